@@ -1,0 +1,42 @@
+//! `queens merge`.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use queens::internal::checkpoint::{Folders, merge};
+
+use super::records;
+use crate::args::examples;
+use crate::signals::Stopper;
+use crate::terminal::{Console, human};
+
+/// Pack many checkpoint files into one, and leave the old ones as they are
+#[derive(clap::Args)]
+#[command(help_template = examples!(
+    "queens count 18 --checkpoint here --shard 0/2",
+    "queens count 18 --checkpoint there --shard 1/2",
+    "queens merge here there -o whole",
+))]
+pub struct Args {
+    /// The checkpoint folders of one count
+    #[arg(value_name = "DIR", required = true)]
+    folders: Vec<PathBuf>,
+
+    /// The folder for the new file
+    #[arg(short, long, value_name = "NEWDIR")]
+    output: PathBuf,
+}
+
+impl Args {
+    pub fn run(&self, console: Console) -> Result<()> {
+        let stopper = Stopper::install()?;
+        let sources = Folders::open(&self.folders)?;
+        let merged = merge(&sources, &self.output, &stopper.cancel);
+        let merged = merged.map_err(|error| stopper.explain(error, "No file was written."))?;
+        records::warn_of_damage(&merged.damage, console);
+        let (records, files) =
+            (human::plural(merged.records, "record"), human::plural(sources.file_count(), "file"));
+        console.note(format_args!("Packed {records} from {files} into {}.", merged.path.display()));
+        Ok(())
+    }
+}

@@ -1,0 +1,156 @@
+//! `queens solve`.
+
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use queens::CancelToken;
+use queens::internal::{Size, Step, by_masks, by_rows, published_solutions, published_unique};
+
+use crate::args::examples;
+use crate::boards::{Format, MAX_SVG_BOARDS};
+use crate::exit::usage;
+use crate::output::Output;
+use crate::signals::{self, Stopper};
+use crate::terminal::{Console, ProgressDisplay, human};
+use crate::values;
+
+/// Print the solutions, in lexicographic order of the queens' columns
+#[derive(clap::Args)]
+#[command(help_template = examples!(
+    "queens solve 6",
+    "queens solve 4 --format leetcode",
+    "queens solve 20 --limit 3 --format columns",
+    "queens solve 8 --unique --format svg -o eight.svg",
+))]
+pub struct Args {
+    /// The size of the board, from 0 to 32
+    #[arg(value_name = "N", value_parser = values::size, allow_negative_numbers = true)]
+    size: Size,
+
+    /// How to print the boards
+    #[arg(long, value_enum, default_value = "board", ignore_case = true)]
+    format: Format,
+
+    /// Stop after the first K
+    #[arg(long, value_name = "K", allow_negative_numbers = true)]
+    limit: Option<u64>,
+
+    /// Keep only the least solution of each family under rotation and reflection
+    #[arg(long)]
+    unique: bool,
+
+    /// Write to this file, which is replaced only if all goes well
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+
+    /// How to search; both find the same boards
+    #[arg(long, value_enum, default_value = "backtrack", ignore_case = true)]
+    method: Search,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Search {
+    /// Bitmask backtracking
+    #[value(alias = "auto")]
+    Backtrack,
+    /// The textbook solver that checks each new queen against all earlier ones
+    Rows,
+}
+
+/// The output is written when it has this many bytes, or is this old.
+const CHUNK_BYTES: usize = 32 * 1024;
+const CHUNK_AGE: Duration = Duration::from_millis(50);
+
+impl Args {
+    pub fn run(&self, console: Console) -> Result<()> {
+        let boards = self.expected_boards();
+        if self.format == Format::Svg && self.limit.is_none() && boards > MAX_SVG_BOARDS {
+            let n = self.size;
+            return Err(usage(format!(
+                "n = {n} has over {MAX_SVG_BOARDS} boards, too many for one sheet: add --limit K"
+            )));
+        }
+        let output = Output::create(self.output.as_deref().unwrap_or(Path::new("-")))?;
+        // With nothing to clear away, a signal must also end a write that waits for a slow reader.
+        let written = if output.is_draft() {
+            let stopper = Stopper::install()?;
+            let written = self.write(boards, output, &stopper.cancel, console);
+            written.map_err(|error| stopper.explain(error, "No file was written."))?
+        } else {
+            signals::exit_at_once()?;
+            self.write(boards, output, &CancelToken::new(), console)?
+        };
+        if written == 0 && self.limit != Some(0) {
+            let n = self.size;
+            console.note(format_args!(
+                "There is no solution: any {n} queens on a {n} by {n} board attack each other."
+            ));
+        }
+        console.detail(format_args!("Wrote {}.", human::plural(written, "solution")));
+        Ok(())
+    }
+
+    /// How many boards will be written, for the layout of a sheet and for the progress bar only.
+    fn expected_boards(&self) -> u64 {
+        let n = self.size.get();
+        let published =
+            if self.unique { published_unique(n.max(1)) } else { published_solutions(n) };
+        published
+            .and_then(|count| count.try_into().ok())
+            .unwrap_or(u64::MAX)
+            .min(self.limit.unwrap_or(u64::MAX))
+    }
+
+    /// Returns the number of boards written.
+    fn write(
+        &self,
+        expected: u64,
+        mut output: Output,
+        cancel: &CancelToken,
+        console: Console,
+    ) -> Result<u64> {
+        let n = self.size.get();
+        let mut writer = self.format.writer(n, expected, output.is_stdout());
+        let display =
+            (!output.is_stdout()).then(|| ProgressDisplay::new(console, format!("n = {n}")));
+        let mut solutions = match self.method {
+            Search::Backtrack => Box::new(by_masks(self.size)) as Box<dyn Iterator<Item = _>>,
+            Search::Rows => Box::new(by_rows(self.size)),
+        };
+        let (mut chunk, mut written, mut chunk_started) = (Vec::new(), 0, Instant::now());
+        while Some(written) != self.limit {
+            match solutions.next() {
+                None => break,
+                // The least of a family has its first queen in the left half.
+                Some(Step::Found(solution))
+                    if self.unique
+                        && solution.columns().next().is_some_and(|first| 2 * first >= n) =>
+                {
+                    break;
+                }
+                Some(Step::Found(solution)) => {
+                    if !self.unique || solution.is_canonical() {
+                        writer.board(&solution, written, &mut chunk);
+                        written += 1;
+                    }
+                    if chunk.len() < CHUNK_BYTES {
+                        continue;
+                    }
+                }
+                Some(Step::Searching) if chunk_started.elapsed() < CHUNK_AGE => continue,
+                Some(Step::Searching) => {}
+            }
+            if cancel.is_cancelled() {
+                return Err(queens::Error::Cancelled.into());
+            }
+            output.write(&chunk)?;
+            chunk.clear();
+            chunk_started = Instant::now();
+            display.iter().for_each(|display| display.update(written as f64 / expected as f64));
+        }
+        writer.end(written, &mut chunk);
+        output.write(&chunk)?;
+        output.finish().map(|()| written)
+    }
+}

@@ -1,0 +1,28 @@
+//! What a person reads about benchmarks, before it is laid out as text or Markdown.
+
+use crate::terminal::{Table, facts};
+
+pub struct Page {
+    pub facts: Vec<(String, String)>,
+    pub table: Table,
+    /// The conclusions below the table.
+    pub sentences: Vec<String>,
+    /// The terminal gets these on stderr, so only the exports include them.
+    pub warnings: Vec<String>,
+}
+
+impl Page {
+    pub fn to_text(&self) -> String {
+        let named: Vec<_> =
+            self.facts.iter().map(|(name, value)| (name.as_str(), printable(value))).collect();
+        let sentences: String =
+            self.sentences.iter().map(|sentence| printable(sentence) + "\n").collect();
+        format!("{}\n{}\n{sentences}", facts(&named), self.table.to_text()).trim_end().to_owned()
+            + "\n"
+    }
+}
+
+/// Text from a file, without what would steer a terminal or be illegal in XML.
+pub fn printable(text: &str) -> String {
+    text.replace(|c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}'), " ")
+}

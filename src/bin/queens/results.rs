@@ -1,0 +1,94 @@
+//! Printing counts as text, JSON or CSV.
+
+use anyhow::Result;
+use queens::{Count, Error};
+use serde::Serialize;
+
+use crate::output::{print, print_json};
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+pub enum Format {
+    /// The bare number; for a range, n and the number on each line
+    Text,
+    /// One object a line
+    Json,
+    /// A header, and one row for each n
+    Csv,
+}
+
+#[derive(Serialize)]
+struct Fields {
+    n: usize,
+    /// Counts are strings, because a double loses digits from n = 26.
+    solutions: String,
+    method: String,
+    simd: String,
+    threads: usize,
+    seconds: f64,
+    check: String,
+    version: &'static str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    unique: Option<String>,
+}
+
+impl From<&Count> for Fields {
+    fn from(count: &Count) -> Self {
+        Self {
+            n: count.n,
+            solutions: count.solutions.to_string(),
+            method: count.method.to_string(),
+            simd: count.simd.to_string(),
+            threads: count.threads,
+            seconds: count.elapsed.as_nanos() as f64 / 1e9,
+            check: count.check.to_string(),
+            version: env!("CARGO_PKG_VERSION"),
+            unique: count.unique.map(|unique| unique.to_string()),
+        }
+    }
+}
+
+/// The count to show: a wrong one is shown too, before its error.
+pub fn computed(outcome: &Result<Count, Error>) -> Option<&Count> {
+    match outcome {
+        Ok(count) => Some(count),
+        Err(Error::Mismatch { count, .. }) => Some(count),
+        Err(_) => None,
+    }
+}
+
+/// Prints counts as they come.
+pub struct Printer {
+    format: Format,
+    is_range: bool,
+    is_first: bool,
+}
+
+impl Printer {
+    pub fn new(format: Format, is_range: bool) -> Self {
+        Self { format, is_range, is_first: true }
+    }
+
+    /// Prints what was computed, and passes on the error of a wrong or missing count.
+    pub fn print(&mut self, outcome: Result<Count, Error>) -> Result<Count> {
+        let printed = computed(&outcome).map(|count| self.print_count(count)).transpose();
+        // A wrong count matters more than a closed pipe.
+        let count = outcome?;
+        printed.map(|_| count)
+    }
+
+    fn print_count(&mut self, count: &Count) -> Result<()> {
+        let number = count.unique.unwrap_or(count.solutions);
+        match self.format {
+            Format::Text if self.is_range => print(format!("{} {number}\n", count.n)),
+            Format::Text => print(format!("{number}\n")),
+            Format::Json => print_json(&Fields::from(count)),
+            Format::Csv => {
+                let with_header = std::mem::take(&mut self.is_first);
+                let mut csv =
+                    csv::WriterBuilder::new().has_headers(with_header).from_writer(Vec::new());
+                csv.serialize(Fields::from(count))?;
+                print(csv.into_inner()?)
+            }
+        }
+    }
+}

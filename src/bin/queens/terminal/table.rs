@@ -1,0 +1,33 @@
+//! Text in columns.
+
+/// Rows of cells under a header. The first column is aligned left, and the others right.
+pub struct Table {
+    pub header: Vec<String>,
+    pub rows: Vec<Vec<String>>,
+}
+
+impl Table {
+    pub fn to_text(&self) -> String {
+        let lines = || [&self.header].into_iter().chain(&self.rows);
+        let width =
+            |column: usize| lines().map(|cells| cells[column].chars().count()).max().unwrap_or(0);
+        let widths: Vec<usize> = (0..self.header.len()).map(width).collect();
+        let line = |cells: &Vec<String>| {
+            let padded =
+                cells.iter().zip(&widths).enumerate().map(
+                    |(column, (cell, &width))| match column {
+                        0 => format!("{cell:<width$}"),
+                        _ => format!("  {cell:>width$}"),
+                    },
+                );
+            padded.collect::<String>().trim_end().to_owned() + "\n"
+        };
+        lines().map(line).collect()
+    }
+}
+
+/// One name and its value on each line.
+pub fn facts(facts: &[(&str, String)]) -> String {
+    let width = facts.iter().map(|(name, _)| name.len()).max().unwrap_or(0);
+    facts.iter().map(|(name, value)| format!("{name:<width$}  {value}\n")).collect()
+}

@@ -1,0 +1,160 @@
+//! Parsers for the values of options. Each error says what is allowed; clap adds the value.
+
+use std::ops::RangeInclusive;
+use std::time::Duration;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use queens::internal::{Shard, Size};
+use queens::{MAX_N, MAX_THREADS, Method, Simd};
+
+/// A value, or `None` for `auto`.
+#[derive(Clone, Copy, Debug)]
+pub struct Auto<T>(pub Option<T>);
+
+/// One board size, or a range of them, which prints differently even if it holds just one.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Sizes {
+    One(Size),
+    Range(Vec<Size>),
+}
+
+fn whole_number(text: &str, allowed: &RangeInclusive<usize>) -> Option<usize> {
+    text.trim().parse().ok().filter(|number| allowed.contains(number))
+}
+
+/// Reads `4..16`, `4..=16` or `4-16`, or gives `None` if the text is no range.
+fn range(
+    text: &str,
+    allowed: &RangeInclusive<usize>,
+) -> Option<Result<RangeInclusive<usize>, String>> {
+    let (first, last) =
+        ["..=", "..", "-"].iter().find_map(|separator| text.split_once(separator))?;
+    let (first, last) = (whole_number(first, allowed)?, whole_number(last, allowed)?);
+    let backward = || format!("a range must run upward, as in {last}..{first}");
+    Some((first <= last).then_some(first..=last).ok_or_else(backward))
+}
+
+pub fn size(text: &str) -> Result<Size, String> {
+    let size = whole_number(text, &(0..=MAX_N)).and_then(|n| Size::new(n).ok());
+    size.ok_or(format!("N must be a whole number from 0 to {MAX_N}"))
+}
+
+pub fn sizes(text: &str) -> Result<Sizes, String> {
+    match range(text, &(0..=MAX_N)) {
+        Some(range) => Ok(Sizes::Range(range?.flat_map(Size::new).collect())),
+        None => size(text)
+            .map(Sizes::One)
+            .map_err(|allowed| allowed + ", or a range of them such as 4..16"),
+    }
+}
+
+pub fn threads(text: &str) -> Result<usize, String> {
+    whole_number(text, &(1..=MAX_THREADS))
+        .ok_or(format!("threads must be a whole number from 1 to {MAX_THREADS}"))
+}
+
+/// Numbers of threads, in ascending order.
+#[derive(Clone, Debug, PartialEq)]
+pub struct ThreadSteps(pub Vec<usize>);
+
+pub fn thread_steps(text: &str) -> Result<ThreadSteps, String> {
+    let mut steps = Vec::new();
+    for part in text.split(',') {
+        match range(part, &(1..=MAX_THREADS)) {
+            Some(range) => steps.extend(range?),
+            None => steps.push(
+                threads(part).map_err(|allowed| allowed + ", or a list such as 1,2,6 or 1..8")?,
+            ),
+        }
+    }
+    steps.sort_unstable();
+    steps.dedup();
+    Ok(ThreadSteps(steps))
+}
+
+pub fn method() -> impl TypedValueParser<Value = Auto<Method>> {
+    let names = Method::ALL.iter().map(|method| method.name());
+    PossibleValuesParser::new(["auto"].into_iter().chain(names)).map(|name| Auto(name.parse().ok()))
+}
+
+pub fn simd() -> impl TypedValueParser<Value = Auto<Simd>> {
+    let names = Simd::ALL.iter().map(|simd| simd.name());
+    PossibleValuesParser::new(["auto"].into_iter().chain(names)).map(|name| Auto(name.parse().ok()))
+}
+
+pub fn shard(text: &str) -> Result<Auto<Shard>, String> {
+    if text.eq_ignore_ascii_case("auto") {
+        return Ok(Auto(None));
+    }
+    let numbers =
+        text.split_once('/').and_then(|(index, count)| index.parse().ok().zip(count.parse().ok()));
+    let shard = numbers.and_then(|(index, count)| Shard::new(index, count));
+    let allowed = || {
+        format!("a shard is `auto`, or I/K with I from 0 to K - 1 and K up to {}", Shard::MAX_COUNT)
+    };
+    shard.map(|shard| Auto(Some(shard))).ok_or_else(allowed)
+}
+
+/// A time above zero, with units or in the form that Slurm uses.
+pub fn duration(text: &str) -> Result<Duration, String> {
+    const ALLOWED: &str = "write a time as in 90s, 11h30m, 11:30:00 or 1-12:00:00";
+    let text = text.trim().to_lowercase();
+    let duration = match text.split(':').collect::<Vec<_>>()[..] {
+        [first, second] if !text.contains('-') && slurm_seconds(&text).is_some() => {
+            return Err(format!("this is ambiguous: write {first}h{second}m or {first}m{second}s"));
+        }
+        [_] if !text.contains('-') => humantime::parse_duration(&text).ok(),
+        _ => slurm_seconds(&text).map(Duration::from_secs),
+    };
+    match duration {
+        Some(Duration::ZERO) => Err(format!("the time must be above zero: {ALLOWED}")),
+        duration => duration.ok_or(ALLOWED.into()),
+    }
+}
+
+/// Like [`duration`], for short times, where a bare number can only mean seconds.
+pub fn duration_or_seconds(text: &str) -> Result<Duration, String> {
+    if text.parse::<f64>().is_ok() { duration(&format!("{text}s")) } else { duration(text) }
+}
+
+/// Reads `[DAYS-]HOURS[:MINUTES[:SECONDS]]`.
+fn slurm_seconds(text: &str) -> Option<u64> {
+    let (days, clock) = text.split_once('-').unwrap_or(("0", text));
+    let mut units = [86_400, 3600, 60, 1].into_iter();
+    let seconds = |part: &str| Some(u64::from(part.parse::<u32>().ok()?) * units.next()?);
+    [days].into_iter().chain(clock.split(':')).map(seconds).sum()
+}
+
+/// A name for a machine, on one line.
+pub fn label(text: &str) -> Result<String, String> {
+    if text.chars().any(char::is_control) {
+        return Err("a label must be one line, without control characters".into());
+    }
+    Ok(text.to_owned())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn times_read_with_units_and_as_slurm_writes_them() {
+        let seconds = |text| duration(text).map(|time| time.as_secs());
+        for text in ["11h30m", "11H 30M", "11:30:00", "0-11:30", "690m"] {
+            assert_eq!(seconds(text), Ok(41_400), "{text}");
+        }
+        assert_eq!((seconds("1-12:00:00"), seconds("1-12")), (Ok(129_600), Ok(129_600)));
+        assert_eq!(seconds("11:30"), Err("this is ambiguous: write 11h30m or 11m30s".into()));
+        for text in ["", "90", "0s", "-5s", "1:2:3:4", "a:b", "0:00:00", "99999999999999999999s"] {
+            assert!(duration(text).is_err(), "{text}");
+        }
+    }
+
+    #[test]
+    fn thread_steps_are_lists_and_ranges() {
+        assert_eq!(thread_steps("6,1..3, 2"), Ok(ThreadSteps(vec![1, 2, 3, 6])));
+        for text in ["", "0", "1,,2", "4..2", "1..5000"] {
+            assert!(thread_steps(text).is_err(), "{text}");
+        }
+    }
+}

@@ -1,0 +1,315 @@
+//! The reader against every kind of damage. `tests/checkpoints.rs` does the same with processes.
+
+use std::fs;
+use std::time::Duration;
+
+use proptest::prelude::*;
+use tempfile::TempDir;
+
+use super::format::RecordFormat;
+use super::*;
+use crate::board::Size;
+use crate::method::job::Job;
+use crate::method::testing::seeded;
+use crate::method::unit::{Route, Tally};
+use crate::run::{Finished, Runner, Shard, Threads};
+use crate::simd::Backend;
+use crate::{CancelToken, Method};
+
+fn job() -> Job {
+    Job::new(Size::new(6).unwrap(), Method::Backtrack, false)
+}
+
+fn origin(host: &str) -> Origin {
+    Origin { host: host.into(), ..Origin::unknown() }
+}
+
+fn header(host: &str) -> Header {
+    Header::new(&job(), origin(host))
+}
+
+fn with_runner<T>(action: impl FnOnce(&Runner) -> T) -> T {
+    let (job, backend) = (&job(), Backend::Scalar);
+    let threads = Threads::choose(Some(1), job, backend).unwrap();
+    action(&Runner { job, backend, threads, cancel: &CancelToken::new(), on_progress: None })
+}
+
+fn records() -> Vec<Finished> {
+    let mut records = Vec::new();
+    with_runner(|runner| runner.run(&|_| Some(Route::Direct), &mut |record| records.push(record)))
+        .unwrap();
+    records.sort_by_key(|record| record.unit);
+    records
+        .into_iter()
+        .map(|record| Finished { time: Duration::from_millis(250), ..record })
+        .collect()
+}
+
+fn text(host: &str, records: &[Finished]) -> String {
+    let mut text = header(host).to_line();
+    records
+        .iter()
+        .for_each(|&record| RecordFormat::new(header(host).subject).write(record, &mut text));
+    text
+}
+
+fn folder(files: &[&[u8]]) -> TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    for (at, bytes) in files.iter().enumerate() {
+        fs::write(folder.path().join(format!("{at}.queens")), bytes).unwrap();
+    }
+    folder
+}
+
+fn load(folder: &TempDir) -> Result<Ledger, CheckpointError> {
+    Ledger::load(&Folders::open(&[folder])?, header("").subject)
+}
+
+fn solutions(ledger: &Ledger) -> Option<u128> {
+    ledger.totals(&job()).unwrap().map(|totals| totals.solutions)
+}
+
+/// Adds the missing units in memory, as a resumed count would, and returns their number.
+fn resume(ledger: &mut Ledger, records: &[Finished]) -> usize {
+    ledger.begin_section("resumed".into(), header("here"));
+    let missing: Vec<_> = records.iter().filter(|record| !ledger.has(record.unit)).collect();
+    missing.iter().for_each(|&&record| ledger.add(record));
+    missing.len()
+}
+
+fn wrong(record: Finished) -> Finished {
+    Finished { tally: record.tally + Tally { value: 2, census: 0 }, ..record }
+}
+
+#[test]
+fn a_file_cut_at_any_byte_loses_only_the_records_from_there() {
+    let (records, whole) = (records(), text("a", &records()));
+    for cut in 0..=whole.len() {
+        let mut ledger = load(&folder(&[&whole.as_bytes()[..cut]])).unwrap();
+        let complete_lines = whole[..whole.len().min(cut + 1)].matches('\n').count();
+        let torn = cut > 0 && !whole[cut - 1..whole.len().min(cut + 1)].contains('\n');
+        assert_eq!(ledger.damage.count, u64::from(torn), "cut at {cut}");
+        assert_eq!(resume(&mut ledger, &records), records.len() - complete_lines.saturating_sub(1));
+        assert_eq!(solutions(&ledger), Some(4));
+    }
+}
+
+#[test]
+fn any_flipped_bit_ends_in_the_right_count_or_in_a_refusal() {
+    let (records, whole) = (records(), text("a", &records()));
+    for (at, bit) in (0..whole.len()).flat_map(|at| [0x01, 0x02, 0x10, 0x80].map(|bit| (at, bit))) {
+        let mut bytes = whole.clone().into_bytes();
+        bytes[at] ^= bit;
+        match load(&folder(&[&bytes])) {
+            Ok(mut ledger) => {
+                assert!(ledger.damage.count > 0, "byte {at} passed");
+                assert!(resume(&mut ledger, &records) <= 2);
+                assert_eq!(solutions(&ledger), Some(4));
+            }
+            Err(error) => assert!(error.to_string().contains("format version 3"), "{error}"),
+        }
+    }
+}
+
+#[test]
+fn damage_is_reported_with_its_file_and_line() {
+    let long_line = "7".repeat(64 * 1024 + 1);
+    let beyond =
+        Finished { unit: Job::new(job().size(), Method::Backtrack, true).units(), ..records()[0] };
+    let lines = format!("{}\nnonsense\n{long_line}\n{}\n", text("a", &[beyond]), &long_line[1..]);
+    let files = folder(&[lines.as_bytes(), b"\xff\xfd\n", text("a", &records()).as_bytes()]);
+    let ledger = load(&files).unwrap();
+    let report =
+        |damage: &Damage| damage.to_string().rsplit(['/', '\\']).next().unwrap().to_owned();
+    assert_eq!(
+        ledger.damage.first.iter().map(report).collect::<Vec<_>>(),
+        [
+            "0.queens, line 2: there is no such unit",
+            "0.queens, line 4: the checksum is wrong or missing",
+            "0.queens, line 5: the line is longer than 64 KB",
+            "0.queens, line 6: the checksum is wrong or missing",
+            "1.queens, line 1: the line is not text",
+        ]
+    );
+    assert_eq!(solutions(&ledger), Some(4));
+}
+
+#[test]
+fn endless_damage_is_counted_but_not_all_kept() {
+    let damage = load(&folder(&["x\n".repeat(500).as_bytes()])).unwrap().damage;
+    assert_eq!((damage.count, damage.first.len()), (500, 100));
+}
+
+#[test]
+fn files_that_went_through_windows_read_the_same() {
+    let edited = format!("\u{feff}{}", text("a", &records()).replace('\n', " \r\n\r\n"));
+    let utf16: Vec<u8> = edited.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for bytes in [edited.as_bytes(), edited.repeat(2).as_bytes(), &utf16] {
+        let ledger = load(&folder(&[bytes])).unwrap();
+        assert_eq!((ledger.damage.count, solutions(&ledger)), (0, Some(4)));
+    }
+}
+
+#[test]
+fn strangers_are_ignored() {
+    let files = folder(&[text("a", &records()).as_bytes()]);
+    for name in [".DS_Store", "slurm-1.out", "._0.queens"] {
+        fs::write(files.path().join(name), "queens-checkpoint 9\n").unwrap();
+    }
+    fs::create_dir(files.path().join("folder.queens")).unwrap();
+    assert_eq!(Folders::open(&[&files]).unwrap().file_count(), 1);
+    assert_eq!(solutions(&load(&files).unwrap()), Some(4));
+}
+
+#[test]
+fn a_unit_recorded_twice_counts_once_and_is_not_verified_by_that() {
+    let copy = text("a", &records());
+    let ledger = load(&folder(&[copy.as_bytes(), copy.as_bytes()])).unwrap();
+    assert_eq!(solutions(&ledger), Some(4));
+    assert_eq!(
+        (ledger.counting_seconds, ledger.verifying_seconds),
+        (0.25 * records().len() as f64, 0.0)
+    );
+    assert!(!ledger.is_verified(0) && !ledger.unique);
+}
+
+#[test]
+fn records_of_another_count_never_pass_even_without_their_header() {
+    let other =
+        Header::new(&Job::new(Size::new(7).unwrap(), Method::Backtrack, false), origin("a"));
+    let mut lines = String::new();
+    RecordFormat::new(other.subject).write(records()[0], &mut lines);
+    assert!(!load(&folder(&[lines.as_bytes()])).unwrap().has(0));
+    let refusal = load(&folder(&[other.to_line().as_bytes()])).err().unwrap().to_string();
+    assert!(
+        refusal
+            .ends_with("for n = 7 by the backtrack method, not for n = 6 by the backtrack method")
+    );
+}
+
+#[test]
+fn another_plan_is_refused() {
+    let more_units = Header { units: 99, ..header("a") }.to_line();
+    assert!(
+        load(&folder(&[more_units.as_bytes()]))
+            .err()
+            .unwrap()
+            .to_string()
+            .contains("a plan of 99 units")
+    );
+    let line = header("a").to_line().replace("\"plan\":1", "\"plan\":2");
+    let text = line.rsplit_once(' ').unwrap().0;
+    let files = folder(&[format!("{text} {:08x}", crc32fast::hash(text.as_bytes())).as_bytes()]);
+    assert!(
+        Folders::open(&[&files])
+            .unwrap()
+            .subject()
+            .unwrap_err()
+            .to_string()
+            .contains("plan version 2")
+    );
+}
+
+fn verify(files: &TempDir, scope: &Scope) -> Verification {
+    let mut verification =
+        Verification::new(&Folders::open(&[files]).unwrap(), scope, Shard::WHOLE).unwrap();
+    with_runner(|runner| verification.run(runner, files.path(), &origin("judge"))).unwrap();
+    verification
+}
+
+const NO_SAMPLE: Scope = Scope::Sample { size: 0, seed: 0 };
+
+#[test]
+fn two_values_are_an_error_until_verified() {
+    let forged = text("bad", &[wrong(records()[3])]);
+    // A copy of the wrong record must not outvote the right one.
+    let files =
+        folder(&[forged.as_bytes(), forged.as_bytes(), text("good", &records()).as_bytes()]);
+    let error = load(&files).unwrap().totals(&job()).unwrap_err().to_string();
+    assert!(
+        error.contains("unit 3") && error.contains("host bad") && error.contains("host good"),
+        "{error}"
+    );
+
+    assert_eq!(
+        verify(&files, &NO_SAMPLE).findings().map(|dispute| dispute.unit).collect::<Vec<_>>(),
+        [3]
+    );
+    assert_eq!(solutions(&load(&files).unwrap()), Some(4));
+    assert_eq!(verify(&files, &Scope::All).findings().count(), 0);
+}
+
+#[test]
+fn a_lone_wrong_value_is_found_and_overruled() {
+    let mut records = records();
+    let bad = wrong(records.remove(2));
+    let files = folder(&[text("good", &records).as_bytes(), text("bad", &[bad]).as_bytes()]);
+    assert_eq!(verify(&files, &Scope::Host("good".into())).findings().count(), 0);
+    let verification = verify(&files, &Scope::Host("BAD".into()));
+    assert_eq!((&verification.chosen[..], verification.findings().count()), (&[2][..], 1));
+    let ledger = load(&files).unwrap();
+    assert_eq!(solutions(&ledger), Some(4));
+    assert!((0..job().units()).all(|unit| ledger.is_verified(unit)));
+}
+
+#[test]
+fn two_values_that_both_routes_confirm_stay_an_error() {
+    let both = |record| [record, Finished { route: Route::Flipped, ..record }];
+    let files =
+        folder(&[text("a", &[both(records()[0]), both(wrong(records()[0]))].concat()).as_bytes()]);
+    assert!(verify(&files, &NO_SAMPLE).ledger.check_undisputed().is_err());
+}
+
+#[test]
+fn a_sample_follows_from_its_seed() {
+    let files = folder(&[text("a", &records()).as_bytes()]);
+    let sample = |seed| verify(&files, &Scope::Sample { size: 4, seed }).chosen;
+    assert_eq!(sample(1).len(), 4);
+    assert_eq!(sample(1), sample(1));
+    assert_ne!(sample(1), sample(2));
+}
+
+#[test]
+fn merging_keeps_every_record_and_its_host() {
+    let records = records();
+    let headless = text("lost", &records[4..]).replacen("queens", "quince", 1);
+    let files = folder(&[
+        text("a", &records[..4]).as_bytes(),
+        headless.as_bytes(),
+        text("b", &[wrong(records[5])]).as_bytes(),
+    ]);
+    let target = folder(&[]);
+    let merged =
+        merge(&Folders::open(&[&files]).unwrap(), target.path(), &CancelToken::new()).unwrap();
+    assert_eq!((merged.records, merged.damage.count), (records.len() as u64 + 1, 1));
+    assert_eq!(fs::read_dir(&target).unwrap().count(), 1);
+    let ledger = load(&target).unwrap();
+    let hosts: Vec<&str> = ledger
+        .disputes()
+        .flat_map(|dispute| &dispute.claims)
+        .map(|claim| &claim.host[..])
+        .collect();
+    assert_eq!(hosts, ["unknown", "b"]);
+}
+
+proptest! {
+    #![proptest_config(seeded(300))]
+
+    #[test]
+    fn random_edits_never_change_the_count(edits: Vec<(prop::sample::Index, Option<u8>)>) {
+        let (records, mut bytes) = (records(), text("a", &records()).into_bytes());
+        for (at, insert) in edits.into_iter().take(8) {
+            match (at.index(bytes.len()), insert) {
+                (at, Some(byte)) => bytes.insert(at, byte),
+                (at, None) => drop(bytes.remove(at)),
+            }
+        }
+        match load(&folder(&[&bytes])) {
+            Ok(mut ledger) => {
+                resume(&mut ledger, &records);
+                prop_assert_eq!(solutions(&ledger), Some(4));
+            }
+            Err(error) => prop_assert!(error.to_string().contains("format version")),
+        }
+    }
+}

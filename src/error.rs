@@ -1,0 +1,107 @@
+//! What can go wrong in a count.
+
+use std::fmt;
+
+use crate::{Count, MAX_N, MAX_THREADS, Simd};
+
+/// Why there is no result.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The board is larger than [`MAX_N`].
+    #[error("n = {0} is too large: n must be from 0 to {MAX_N}")]
+    BoardTooLarge(usize),
+
+    /// The number of threads is 0 or above [`MAX_THREADS`].
+    #[error("cannot use {0} threads: the number must be from 1 to {MAX_THREADS}")]
+    InvalidThreads(usize),
+
+    /// This CPU lacks the instruction set that was asked for.
+    #[error("this CPU lacks {0}: it has {has}", has = comma_list(Simd::available()))]
+    SimdUnavailable(Simd),
+
+    /// The operating system refused to start the threads.
+    #[error("cannot start {threads} threads")]
+    #[non_exhaustive]
+    ThreadStart {
+        /// How many were asked for.
+        threads: usize,
+        /// The system's reason.
+        source: std::io::Error,
+    },
+
+    /// The threads would need more memory than the machine or the container allows.
+    #[error(
+        "{threads} thread(s) need {} MB of memory, but only {} MB are available",
+        needed / 1_000_000,
+        available / 1_000_000
+    )]
+    #[non_exhaustive]
+    NotEnoughMemory {
+        /// How many threads were to run.
+        threads: usize,
+        /// The bytes that they need together.
+        needed: u64,
+        /// The bytes that this process may still take.
+        available: u64,
+    },
+
+    /// The count was cancelled through its [`CancelToken`](crate::CancelToken).
+    #[error("the count was cancelled")]
+    Cancelled,
+
+    /// One of the checks that a count runs on itself failed.
+    #[error("a self-check failed{}: {detail}. {AT_FAULT}", in_unit(*unit))]
+    #[non_exhaustive]
+    SelfCheck {
+        /// The work unit at fault, unless the check was on the sum of all units.
+        unit: Option<u64>,
+        /// What was expected and what was found.
+        detail: String,
+    },
+
+    /// The result differs from the published count.
+    #[error("computed {computed} for n = {}, but the published count is {published}. {AT_FAULT}", count.n)]
+    #[non_exhaustive]
+    Mismatch {
+        /// All that was computed.
+        count: Box<Count>,
+        /// The figure that differs: all solutions, or else the unique ones.
+        computed: u128,
+        /// What that figure should be.
+        published: u128,
+    },
+}
+
+const AT_FAULT: &str =
+    "Either the hardware (overclocking, heat, bad memory) or this program is at fault";
+
+fn in_unit(unit: Option<u64>) -> String {
+    unit.map(|unit| format!(" in unit {unit}")).unwrap_or_default()
+}
+
+fn comma_list(items: impl Iterator<Item = impl fmt::Display>) -> String {
+    items.map(|item| item.to_string()).collect::<Vec<_>>().join(", ")
+}
+
+/// A text that names no [`Method`](crate::Method) or no [`Simd`].
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("'{text}' is not one of {allowed}")]
+pub struct UnknownName {
+    text: String,
+    allowed: String,
+}
+
+impl UnknownName {
+    /// The choice that `text` names, in any letter case.
+    pub(crate) fn look_up<T: Copy>(
+        text: &str,
+        choices: &[T],
+        name: fn(T) -> &'static str,
+    ) -> Result<T, Self> {
+        let mut choices = choices.iter().copied();
+        let allowed = comma_list(choices.clone().map(name));
+        let found = choices.find(|&choice| name(choice).eq_ignore_ascii_case(text));
+        found.ok_or_else(|| Self { text: text.to_owned(), allowed })
+    }
+}

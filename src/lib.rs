@@ -1,0 +1,97 @@
+//! A fast, exact N-Queens counter: in how many ways can n queens stand on an n by n board so that
+//! none attacks another?
+//!
+//! ```
+//! assert_eq!(queens::count(12)?, 14_200);
+//!
+//! let first = queens::solutions(4)?.next().unwrap();
+//! assert!(first.columns().eq([1, 3, 0, 2]));
+//! # Ok::<(), queens::Error>(())
+//! ```
+//!
+//! [`Counter`] adds the choice of method, threads and instruction set, a progress callback,
+//! cancellation, and estimates of what a count will cost.
+//!
+//! The library never prints, exits or installs a signal handler. Its default `cli` feature is only
+//! for the `queens` program, so depend on it with `default-features = false`.
+//!
+//! The vector kernels are over a hundred times slower without optimisation. To count in debug
+//! builds, add this to your `Cargo.toml`:
+//!
+//! ```toml
+//! [profile.dev.package.queens]
+//! opt-level = 3
+//! ```
+
+mod bits;
+mod board;
+#[cfg(feature = "cli")]
+mod checkpoint;
+mod count;
+mod counter;
+mod error;
+mod method;
+mod published;
+mod run;
+#[cfg(feature = "cli")]
+mod scaling;
+mod simd;
+mod solutions;
+
+pub use board::{InvalidSolution, MAX_N, Solution};
+pub use count::{Check, Count};
+pub use counter::Counter;
+pub use error::{Error, UnknownName};
+pub use method::Method;
+pub use run::{CancelToken, Estimate, MAX_THREADS, Progress};
+pub use simd::Simd;
+pub use solutions::Solutions;
+
+/// The number of solutions on an n by n board, by the fastest method and on all cores.
+///
+/// # Errors
+///
+/// If `n` exceeds [`MAX_N`], or as for [`Counter::run`].
+pub fn count(n: usize) -> Result<u128, Error> {
+    Ok(Counter::new(n).run()?.solutions)
+}
+
+/// The solutions on an n by n board, found one at a time in lexicographic order.
+///
+/// ```
+/// let families = queens::solutions(8)?.filter(queens::Solution::is_canonical);
+/// assert_eq!(families.count(), 12);
+/// # Ok::<(), queens::Error>(())
+/// ```
+///
+/// # Errors
+///
+/// If `n` exceeds [`MAX_N`].
+pub fn solutions(n: usize) -> Result<Solutions, Error> {
+    Ok(Solutions::new(board::Size::new(n)?))
+}
+
+/// What the `queens` program and the benchmarks use. This is no part of the API, and changes
+/// without notice.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::board::Size;
+    pub use crate::count::conclude;
+    pub use crate::counter::{backend_for, plan};
+    pub use crate::method::job::{Job, Sums, Totals};
+    pub use crate::method::unit::{Route, Tally, Worker};
+    pub use crate::published::{all as published_solutions, unique as published_unique};
+    pub use crate::run::*;
+    pub use crate::simd::Backend;
+    pub use crate::solutions::{Step, by_masks, by_rows};
+
+    #[cfg(feature = "cli")]
+    pub mod checkpoint {
+        pub use crate::checkpoint::*;
+    }
+
+    #[cfg(feature = "cli")]
+    pub mod scaling {
+        pub use crate::scaling::*;
+    }
+}

@@ -1,0 +1,65 @@
+//! Spot checks: each unit has two of its cells counted again by plain backtracking.
+
+use super::cell::Colour;
+use super::class::{Class, Index};
+use super::kernel::table::SATURATED;
+use super::reference;
+use crate::bits::ones;
+use crate::method::unit::{Halt, Tick};
+
+/// A cell, with the kernel's dark and light entries for it.
+type Spot = (Index, [u16; 2]);
+
+/// The cells of one unit that will be checked.
+pub struct Audit {
+    rng: fastrand::Rng,
+    /// The cell with the largest entry, where a width that is too narrow would show first.
+    largest: Option<Spot>,
+    random: Option<Spot>,
+    row_pairs_seen: usize,
+}
+
+impl Audit {
+    pub fn new(unit: u64) -> Self {
+        Self { rng: fastrand::Rng::with_seed(unit), largest: None, random: None, row_pairs_seen: 0 }
+    }
+
+    /// Whether an entry is the largest so far.
+    pub fn wants(&self, entry: u16) -> bool {
+        self.largest.is_none_or(|(_, [dark, light])| entry > dark.max(light))
+    }
+
+    pub fn note_if_largest(&mut self, index: Index, entries: [u16; 2]) {
+        if self.wants(entries[0].max(entries[1])) {
+            self.largest = Some((index, entries));
+        }
+    }
+
+    /// Offers the cells of one row pair, by lane and table row. Every pair is as likely to supply
+    /// the random cell.
+    pub fn note_at_random(&mut self, lanes: u64, rows: usize, spot: impl Fn(usize, usize) -> Spot) {
+        self.row_pairs_seen += 1;
+        if self.rng.usize(..self.row_pairs_seen) == 0 {
+            let lane = ones(lanes).nth(self.rng.usize(..lanes.count_ones() as usize));
+            self.random = lane.map(|lane| spot(lane, self.rng.usize(..rows)));
+        }
+    }
+
+    /// Counts the chosen cells again.
+    pub fn check(self, class: &Class, tick: Tick) -> Result<(), Halt> {
+        for (index, entries) in self.largest.into_iter().chain(self.random) {
+            let cell = class.cell(index);
+            for (colour, entry) in [Colour::Dark, Colour::Light].into_iter().zip(entries) {
+                tick(1.0)?;
+                let exact = reference::placements(class.size, cell, colour);
+                if exact.min(SATURATED.into()) != u64::from(entry) {
+                    return Err(Halt::Fault(format!(
+                        "the kernel counts {entry} {colour:?} placements in {cell:x?}, \
+                         but backtracking counts {exact}"
+                    )));
+                }
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,59 @@
+//! A cell: one choice of the rows and columns that the dark queens take.
+
+use crate::bits::{low_bits, ones};
+use crate::board::Size;
+
+/// Some lines of one parity. Bit i is line 2i of the even lines, or line 2i + 1 of the odd ones.
+pub type Set = u16;
+
+/// The most lines of one parity.
+pub const MAX_HALF: usize = Set::BITS as usize;
+
+/// The colour of a square: dark where row + column is even.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Colour {
+    Dark,
+    Light,
+}
+
+/// Some rows, or some columns.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Lines {
+    pub even: Set,
+    pub odd: Set,
+}
+
+impl Lines {
+    /// The lines that a colour takes when the dark queens take these.
+    pub fn of(self, colour: Colour, size: Size) -> Self {
+        match colour {
+            Colour::Dark => self,
+            Colour::Light => Self {
+                even: !self.even & low_bits(size.get().div_ceil(2)) as Set,
+                odd: !self.odd & low_bits(size.get() / 2) as Set,
+            },
+        }
+    }
+
+    /// The lines' numbers on the board, the even ones first.
+    pub fn numbers(self) -> impl Iterator<Item = usize> {
+        ones(self.even).map(|i| 2 * i).chain(ones(self.odd).map(|i| 2 * i + 1))
+    }
+}
+
+/// The dark queens take exactly these lines, and the light queens all the others.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Cell {
+    pub rows: Lines,
+    pub columns: Lines,
+}
+
+/// The sets of `size` out of `width` lines, in ascending order.
+pub fn subsets(width: usize, size: usize) -> impl Iterator<Item = Set> {
+    (0..1u32 << width).filter(move |set| set.count_ones() as usize == size).map(|set| set as Set)
+}
+
+/// A set of `width` lines, read backward.
+pub fn reversed(set: Set, width: usize) -> Set {
+    (u32::from(set.reverse_bits()) >> (MAX_HALF - width)) as Set
+}

@@ -1,0 +1,27 @@
+//! A rough model of what a cell costs, fitted to timings of every class from n = 17 to 30. It orders
+//! the units and weights the progress bar. Estimates measure, and do not depend on it.
+
+use super::class::Class;
+
+/// The seconds that a unit takes even if the bound rules out all its cells.
+pub const PER_UNIT: f64 = 3e-5;
+
+/// How many queens more than half are dark. The colour with more queens is the costlier.
+fn dark_excess(class: &Class) -> f64 {
+    let n = class.size.get();
+    (2 * class.a - n % 2) as f64 - n as f64 / 2.0
+}
+
+/// The seconds for one kept cell, both colours together.
+pub fn per_cell(class: &Class) -> f64 {
+    let (n, excess) = (class.size.get() as f64, dark_excess(class).abs());
+    let balanced = 0.8e-9 + 8e-9 * 1.65f64.powf(n - 24.0);
+    // Toward the most lopsided classes the bound rules out some cells, and then all.
+    let searched = ((0.285 - excess / n) / 0.07).clamp(0.0, 1.0);
+    balanced * (0.36 * excess).exp() * searched
+}
+
+/// The share of that which the light tables take.
+pub fn light_share(class: &Class) -> f64 {
+    1.0 / (1.0 + (0.7 * dark_excess(class)).exp())
+}

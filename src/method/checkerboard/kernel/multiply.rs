@@ -1,0 +1,42 @@
+//! Phase 6: multiply the dark table by the light one.
+
+use fearless_simd::prelude::*;
+
+use super::MAX_LANES;
+use super::table::Row;
+use crate::simd::{Vectors, vectorized};
+
+/// What two tables' rows come to.
+pub struct Products {
+    /// For each lane, the sum of dark times light. 12,870 products of 32 bits fit with ease.
+    pub sums: [u64; MAX_LANES],
+    /// The largest entry of either table.
+    pub largest: u16,
+}
+
+#[inline(never)]
+pub fn multiply<V: Vectors>(vectors: V, dark: &[Row<V>], light: &[Row<V>]) -> Products {
+    vectorized!(vectors, {
+        let mut largest = V::u16s::splat(vectors, 0);
+        let mut sums = [0; MAX_LANES];
+        // Each 16 bits of a product are summed apart in 32 bits, which 2^16 rows cannot overflow.
+        let mut parts = [[V::u32s::splat(vectors, 0); 2]; 4];
+        for (dark, light) in dark.iter().zip(light) {
+            for half in 0..2 {
+                largest = largest.max(dark.0[half]).max(light.0[half]);
+                let (d, l): (V::u32s, V::u32s) = (dark.0[half].bitcast(), light.0[half].bitcast());
+                for (quarter, product) in
+                    [(0, (d & 0xffff) * (l & 0xffff)), (2, (d >> 16) * (l >> 16))]
+                {
+                    parts[quarter + half][0] += product & 0xffff;
+                    parts[quarter + half][1] += product >> 16;
+                }
+            }
+        }
+        for (lane, sum) in sums.iter_mut().enumerate().take(V::BYTES) {
+            let [low, high] = &parts[lane % 4];
+            *sum = u64::from(low[lane / 4]) + (u64::from(high[lane / 4]) << 16);
+        }
+        Products { sums, largest: largest.reduce_max() }
+    })
+}

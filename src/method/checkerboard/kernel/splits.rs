@@ -1,0 +1,83 @@
+//! The ways to split each set of odd columns into a *head*, whose queens are grown in lists, and a
+//! *tail*, whose queens are only counted.
+
+use super::super::cell::{Set, subsets};
+use crate::bits::ones;
+
+/// The most queens in a tail. With two the lists cost more than the shorter tails save.
+pub const MAX_TAIL: usize = 3;
+
+/// A set of odd columns that has a list of placements.
+pub struct Head {
+    pub columns: Set,
+    /// For each of its columns: that column, and the position of the head without it.
+    pub parents: Vec<(u8, u16)>,
+    /// The first table row that this head contributes to.
+    pub first_rank: usize,
+    /// For a complete head: its tails, by ascending table row.
+    pub steps: Vec<Step>,
+}
+
+/// One tail of one head. Both numbers are below C(16, 8) = 12,870.
+#[derive(Clone, Copy)]
+pub struct Step {
+    /// The position in [`Splits::tails`].
+    pub tail: u16,
+    /// The table row of head and tail together.
+    pub rank: u16,
+}
+
+pub struct Splits {
+    /// The heads of 0, 1, 2, ... columns. Those of the last level are complete.
+    pub levels: Vec<Vec<Head>>,
+    /// Every set of columns that can be a tail.
+    pub tails: Vec<Set>,
+    /// The number of queens in a tail.
+    pub tail_len: usize,
+}
+
+impl Splits {
+    /// For a table with one row for each of `column_sets`: equally large sets of `width` columns.
+    pub fn new(width: usize, column_sets: &[Set]) -> Self {
+        let queens = column_sets[0].count_ones() as usize;
+        let tail_len = queens.min(MAX_TAIL);
+        let tails: Vec<Set> = subsets(width, tail_len).collect();
+
+        let mut position = vec![0u16; 1 << width];
+        let mut levels: Vec<Vec<Head>> = Vec::new();
+        for size in 0..=queens - tail_len {
+            let heads = subsets(width, size).enumerate().map(|(at, columns)| {
+                position[usize::from(columns)] = at as u16;
+                let parent =
+                    |column: usize| (column as u8, position[usize::from(columns ^ 1 << column)]);
+                let parents = ones(columns).map(parent).collect();
+                Head { columns, parents, first_rank: usize::MAX, steps: Vec::new() }
+            });
+            levels.push(heads.collect());
+        }
+
+        let complete = levels.last_mut().expect("the empty head is a level");
+        for (rank, &set) in column_sets.iter().enumerate() {
+            for (tail, columns) in tails.iter().enumerate().filter(|&(_, tail)| tail & !set == 0) {
+                let head = &mut complete[usize::from(position[usize::from(set ^ columns)])];
+                head.first_rank = head.first_rank.min(rank);
+                head.steps.push(Step { tail: tail as u16, rank: rank as u16 });
+            }
+        }
+        for size in (1..levels.len()).rev() {
+            let [parents, heads, ..] = &mut levels[size - 1..] else { unreachable!() };
+            for head in heads {
+                for &(_, parent) in &head.parents {
+                    let first_rank = &mut parents[usize::from(parent)].first_rank;
+                    *first_rank = head.first_rank.min(*first_rank);
+                }
+            }
+        }
+        Self { levels, tails, tail_len }
+    }
+
+    /// The number of queens in a complete head.
+    pub fn head_len(&self) -> usize {
+        self.levels.len() - 1
+    }
+}

@@ -1,0 +1,134 @@
+//! The checkerboard method, which counts solutions in bulk without visiting them.
+//!
+//! A diagonal has one colour, so a dark queen and a light queen can meet only on a row or a
+//! column. Once it is fixed which lines the dark queens take (a *cell*), the two colours are
+//! independent, and the cell's solutions number dark placements times light placements.
+//! `docs/algorithms.md` tells the whole story.
+
+mod audit;
+mod bound;
+mod cell;
+mod class;
+mod cost;
+mod kernel;
+mod layout;
+mod prepared;
+mod reference;
+#[cfg(test)]
+mod tests;
+mod tile;
+
+use std::sync::OnceLock;
+use std::time::Duration;
+
+use super::unit::{Halt, Plan, Route, Stratum, Tally, Tick, Worker};
+use crate::board::Size;
+use crate::simd::{Backend, Vectors, with_vectors};
+use audit::Audit;
+use class::{Class, SCALE};
+use layout::{Band, Block, ROW_RUN};
+use prepared::Prepared;
+use tile::{Tile, TileCounter};
+
+/// The plan for one board of at least one square.
+pub struct Checkerboard {
+    size: Size,
+    classes: Vec<(Class, OnceLock<Prepared>)>,
+    /// For each stratum: the position of its class, and its units.
+    bands: Vec<(usize, Band)>,
+    strata: Vec<Stratum>,
+}
+
+impl Checkerboard {
+    pub fn new(size: Size) -> Self {
+        let classes: Vec<_> = Class::all(size).map(|class| (class, OnceLock::new())).collect();
+        let (mut bands, mut strata, mut units) = (Vec::new(), Vec::new(), 0);
+        for (position, (class, _)) in classes.iter().enumerate() {
+            for band in Band::all(class) {
+                let count = band.units() as u64;
+                let cost_each =
+                    cost::PER_UNIT + cost::per_cell(class) * band.cells(class) / count as f64;
+                strata.push(Stratum { units: units..units + count, cost_each });
+                bands.push((position, band));
+                units += count;
+            }
+        }
+        Self { size, classes, bands, strata }
+    }
+
+    /// Finds a unit's cells from its number.
+    fn locate(&self, unit: u64) -> (&Class, &Prepared, Block) {
+        let stratum = self.strata.partition_point(|stratum| stratum.units.end <= unit);
+        let (position, band) = &self.bands[stratum];
+        let (class, prepared) = &self.classes[*position];
+        let block = band.block((unit - self.strata[stratum].units.start) as usize);
+        (class, prepared.get_or_init(|| Prepared::new(class)), block)
+    }
+}
+
+impl Plan for Checkerboard {
+    fn strata(&self) -> &[Stratum] {
+        &self.strata
+    }
+
+    fn scratch_bytes(&self, backend: Backend) -> u64 {
+        fn row_bytes<V: Vectors>(_: V) -> usize {
+            size_of::<kernel::table::Row<V>>()
+        }
+        let table_rows = self.classes.iter().map(|(class, _)| {
+            let odd_sets = class.odd_sets.len();
+            (class.keys().min(ROW_RUN) + 1) * odd_sets.min(ROW_RUN) * odd_sets
+        });
+        let tables =
+            table_rows.max().unwrap_or(0) * with_vectors!(backend, vectors => row_bytes(vectors));
+        tables as u64 + kernel::scratch_bytes(self.size)
+    }
+
+    fn worker(&self, backend: Backend) -> Box<dyn Worker + '_> {
+        with_vectors!(backend, vectors => Box::new(UnitCounter { plan: self, tiles: TileCounter::new(vectors) }))
+    }
+
+    fn total(&self, sum: Tally) -> Result<u128, String> {
+        sum.expect_census(class::census(self.size))?;
+        if !sum.value.is_multiple_of(SCALE.into()) {
+            return Err(format!(
+                "the units add up to {} thirds, which is no whole number",
+                sum.value
+            ));
+        }
+        Ok(sum.value / u128::from(SCALE))
+    }
+}
+
+struct UnitCounter<'a, V: Vectors> {
+    plan: &'a Checkerboard,
+    tiles: TileCounter<V>,
+}
+
+impl<V: Vectors> Worker for UnitCounter<'_, V> {
+    fn run(&mut self, unit: u64, route: Route, tick: Tick) -> Result<Tally, Halt> {
+        let (class, prepared, block) = self.plan.locate(unit);
+        let (mut tally, mut audit) = (Tally::default(), Audit::new(unit));
+        let count = block.tiles(V::BYTES).len() as f64;
+        for (done, cells) in block.tiles(V::BYTES).enumerate() {
+            tally.census += cells.census(class);
+            if let Some(tile) = Tile::new::<V>(class, prepared, cells, route) {
+                let mut tick = |part| tick((done as f64 + part) / count);
+                tally.value += self.tiles.count(&tile, &mut audit, &mut tick)?;
+            }
+        }
+        audit.check(class, tick)?;
+        Ok(tally)
+    }
+
+    fn sample(&mut self, unit: u64, rng: &mut fastrand::Rng, tick: Tick) -> Result<Duration, Halt> {
+        let (class, prepared, block) = self.plan.locate(unit);
+        let mut tiles: Vec<Block> = block.tiles(V::BYTES).collect();
+        let count = tiles.len() as u32;
+        let cells = tiles.swap_remove(rng.usize(..tiles.len()));
+        match Tile::new::<V>(class, prepared, cells, Route::Direct) {
+            Some(tile) => Ok(self.tiles.sample(&tile, rng, tick)? * count),
+            None => Ok(Duration::ZERO),
+        }
+    }
+}

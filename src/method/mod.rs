@@ -1,0 +1,95 @@
+//! The counting methods. None of them knows about threads, files or terminals.
+
+pub mod backtrack;
+pub mod checkerboard;
+pub mod job;
+mod split;
+mod symmetric;
+#[cfg(test)]
+pub mod testing;
+pub mod textbook;
+pub mod unit;
+
+use std::fmt;
+use std::str::FromStr;
+
+use crate::board::Size;
+use crate::error::UnknownName;
+use crate::simd::{Backend, Simd};
+use backtrack::{Backtrack, split_rows};
+use checkerboard::Checkerboard;
+use textbook::Textbook;
+use unit::Plan;
+
+/// A way to count the solutions. All give the same result.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Method {
+    /// Bitmask backtracking, which visits every solution and needs almost no memory.
+    Backtrack,
+    /// Counts the dark and the light squares apart, and multiplies. By far the fastest on large
+    /// boards.
+    Checkerboard,
+    /// The textbook solver that checks each new queen against all earlier ones.
+    Rows,
+    /// The textbook solver that builds a permutation of the columns by swaps.
+    Permutation,
+}
+
+impl Method {
+    /// Every method.
+    pub const ALL: &[Self] = &[Self::Backtrack, Self::Checkerboard, Self::Rows, Self::Permutation];
+
+    /// The faster method for a board size and an instruction set, from measured crossovers.
+    pub fn fastest(n: usize, simd: Simd) -> Self {
+        let crossover = match simd {
+            Simd::Avx512 | Simd::Avx2 | Simd::Neon => 14,
+            Simd::Scalar => 12,
+        };
+        if n < crossover { Self::Backtrack } else { Self::Checkerboard }
+    }
+
+    /// The name that the command line and its output use.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Backtrack => "backtrack",
+            Self::Checkerboard => "checkerboard",
+            Self::Rows => "rows",
+            Self::Permutation => "permutation",
+        }
+    }
+
+    /// What this method really runs on when it is offered `backend`.
+    pub(crate) fn runs_on(self, backend: Backend) -> Backend {
+        match self {
+            Self::Backtrack | Self::Checkerboard => backend,
+            Self::Rows | Self::Permutation => Backend::Scalar,
+        }
+    }
+
+    fn plan(self, size: Size) -> Box<dyn Plan> {
+        match self {
+            Self::Checkerboard if size.get() > 0 => Box::new(Checkerboard::new(size)),
+            // The empty board has no squares to colour, and any search finds its one solution.
+            Self::Backtrack | Self::Checkerboard => {
+                Box::new(split_rows(Backtrack(size), size, 1.0))
+            }
+            Self::Rows => Box::new(split_rows(Textbook::rows(size), size, 300.0)),
+            Self::Permutation => Box::new(split_rows(Textbook::permutation(size), size, 100.0)),
+        }
+    }
+}
+
+impl fmt::Display for Method {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+impl FromStr for Method {
+    type Err = UnknownName;
+
+    fn from_str(text: &str) -> Result<Self, UnknownName> {
+        UnknownName::look_up(text, Self::ALL, Self::name)
+    }
+}

@@ -1,0 +1,25 @@
+//! Helpers for the methods' tests.
+
+use proptest::test_runner::{Config, RngSeed};
+
+use super::unit::{Plan, Route, Tally};
+use crate::simd::Backend;
+
+/// Property tests that try the same cases on every run.
+pub fn seeded(cases: u32) -> Config {
+    let rng_seed = RngSeed::Fixed(8);
+    Config { cases, rng_seed, failure_persistence: None, max_shrink_iters: 0, ..Config::default() }
+}
+
+/// Runs every unit of a plan by both routes, which must agree.
+pub fn count_serially(plan: &dyn Plan, backend: Backend) -> u128 {
+    let mut worker = plan.worker(backend);
+    let mut sum = Tally::default();
+    for unit in 0..plan.units() {
+        let mut run = |route| worker.run(unit, route, &mut |_| Ok(())).unwrap();
+        let tally = run(Route::Direct);
+        assert_eq!(run(Route::Flipped), tally, "unit {unit}");
+        sum += tally;
+    }
+    plan.total(sum).unwrap()
+}

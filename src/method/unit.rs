@@ -1,0 +1,124 @@
+//! The one idea of this crate: a method turns a board size into a numbered list of independent
+//! work units, whose values add up to the count.
+
+use std::ops::{Add, AddAssign, Range};
+use std::time::Duration;
+
+use crate::simd::Backend;
+
+/// One count, cut into units. The units depend on n alone, never on the machine.
+pub trait Plan: Send + Sync {
+    /// All units in order from 0, as runs of units that cost about the same.
+    fn strata(&self) -> &[Stratum];
+
+    /// The most memory that one worker takes.
+    fn scratch_bytes(&self, backend: Backend) -> u64;
+
+    /// A worker for one thread.
+    fn worker(&self, backend: Backend) -> Box<dyn Worker + '_>;
+
+    /// Turns the sum of all units into the count, or says which check on that sum fails.
+    fn total(&self, sum: Tally) -> Result<u128, String>;
+
+    /// The number of units.
+    fn units(&self) -> u64 {
+        self.strata().last().map_or(0, |last| last.units.end)
+    }
+}
+
+/// Computes units, and owns the scratch memory for it.
+pub trait Worker {
+    /// Computes one unit. Both routes give the same tally.
+    fn run(&mut self, unit: u64, route: Route, tick: Tick) -> Result<Tally, Halt>;
+
+    /// Times a random slice of a unit, and scales that up without bias to the whole unit.
+    fn sample(&mut self, unit: u64, rng: &mut fastrand::Rng, tick: Tick) -> Result<Duration, Halt>;
+}
+
+/// Takes the share of the unit that is done, from 0 to 1, and may cancel the work. A worker calls
+/// it several times a second.
+pub type Tick<'a> = &'a mut dyn FnMut(f64) -> Result<(), Halt>;
+
+/// Why a worker gave up a unit.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Halt {
+    /// Its [`Tick`] told it to.
+    Cancelled,
+    /// A self-check failed, as described.
+    Fault(String),
+}
+
+/// Which way round a unit is computed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Route {
+    /// On the board as the plan defines it.
+    Direct,
+    /// On its mirror image, which takes other bits through the same code, to verify a result.
+    Flipped,
+}
+
+/// A run of like units.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Stratum {
+    /// The units' numbers.
+    pub units: Range<u64>,
+    /// Roughly the seconds that one of them takes on a fast core. This steers the schedule and the
+    /// progress bar, and never a result.
+    pub cost_each: f64,
+}
+
+impl Stratum {
+    /// The number of units.
+    pub fn len(&self) -> u64 {
+        self.units.end - self.units.start
+    }
+
+    /// Whether it has no units.
+    pub fn is_empty(&self) -> bool {
+        self.units.is_empty()
+    }
+
+    /// The cost of all its units.
+    pub fn cost(&self) -> f64 {
+        self.cost_each * self.len() as f64
+    }
+}
+
+/// What a unit adds to a count, or the sum of several units.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Tally {
+    /// Solutions, each weighted by the images that it stands for, times the plan's scale.
+    pub value: u128,
+    /// The same weights, summed over the cases searched, whether or not they held a solution. The
+    /// total is known beforehand, so a lost unit, a doubled unit or a wrong weight shows.
+    pub census: u64,
+}
+
+impl Tally {
+    /// Checks the census of a complete sum.
+    pub(super) fn expect_census(self, expected: u64) -> Result<(), String> {
+        if self.census == expected {
+            return Ok(());
+        }
+        Err(format!("the units' weights add up to {}, not to {expected}", self.census))
+    }
+}
+
+impl Add for Tally {
+    type Output = Self;
+
+    // Real sums stay below 2^80 and 2^62. Forged records could reach the limit, and must then
+    // fail the checks rather than wrap around.
+    fn add(self, other: Self) -> Self {
+        Self {
+            value: self.value.saturating_add(other.value),
+            census: self.census.saturating_add(other.census),
+        }
+    }
+}
+
+impl AddAssign for Tally {
+    fn add_assign(&mut self, other: Self) {
+        *self = *self + other;
+    }
+}

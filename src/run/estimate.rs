@@ -1,0 +1,189 @@
+//! What a count will cost, from timing a sample of it.
+
+use std::time::{Duration, Instant};
+
+use super::CancelToken;
+use crate::method::job::Job;
+use crate::method::unit::{Halt, Route, Stratum, Worker};
+use crate::simd::Backend;
+use crate::{Error, Method, Simd};
+
+/// Whole units are timed if at least this many fit in the time allowed, and else slices of them.
+const ENOUGH_UNITS: f64 = 100.0;
+
+/// What a count is expected to cost on this CPU. Times are in seconds, since they can exceed a
+/// [`Duration`].
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Estimate {
+    /// The size of the board.
+    pub n: usize,
+    /// The method that was timed.
+    pub method: Method,
+    /// The instruction set that it ran on.
+    pub simd: Simd,
+    /// The time on one core.
+    pub core_seconds: f64,
+    /// The lower end of a 95% interval for it. The interval covers the luck of the sample, and not
+    /// a machine whose speed changes.
+    pub core_seconds_low: f64,
+    /// The upper end of that interval.
+    pub core_seconds_high: f64,
+    /// The most memory that each thread takes.
+    pub memory_bytes: u64,
+    /// The number of work units.
+    pub units: u64,
+    /// The number of timings behind the estimate.
+    pub samples: u64,
+    /// Whether those were slices of units, because whole ones last too long.
+    pub sliced: bool,
+    /// The share of the core time that one of the costliest units takes.
+    longest_share: f64,
+}
+
+impl Estimate {
+    /// The wall time on so many cores, each as fast as the one that was timed.
+    pub fn wall_seconds(&self, threads: usize) -> f64 {
+        self.core_seconds * self.longest_share.max(1.0 / threads.max(1) as f64)
+    }
+}
+
+/// Times units on the calling thread for about `time`, chosen in proportion to their expected cost.
+/// Each timing, divided by that chance, is an unbiased estimate of the whole however poor the
+/// expectation is. A job that is quick enough is simply run.
+pub fn estimate(
+    job: &Job,
+    backend: Backend,
+    time: Duration,
+    seed: u64,
+    cancel: &CancelToken,
+) -> Result<Estimate, Error> {
+    let started = Instant::now();
+    let worker = &mut job.worker(backend);
+    let mut sampler = Sampler { job, worker, cancel, rng: fastrand::Rng::with_seed(seed) };
+
+    let glance = sampler.sample(true, time / 20)?;
+    let allowed = time.saturating_sub(started.elapsed());
+    let sliced = glance.mean / job.units().max(1) as f64 * ENOUGH_UNITS > allowed.as_secs_f64();
+    let (found, sliced) = if 1.5 * glance.mean < allowed.as_secs_f64() {
+        (sampler.run_all()?, false)
+    } else {
+        (sampler.sample(sliced, allowed)?, sliced)
+    };
+
+    let costliest = job.strata().iter().map(|stratum| stratum.cost_each).fold(0.0, f64::max);
+    // Timings are skewed upward, so the interval is symmetric in the logarithm.
+    let factor = if found.mean > 0.0 { (2.0 * found.error / found.mean).exp() } else { 1.0 };
+    Ok(Estimate {
+        n: job.size().get(),
+        method: job.method(),
+        simd: backend.simd(),
+        core_seconds: found.mean,
+        core_seconds_low: found.mean / factor,
+        core_seconds_high: found.mean * factor,
+        memory_bytes: job.scratch_bytes(backend),
+        units: job.units(),
+        samples: found.samples,
+        sliced,
+        longest_share: if costliest > 0.0 { costliest / job.cost() } else { 1.0 },
+    })
+}
+
+/// An estimate of the core seconds, with its standard error.
+struct Found {
+    mean: f64,
+    error: f64,
+    samples: u64,
+}
+
+struct Sampler<'a, W> {
+    job: &'a Job,
+    worker: &'a mut W,
+    cancel: &'a CancelToken,
+    rng: fastrand::Rng,
+}
+
+impl<W: Worker> Sampler<'_, W> {
+    fn time(&mut self, unit: u64, sliced: bool) -> Result<f64, Error> {
+        let tick = &mut |_| if self.cancel.is_cancelled() { Err(Halt::Cancelled) } else { Ok(()) };
+        let started = Instant::now();
+        let time = tick(0.0).and_then(|()| match sliced {
+            true => self.worker.sample(unit, &mut self.rng, tick),
+            false => self.worker.run(unit, Route::Direct, tick).map(|_| started.elapsed()),
+        });
+        Ok(time.map_err(|halt| halt.into_error(unit))?.as_secs_f64())
+    }
+
+    fn run_all(&mut self) -> Result<Found, Error> {
+        let samples = self.job.units();
+        let mean = (0..samples).map(|unit| self.time(unit, false)).sum::<Result<f64, _>>()?;
+        Ok(Found { mean, error: 0.0, samples })
+    }
+
+    /// Steps through the job's cost by the golden ratio, which spreads any number of samples
+    /// evenly over the strata.
+    fn sample(&mut self, sliced: bool, time: Duration) -> Result<Found, Error> {
+        let (started, cost) = (Instant::now(), self.job.cost());
+        let (mut sum, mut squares, mut count) = (0.0, 0.0, 0.0);
+        let mut position = self.rng.f64();
+        // Most slices of a large search are dead ends, so a few timings may all be zero.
+        while count < 3.0 || started.elapsed() < time || (sum == 0.0 && count < 1000.0) {
+            position = (position + 0.618_033_988_749_895) % 1.0;
+            let Some(stratum) = stratum_at(self.job.strata(), position * cost) else { break };
+            let unit = self.rng.u64(stratum.units.clone());
+            let whole = self.time(unit, sliced)? * cost / stratum.cost_each;
+            (sum, squares, count) = (sum + whole, squares + whole * whole, count + 1.0);
+            // A small job would be sampled many times over.
+            if count >= 3.0
+                && started.elapsed().as_secs_f64() > sum / count
+                && sum > 0.0
+                && count >= self.job.units() as f64
+            {
+                break;
+            }
+        }
+        let mean = sum / count.max(1.0);
+        let error = ((squares - sum * mean).max(0.0) / (count * (count - 1.0)).max(1.0)).sqrt();
+        Ok(Found { mean, error, samples: count as u64 })
+    }
+}
+
+/// The stratum in which the running sum of costs passes `cost`.
+fn stratum_at(strata: &[Stratum], mut cost: f64) -> Option<&Stratum> {
+    let passed = strata.iter().find(|stratum| {
+        cost -= stratum.cost();
+        cost < 0.0
+    });
+    passed.or(strata.last())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::board::Size;
+    use crate::method::unit::{Tally, Tick};
+
+    /// Claims that each slice shows its unit to take as many microseconds as its number.
+    struct MadeUp;
+
+    impl Worker for MadeUp {
+        fn run(&mut self, _: u64, _: Route, _: Tick) -> Result<Tally, Halt> {
+            Err(Halt::Fault("only slices were to be timed".into()))
+        }
+
+        fn sample(&mut self, unit: u64, _: &mut fastrand::Rng, _: Tick) -> Result<Duration, Halt> {
+            Ok(Duration::from_micros(unit))
+        }
+    }
+
+    #[test]
+    fn the_mean_is_right_although_the_expected_costs_are_not() {
+        let job = Job::new(Size::new(24).unwrap(), Method::Checkerboard, false);
+        let truth = (0..job.units()).sum::<u64>() as f64 / 1e6;
+        let (cancel, rng) = (&CancelToken::new(), fastrand::Rng::with_seed(1));
+        let mut sampler = Sampler { job: &job, worker: &mut MadeUp, cancel, rng };
+        let found = sampler.sample(true, Duration::from_millis(200)).unwrap();
+        assert!((found.mean - truth).abs() < 4.0 * found.error, "{} is not {truth}", found.mean);
+        assert!(found.error < 0.2 * truth);
+    }
+}

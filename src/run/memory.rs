@@ -1,0 +1,91 @@
+//! How much memory this process may still take. Only Linux tells.
+
+use std::path::Path;
+
+/// The least of what the machine, the control groups and `ulimit -v` leave, in bytes.
+pub fn available() -> Option<u64> {
+    available_under(Path::new("/"))
+}
+
+fn available_under(root: &Path) -> Option<u64> {
+    let machine = field(&root.join("proc/meminfo"), "MemAvailable:").map(|kb| kb * 1024);
+    let address_space = field(&root.join("proc/self/limits"), "Max address space").map(|limit| {
+        limit.saturating_sub(field(&root.join("proc/self/status"), "VmSize:").unwrap_or(0) * 1024)
+    });
+    [machine, address_space, left_in_control_groups(root)].into_iter().flatten().min()
+}
+
+/// A scheduler sets its limit on some ancestor of the process's own group, so all are read.
+fn left_in_control_groups(root: &Path) -> Option<u64> {
+    let groups = std::fs::read_to_string(root.join("proc/self/cgroup")).ok()?;
+    let left_in_hierarchy = |line: &str| {
+        let (controllers, group) = line.split_once(':')?.1.split_once(":/")?;
+        // File cache counts toward the limit too, but gives way, so only the rest is taken off.
+        let (mount, limit_file, used_field) = match controllers {
+            "" => ("sys/fs/cgroup", "memory.max", "anon "),
+            _ if controllers.split(',').any(|name| name == "memory") => {
+                ("sys/fs/cgroup/memory", "memory.limit_in_bytes", "total_rss ")
+            }
+            _ => return None,
+        };
+        let left_in = |group: &Path| {
+            let folder = root.join(mount).join(group);
+            let used = field(&folder.join("memory.stat"), used_field).unwrap_or(0);
+            Some(field(&folder.join(limit_file), "")?.saturating_sub(used))
+        };
+        Path::new(group).ancestors().filter_map(left_in).min()
+    };
+    groups.lines().filter_map(left_in_hierarchy).min()
+}
+
+/// The number that follows `label` at the start of a line.
+fn field(file: &Path, label: &str) -> Option<u64> {
+    let text = std::fs::read_to_string(file).ok()?;
+    text.lines().find_map(|line| line.strip_prefix(label))?.split_whitespace().next()?.parse().ok()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn available_with(files: &[(&str, &str)]) -> Option<u64> {
+        let root = tempfile::tempdir().unwrap();
+        for (name, text) in files {
+            let path = root.path().join(name);
+            std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+            std::fs::write(path, text).unwrap();
+        }
+        available_under(root.path())
+    }
+
+    const MACHINE: (&str, &str) = ("proc/meminfo", "MemTotal: 99 kB\nMemAvailable:   10 kB\n");
+
+    #[test]
+    fn what_cannot_be_read_sets_no_limit() {
+        assert_eq!(available_with(&[]), None);
+        let unlimited = ("proc/self/limits", "Max address space  unlimited  unlimited  bytes\n");
+        assert_eq!(available_with(&[MACHINE, unlimited]), Some(10240));
+    }
+
+    #[test]
+    fn a_limit_on_an_ancestor_group_counts() {
+        let files = [
+            MACHINE,
+            ("proc/self/cgroup", "0::/job/step\n"),
+            ("sys/fs/cgroup/job/step/memory.max", "max\n"),
+            ("sys/fs/cgroup/job/memory.max", "5000\n"),
+            ("sys/fs/cgroup/job/memory.stat", "anon 1000\nfile 3000\n"),
+        ];
+        assert_eq!(available_with(&files), Some(4000));
+    }
+
+    #[test]
+    fn a_version_one_container_limit_counts() {
+        let files = [
+            MACHINE,
+            ("proc/self/cgroup", "3:cpu:/x\n2:memory:/docker/abc\n"),
+            ("sys/fs/cgroup/memory/memory.limit_in_bytes", "7000\n"),
+        ];
+        assert_eq!(available_with(&files), Some(7000));
+    }
+}

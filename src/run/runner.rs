@@ -1,0 +1,145 @@
+//! Spreads a job's units over threads.
+
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Mutex, OnceLock, PoisonError};
+use std::time::{Duration, Instant};
+
+use super::progress::{Meter, OnProgress, REPORT_EVERY};
+use super::schedule::Schedule;
+use super::{CancelToken, Threads};
+use crate::Error;
+use crate::method::job::{Job, Sums, Totals};
+use crate::method::unit::{Halt, Route, Tally, Worker};
+use crate::simd::Backend;
+
+/// A unit that has been computed.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Finished {
+    /// Its number.
+    pub unit: u64,
+    /// Which way round it was computed.
+    pub route: Route,
+    /// Its result.
+    pub tally: Tally,
+    /// How long it took.
+    pub time: Duration,
+}
+
+/// Says how to compute a unit, or with `None` to skip it.
+pub type Selection<'a> = &'a (dyn Fn(u64) -> Option<Route> + Sync + 'a);
+
+/// Everything that computing some units of a job takes.
+#[derive(Clone, Copy)]
+pub struct Runner<'a> {
+    /// The units.
+    pub job: &'a Job,
+    /// The instruction set.
+    pub backend: Backend,
+    /// The threads.
+    pub threads: Threads,
+    /// Stops the run.
+    pub cancel: &'a CancelToken,
+    /// Hears how far the selected units have come.
+    pub on_progress: Option<OnProgress<'a>>,
+}
+
+impl Runner<'_> {
+    /// Computes every unit, and checks their sum.
+    pub fn count(&self) -> Result<Totals, Error> {
+        let mut sums = Sums::default();
+        self.run(&|_| Some(Route::Direct), &mut |done| {
+            self.job.add(&mut sums, done.unit, done.tally)
+        })?;
+        self.job.totals(&sums)
+    }
+
+    /// Computes the selected units, and hands each to `sink` as it finishes.
+    pub fn run(
+        &self,
+        select: Selection,
+        sink: &mut (dyn FnMut(Finished) + Send),
+    ) -> Result<(), Error> {
+        let shared = Shared {
+            runner: self,
+            select,
+            schedule: Schedule::new(self.job.strata()),
+            cursor: AtomicU64::new(0),
+            meter: Meter::new(self.on_progress, selected_cost(self.job, select)),
+            sink: Mutex::new(sink),
+            failure: OnceLock::new(),
+        };
+        self.threads.run(|| {
+            if let Err(error) = shared.work() {
+                // Only the first failure matters: it is what cancels the other threads.
+                let _ = shared.failure.set(error);
+            }
+        })?;
+        shared.failure.into_inner().map_or(Ok(()), Err)
+    }
+}
+
+/// The expected cost of the selected units.
+pub fn selected_cost(job: &Job, select: Selection) -> f64 {
+    let selected =
+        |units: std::ops::Range<u64>| units.filter(|&unit| select(unit).is_some()).count();
+    job.strata()
+        .iter()
+        .map(|stratum| stratum.cost_each * selected(stratum.units.clone()) as f64)
+        .sum()
+}
+
+/// What the threads of one run share.
+struct Shared<'a, 'sink> {
+    runner: &'a Runner<'a>,
+    select: Selection<'a>,
+    schedule: Schedule,
+    cursor: AtomicU64,
+    meter: Meter<'a>,
+    sink: Mutex<&'a mut (dyn FnMut(Finished) + Send + 'sink)>,
+    failure: OnceLock<Error>,
+}
+
+impl Shared<'_, '_> {
+    /// One thread's loop: take the next unit until none is left.
+    fn work(&self) -> Result<(), Error> {
+        // Threads that find no unit never take a worker's memory.
+        let mut worker = None;
+        let (mut unreported, mut reported_at) = (0.0, Instant::now());
+        while let Some((unit, cost)) =
+            self.schedule.get(self.cursor.fetch_add(1, Ordering::Relaxed))
+        {
+            let Some(route) = (self.select)(unit) else { continue };
+            let mut reached = 0.0;
+            let mut tick = |share: f64| {
+                if self.runner.cancel.is_cancelled() || self.failure.get().is_some() {
+                    return Err(Halt::Cancelled);
+                }
+                unreported += cost * (share - reached).max(0.0);
+                reached = share.max(reached);
+                if reported_at.elapsed() >= REPORT_EVERY {
+                    self.meter.add(std::mem::take(&mut unreported));
+                    reported_at = Instant::now();
+                }
+                Ok(())
+            };
+            let worker = worker.get_or_insert_with(|| self.runner.job.worker(self.runner.backend));
+            let started = Instant::now();
+            let tally = tick(0.0).and_then(|()| worker.run(unit, route, &mut tick));
+            let tally = tally.map_err(|halt| halt.into_error(unit))?;
+            unreported += cost * (1.0 - reached);
+            let finished = Finished { unit, route, tally, time: started.elapsed() };
+            self.sink.lock().unwrap_or_else(PoisonError::into_inner)(finished);
+        }
+        self.meter.add(unreported);
+        Ok(())
+    }
+}
+
+impl Halt {
+    pub(super) fn into_error(self, unit: u64) -> Error {
+        match self {
+            Self::Cancelled => Error::Cancelled,
+            Self::Fault(detail) => Error::SelfCheck { unit: Some(unit), detail },
+        }
+    }
+}

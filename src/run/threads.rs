@@ -1,0 +1,115 @@
+//! How many threads a count gets, and where they come from.
+
+use super::memory;
+use crate::Error;
+use crate::method::job::Job;
+use crate::simd::Backend;
+
+/// The most threads that a count can use.
+pub const MAX_THREADS: usize = 4096;
+
+/// A job that is expected to take fewer seconds than this is over before threads could start.
+const NOT_WORTH_THREADS: f64 = 3e-4;
+
+/// The threads of one count.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Threads {
+    /// How many there are.
+    pub count: usize,
+    /// How many there would have been, had memory allowed.
+    pub wanted: usize,
+    /// Whether they are those of the rayon pool that the caller runs in.
+    borrowed: bool,
+}
+
+impl Threads {
+    /// The number asked for, or else the default. Too little memory lowers a default, but is an
+    /// error for a number that was asked for.
+    pub fn choose(asked: Option<usize>, job: &Job, backend: Backend) -> Result<Self, Error> {
+        let wanted = Self::wanted(asked)?;
+        if job.cost() < NOT_WORTH_THREADS {
+            return Ok(Self { count: 1, wanted: 1, borrowed: false });
+        }
+        let count = fit(wanted, asked.is_some(), job.scratch_bytes(backend), memory::available())?;
+        Ok(Self { count, wanted, borrowed: asked.is_none() && in_a_pool() })
+    }
+
+    /// All threads of the rayon pool that the caller runs in, however small the job.
+    pub fn current_pool() -> Self {
+        let count = rayon::current_num_threads();
+        Self { count, wanted: count, borrowed: true }
+    }
+
+    /// The number asked for, if it is valid, or else the size of the caller's rayon pool,
+    /// `RAYON_NUM_THREADS`, or the number of CPUs that the process may use.
+    pub fn wanted(asked: Option<usize>) -> Result<usize, Error> {
+        // As in rayon, a variable that holds 0 or no number means the default.
+        let from_variable = || {
+            std::env::var("RAYON_NUM_THREADS").ok()?.trim().parse().ok().filter(|&count| count > 0)
+        };
+        let wanted = asked
+            .or_else(|| in_a_pool().then(rayon::current_num_threads))
+            .or_else(from_variable)
+            .unwrap_or_else(|| num_cpus::get().min(MAX_THREADS));
+        if (1..=MAX_THREADS).contains(&wanted) {
+            Ok(wanted)
+        } else {
+            Err(Error::InvalidThreads(wanted))
+        }
+    }
+
+    /// Runs `work` once on each thread. Rayon's global pool is left alone.
+    pub(super) fn run(self, work: impl Fn() + Sync) -> Result<(), Error> {
+        let on_each =
+            || rayon::scope(|scope| (0..self.count).for_each(|_| scope.spawn(|_| work())));
+        match self.count {
+            1 => work(),
+            _ if self.borrowed => on_each(),
+            threads => build_pool(threads)?.install(on_each),
+        }
+        Ok(())
+    }
+}
+
+/// Starts a pool of its own for a count.
+pub fn build_pool(threads: usize) -> Result<rayon::ThreadPool, Error> {
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
+    pool.map_err(|error| Error::ThreadStart {
+        threads,
+        source: std::io::Error::other(error.to_string()),
+    })
+}
+
+fn in_a_pool() -> bool {
+    rayon::current_thread_index().is_some()
+}
+
+/// How many of the `wanted` threads get `each` bytes.
+fn fit(wanted: usize, insist: bool, each: u64, available: Option<u64>) -> Result<usize, Error> {
+    let Some(available) = available else { return Ok(wanted) };
+    let least = if insist { wanted } else { 1 };
+    match (available / each).min(wanted as u64) as usize {
+        count if count >= least => Ok(count),
+        _ => Err(Error::NotEnoughMemory { threads: least, needed: each * least as u64, available }),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn short_memory_lowers_a_default_but_refuses_a_request() {
+        assert_eq!(fit(8, false, 100, Some(350)).unwrap(), 3);
+        assert_eq!(fit(8, true, 100, Some(800)).unwrap(), 8);
+        assert_eq!(fit(8, true, 100, None).unwrap(), 8);
+        assert!(matches!(
+            fit(8, true, 100, Some(799)),
+            Err(Error::NotEnoughMemory { needed: 800, .. })
+        ));
+        assert!(matches!(
+            fit(8, false, 100, Some(99)),
+            Err(Error::NotEnoughMemory { threads: 1, .. })
+        ));
+    }
+}

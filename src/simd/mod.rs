@@ -1,0 +1,158 @@
+//! Instruction sets: which ones this CPU has, and the vector operations that the kernels share.
+
+#[cfg(target_arch = "aarch64")]
+mod neon;
+mod vectors;
+#[cfg(target_arch = "x86_64")]
+mod x86;
+
+use std::fmt;
+use std::str::FromStr;
+
+use crate::error::{Error, UnknownName};
+pub(crate) use vectors::{NO_BYTE, Vectors, load, store};
+
+/// An instruction set that the kernels can run on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Simd {
+    /// AVX-512 with vector popcount: Ice Lake, Zen 4 and later.
+    Avx512,
+    /// AVX2 with BMI2: Haswell, Zen and later.
+    Avx2,
+    /// The vector instructions of 64-bit Arm.
+    Neon,
+    /// Plain code that runs on every CPU.
+    Scalar,
+}
+
+impl Simd {
+    /// Every instruction set, fastest first.
+    pub const ALL: &[Self] = &[Self::Avx512, Self::Avx2, Self::Neon, Self::Scalar];
+
+    /// The instruction sets that this CPU has, fastest first.
+    pub fn available() -> impl Iterator<Item = Self> {
+        Self::ALL.iter().copied().filter(|&simd| Backend::new(simd).is_some())
+    }
+
+    /// The fastest instruction set that this CPU has.
+    pub fn best() -> Self {
+        Self::available().next().unwrap_or(Self::Scalar)
+    }
+
+    /// The name that the command line and its output use.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Avx512 => "avx512",
+            Self::Avx2 => "avx2",
+            Self::Neon => "neon",
+            Self::Scalar => "scalar",
+        }
+    }
+}
+
+impl fmt::Display for Simd {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+impl FromStr for Simd {
+    type Err = UnknownName;
+
+    fn from_str(text: &str) -> Result<Self, UnknownName> {
+        UnknownName::look_up(text, Self::ALL, Self::name)
+    }
+}
+
+/// An instruction set, with the proof that this CPU has it.
+#[derive(Clone, Copy, Debug)]
+pub enum Backend {
+    /// See [`Simd::Avx512`].
+    #[cfg(target_arch = "x86_64")]
+    Avx512(fearless_simd::x86::Avx512),
+    /// See [`Simd::Avx2`].
+    #[cfg(target_arch = "x86_64")]
+    Avx2(fearless_simd::x86::Avx2),
+    /// See [`Simd::Neon`].
+    #[cfg(target_arch = "aarch64")]
+    Neon(fearless_simd::aarch64::Neon),
+    /// See [`Simd::Scalar`].
+    Scalar,
+}
+
+impl Backend {
+    fn new(simd: Simd) -> Option<Self> {
+        use fearless_simd::Level;
+        match simd {
+            #[cfg(target_arch = "x86_64")]
+            Simd::Avx512 => Level::new().as_avx512().map(Self::Avx512),
+            #[cfg(target_arch = "x86_64")]
+            Simd::Avx2 => Level::new().as_avx2().map(Self::Avx2),
+            #[cfg(target_arch = "aarch64")]
+            Simd::Neon => Level::new().as_neon().map(Self::Neon),
+            Simd::Scalar => Some(Self::Scalar),
+            _ => None,
+        }
+    }
+
+    /// The back end of every instruction set that this CPU has, fastest first.
+    pub fn available() -> impl Iterator<Item = Self> {
+        Simd::ALL.iter().filter_map(|&simd| Self::new(simd))
+    }
+
+    /// The instruction set that this stands for.
+    pub fn simd(self) -> Simd {
+        match self {
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx512(_) => Simd::Avx512,
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx2(_) => Simd::Avx2,
+            #[cfg(target_arch = "aarch64")]
+            Self::Neon(_) => Simd::Neon,
+            Self::Scalar => Simd::Scalar,
+        }
+    }
+}
+
+impl TryFrom<Simd> for Backend {
+    type Error = Error;
+
+    fn try_from(simd: Simd) -> Result<Self, Error> {
+        Self::new(simd).ok_or(Error::SimdUnavailable(simd))
+    }
+}
+
+/// Evaluates an expression with `$vectors` bound to the [`Vectors`] of a [`Backend`].
+macro_rules! with_vectors {
+    ($backend:expr, $vectors:ident => $body:expr) => {
+        match $backend {
+            #[cfg(target_arch = "x86_64")]
+            $crate::simd::Backend::Avx512($vectors) => $body,
+            #[cfg(target_arch = "x86_64")]
+            $crate::simd::Backend::Avx2($vectors) => $body,
+            #[cfg(target_arch = "aarch64")]
+            $crate::simd::Backend::Neon($vectors) => $body,
+            $crate::simd::Backend::Scalar => {
+                let $vectors = fearless_simd::Fallback::new();
+                $body
+            }
+        }
+    };
+}
+pub(crate) use with_vectors;
+
+/// Compiles a block, and all that is inlined into it, for the instruction set of `$vectors`.
+///
+/// Whatever the block calls must be `#[inline(always)]`. Otherwise each vector operation stays a
+/// function call, and the kernel runs ten times slower.
+macro_rules! vectorized {
+    ($vectors:expr, $body:expr) => {
+        fearless_simd::Simd::vectorize(
+            $vectors,
+            #[inline(always)]
+            move || $body,
+        )
+    };
+}
+pub(crate) use vectorized;
