@@ -71,6 +71,10 @@ pub fn solutions(n: usize) -> Result<Solutions, Error> {
     Ok(Solutions::new(board::Size::new(n)?))
 }
 
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct ReadmeExamples;
+
 /// What the `queens` program and the benchmarks use. This is no part of the API, and changes
 /// without notice.
 #[doc(hidden)]
@@ -78,6 +82,7 @@ pub mod internal {
     pub use crate::board::Size;
     pub use crate::count::conclude;
     pub use crate::counter::{backend_for, plan};
+    pub use crate::method::checkerboard::for_each_phase;
     pub use crate::method::job::{Job, Sums, Totals};
     pub use crate::method::unit::{Route, Tally, Worker};
     pub use crate::published::{all as published_solutions, unique as published_unique};

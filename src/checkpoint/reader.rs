@@ -1,5 +1,6 @@
 //! Finding the checkpoint files in some folders, and reading their sound records.
 
+use std::collections::HashMap;
 use std::fmt;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
@@ -120,6 +121,18 @@ impl Folders {
             }
         }
         Err(CheckpointError::Empty(self.names.clone()))
+    }
+
+    /// The seconds in each unit's first record.
+    pub fn unit_seconds(&self) -> Result<HashMap<u64, f64>, CheckpointError> {
+        let (Subject { size, method }, mut seconds) = (self.subject()?, HashMap::new());
+        self.read(&Job::new(size, method, true), |entry| {
+            if let Entry::Record(record) = entry {
+                seconds.entry(record.unit).or_insert(record.time.as_secs_f64());
+            }
+            Ok(())
+        })?;
+        Ok(seconds)
     }
 
     /// Reads all files, which must belong to `job`. It has the units of a count of families, so

@@ -1,4 +1,4 @@
-//! The reader against every kind of damage. `tests/checkpoints.rs` does the same with processes.
+//! The reader against every kind of damage. `tests/cli` does the same with processes.
 
 use std::fs;
 use std::time::Duration;
@@ -171,6 +171,13 @@ fn a_unit_recorded_twice_counts_once_and_is_not_verified_by_that() {
         (0.25 * records().len() as f64, 0.0)
     );
     assert!(!ledger.is_verified(0) && !ledger.unique);
+}
+
+#[test]
+fn the_units_seconds_are_read_back() {
+    let files = folder(&[text("a", &records()).as_bytes()]);
+    let seconds = Folders::open(&[&files]).unwrap().unit_seconds().unwrap();
+    assert_eq!(seconds, (0..job().units()).map(|unit| (unit, 0.25)).collect());
 }
 
 #[test]

@@ -5,8 +5,14 @@ use proptest::test_runner::{Config, RngSeed};
 use super::unit::{Plan, Route, Tally};
 use crate::simd::Backend;
 
+/// Whether the CPU is emulated, and so up to 500 times slower. Tests then try less.
+pub fn is_emulated() -> bool {
+    std::env::var_os("QUEENS_EMULATED").is_some()
+}
+
 /// Property tests that try the same cases on every run.
 pub fn seeded(cases: u32) -> Config {
+    let cases = if is_emulated() { 1 } else { cases };
     let rng_seed = RngSeed::Fixed(8);
     Config { cases, rng_seed, failure_persistence: None, max_shrink_iters: 0, ..Config::default() }
 }

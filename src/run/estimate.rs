@@ -73,7 +73,11 @@ pub fn estimate(
 
     let costliest = job.strata().iter().map(|stratum| stratum.cost_each).fold(0.0, f64::max);
     // Timings are skewed upward, so the interval is symmetric in the logarithm.
-    let factor = if found.mean > 0.0 { (2.0 * found.error / found.mean).exp() } else { 1.0 };
+    let factor = if found.mean > 0.0 {
+        (student_t(found.samples) * found.error / found.mean).exp()
+    } else {
+        1.0
+    };
     Ok(Estimate {
         n: job.size().get(),
         method: job.method(),
@@ -87,6 +91,12 @@ pub fn estimate(
         sliced,
         longest_share: if costliest > 0.0 { costliest / job.cost() } else { 1.0 },
     })
+}
+
+/// How many standard errors a 95% interval spans each way, by the series for Student's t.
+fn student_t(samples: u64) -> f64 {
+    let inverse = 1.0 / samples.saturating_sub(1).max(1) as f64;
+    1.96 + inverse * (2.37 + inverse * (2.82 + inverse * 2.56))
 }
 
 /// An estimate of the core seconds, with its standard error.

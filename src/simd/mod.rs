@@ -156,3 +156,18 @@ macro_rules! vectorized {
     };
 }
 pub(crate) use vectorized;
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Tests run on what the CPU has, so an emulator that hid its vectors would pass them in vain.
+    #[test]
+    fn the_best_instruction_set_is_found() {
+        let available: Vec<Simd> = Simd::available().collect();
+        assert_eq!((available[0], available.last()), (Simd::best(), Some(&Simd::Scalar)));
+        if let Ok(expected) = std::env::var("QUEENS_EXPECT_SIMD") {
+            assert_eq!(Simd::best().name(), expected);
+        }
+    }
+}

@@ -26,6 +26,7 @@ use crate::board::Size;
 use crate::simd::{Backend, Vectors, with_vectors};
 use audit::Audit;
 use class::{Class, SCALE};
+pub use kernel::phases::for_each_phase;
 use layout::{Band, Block, ROW_RUN};
 use prepared::Prepared;
 use tile::{Tile, TileCounter};

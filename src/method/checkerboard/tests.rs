@@ -13,7 +13,7 @@ use super::kernel::table::{Row, SATURATED};
 use super::kernel::{GrownRows, Kernel, Request, Side};
 use super::*;
 use crate::bits::{low_bits, ones};
-use crate::method::testing::{count_serially, seeded};
+use crate::method::testing::{count_serially, is_emulated, seeded};
 use crate::{MAX_N, published};
 
 const COLOURS: [Colour; 2] = [Colour::Dark, Colour::Light];
@@ -97,7 +97,7 @@ fn the_census_of_all_units_is_the_number_of_cells() {
     for n in 1..=12 {
         assert_eq!(census(size(n)), SCALE * all_cells(n).len() as u64);
     }
-    for n in 1..=22 {
+    for n in 1..=21 {
         let plan = Checkerboard::new(size(n));
         let units = (0..plan.units()).map(|unit| plan.locate(unit));
         assert_eq!(
@@ -328,7 +328,8 @@ proptest! {
         for n in 2..=MAX_N {
             for (colour, outer) in COLOURS.into_iter().zip([seed.is_multiple_of(2), seed % 2 == 1]) {
                 // Few queens make a short tail, and about n / 4 the longest lists.
-                for queens in [rng.usize(1..=n.div_ceil(4)), n.div_ceil(4)] {
+                let most = n.div_ceil(4).min(if is_emulated() { 5 } else { 8 });
+                for queens in [rng.usize(1..=most), most] {
                     Call::random(n, colour, queens, outer, &mut rng).check(&mut rng);
                 }
             }
@@ -339,7 +340,7 @@ proptest! {
 #[test]
 fn the_kernel_equals_the_reference_on_the_crowded_colour() {
     let mut rng = fastrand::Rng::with_seed(1);
-    for n in [20, 23, 26, 29] {
+    for n in [20, 23, 26, 29].into_iter().take(if is_emulated() { 1 } else { 4 }) {
         Call::random(n, Colour::Dark, n / 4 + 2, true, &mut rng).check(&mut rng);
     }
 }

@@ -29,7 +29,7 @@ use crate::values::{self, Auto, Sizes};
 #[command(mut_group("long_run", |group| group.requires("checkpoint")))]
 pub struct Args {
     /// The size of the board, from 0 to 32, or a range such as 4..16 with both ends included
-    #[arg(value_name = "N", value_parser = values::sizes, allow_hyphen_values = true)]
+    #[arg(value_name = "N", value_parser = values::sizes, allow_negative_numbers = true)]
     sizes: Sizes,
 
     #[command(flatten)]

@@ -17,6 +17,7 @@ pub mod fold;
 pub mod geometry;
 pub mod grow;
 pub mod multiply;
+pub mod phases;
 pub mod planes;
 pub mod seed;
 pub mod slots;
@@ -181,8 +182,7 @@ impl<V: Vectors> Kernel<V> {
         tables: &mut [Row<V>],
         tick: Tick,
     ) -> Result<(), Halt> {
-        let Side { geometry, splits } = side;
-        let head_len = splits.head_len();
+        let (splits, head_len) = (side.splits, side.splits.head_len());
         let inner = head_len.saturating_sub(1);
         let widest = |requests: &[Request]| {
             requests.iter().map(|request| request.table.len()).max().unwrap_or(0)
@@ -206,14 +206,22 @@ impl<V: Vectors> Kernel<V> {
                 .map(|r| Target { rows: &r.rows.tail, table: r.table.clone() })
                 .collect();
             for head in splits.levels[head_len].iter().filter(|head| head.first_rank < limit) {
-                if let [.., parents, list] = &mut self.levels[..=head_len] {
-                    let row = geometry.grown_squares(rows[inner]);
-                    list.grow(self.vectors, parents, std::slice::from_ref(head), row, limit);
+                if head_len > 0 {
+                    self.grow_last(side, head, rows[inner]);
                 }
                 self.finish(side, head, &targets, tables);
             }
         }
         Ok(())
+    }
+
+    /// Grows the list of one complete head. It is used at once, while it is in the cache.
+    fn grow_last(&mut self, side: Side, head: &Head, row: usize) {
+        let [.., parents, list] = &mut self.levels[..=side.splits.head_len()] else {
+            unreachable!()
+        };
+        let squares = side.geometry.grown_squares(row);
+        list.grow(self.vectors, parents, std::slice::from_ref(head), squares, usize::MAX);
     }
 
     /// Counts the tails of one head, whose list has been grown.

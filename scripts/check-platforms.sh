@@ -1,0 +1,12 @@
+#!/usr/bin/env bash
+# Checks that the library and the program compile for Windows and macOS.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+# shellcheck source=scripts/lib.sh
+source scripts/lib.sh
+
+targets=(x86_64-pc-windows-msvc aarch64-apple-darwin)
+use_rust_for "${targets[@]}"
+for target in "${targets[@]}"; do
+    cargo clippy --locked --target "$target" -- -D warnings
+done

@@ -1,0 +1,208 @@
+//! The library, through its public API.
+
+use std::collections::BTreeSet;
+use std::sync::Mutex;
+use std::time::Duration;
+
+use queens::{CancelToken, Check, Counter, Error, Method, Simd, Solution};
+
+/// OEIS A000170, apart from the table in the crate.
+const SOLUTIONS: [u128; 23] = [
+    1,
+    1,
+    0,
+    0,
+    2,
+    10,
+    4,
+    40,
+    92,
+    352,
+    724,
+    2680,
+    14200,
+    73712,
+    365596,
+    2279184,
+    14772512,
+    95815104,
+    666090624,
+    4968057848,
+    39029188884,
+    314666222712,
+    2691008701644,
+];
+
+fn check(n: usize, method: Method, simd: Simd, threads: usize) {
+    let count = Counter::new(n).method(method).simd(simd).threads(threads).run().unwrap();
+    assert_eq!((count.solutions, count.check), (SOLUTIONS[n], Check::Matches), "{count:?}");
+}
+
+#[test]
+fn both_fast_methods_are_right_on_every_instruction_set_and_thread_count() {
+    for simd in Simd::available() {
+        for method in [Method::Backtrack, Method::Checkerboard] {
+            for threads in [1, 2, 3, 64] {
+                (0..=14).for_each(|n| check(n, method, simd, threads));
+            }
+            if std::env::var_os("QUEENS_EMULATED").is_none() {
+                (15..=16).for_each(|n| check(n, method, simd, 2));
+            }
+        }
+    }
+}
+
+#[test]
+#[ignore = "takes a quarter of an hour on two cores"]
+fn large_boards_are_right() {
+    let threads = num_cpus::get();
+    for simd in Simd::available() {
+        let is_scalar = simd == Simd::Scalar;
+        (17..=if is_scalar { 17 } else { 19 })
+            .for_each(|n| check(n, Method::Backtrack, simd, threads));
+        (17..=if is_scalar { 21 } else { 22 })
+            .for_each(|n| check(n, Method::Checkerboard, simd, threads));
+    }
+}
+
+#[test]
+fn all_four_methods_agree_on_solutions_and_families() {
+    for (n, families) in [1, 1, 0, 0, 1, 2, 1, 6, 12, 46, 92, 341].into_iter().enumerate() {
+        for &method in Method::ALL {
+            let count = Counter::new(n).method(method).unique(true).run().unwrap();
+            assert_eq!(
+                (count.solutions, count.unique, count.method),
+                (SOLUTIONS[n], Some(families), method)
+            );
+        }
+    }
+}
+
+#[test]
+fn counts_at_the_same_time_leave_each_other_and_the_global_pool_alone() {
+    std::thread::scope(|scope| {
+        for (n, threads) in [(13, 2), (14, 3), (15, 5)] {
+            scope.spawn(move || {
+                let count = Counter::new(n).threads(threads).run().unwrap();
+                assert_eq!((count.solutions, count.threads), (SOLUTIONS[n], threads));
+            });
+        }
+    });
+    // This fails if anything in this process has configured or used the global pool.
+    rayon::ThreadPoolBuilder::new().build_global().unwrap();
+}
+
+#[test]
+fn a_small_board_runs_on_the_calling_thread() {
+    assert_eq!(Counter::new(8).threads(64).run().unwrap().threads, 1);
+}
+
+#[test]
+fn bad_options_are_errors() {
+    assert!(matches!(queens::count(33), Err(Error::BoardTooLarge(33))));
+    assert!(matches!(queens::solutions(usize::MAX), Err(Error::BoardTooLarge(_))));
+    for threads in [0, 4097] {
+        assert!(matches!(Counter::new(8).threads(threads).run(), Err(Error::InvalidThreads(_))));
+    }
+    let missing =
+        Simd::ALL.iter().find(|&&simd| Simd::available().all(|other| other != simd)).unwrap();
+    assert!(matches!(Counter::new(8).simd(*missing).run(), Err(Error::SimdUnavailable(_))));
+    assert_eq!("AVX2".parse(), Ok(Simd::Avx2));
+    assert_eq!(
+        "x".parse::<Method>().unwrap_err().to_string(),
+        "'x' is not one of backtrack, checkerboard, rows, permutation"
+    );
+}
+
+#[test]
+fn every_method_reports_progress_and_can_be_cancelled_inside_a_unit() {
+    for &method in Method::ALL {
+        let (token, fractions) = (CancelToken::new(), Mutex::new(Vec::new()));
+        let counter =
+            Counter::new(26).method(method).threads(2).cancel_token(token.clone()).on_progress(
+                |progress| {
+                    let mut fractions = fractions.lock().unwrap();
+                    fractions.push(progress.fraction);
+                    if fractions.len() > 1 && progress.remaining().is_some() {
+                        token.cancel();
+                    }
+                },
+            );
+        assert!(matches!(counter.run(), Err(Error::Cancelled)));
+        let fractions = fractions.lock().unwrap();
+        assert!(fractions.is_sorted() && fractions[fractions.len() - 1] < 0.01, "{fractions:?}");
+    }
+}
+
+#[test]
+fn every_method_can_be_estimated() {
+    for &method in Method::ALL {
+        for n in [0, 3, 9, 26] {
+            let estimate = Counter::new(n)
+                .method(method)
+                .unique(true)
+                .estimate(Duration::from_millis(50), 1)
+                .unwrap();
+            let times =
+                [0.0, estimate.core_seconds_low, estimate.core_seconds, estimate.core_seconds_high];
+            assert!(times.is_sorted() && times[3].is_finite(), "{estimate:?}");
+            assert!(n < 26 || (estimate.sliced && estimate.core_seconds > 0.0), "{estimate:?}");
+            assert!(estimate.wall_seconds(4) >= estimate.core_seconds / 4.0);
+        }
+    }
+}
+
+#[test]
+fn the_images_of_the_unique_solutions_are_exactly_all_solutions() {
+    for (n, &count) in SOLUTIONS.iter().enumerate().take(11) {
+        let all: Vec<Solution> = queens::solutions(n).unwrap().collect();
+        let unique = all.iter().filter(|solution| solution.is_canonical());
+        let images: BTreeSet<Solution> = unique.flat_map(Solution::images).collect();
+        assert_eq!(all.len() as u128, count);
+        assert!(images.iter().eq(&all), "n = {n}");
+        assert!(all.iter().all(|solution| Solution::new(solution.columns()) == Ok(*solution)));
+    }
+}
+
+#[test]
+fn an_exhausted_iterator_stays_exhausted() {
+    for n in 0..=5 {
+        let mut solutions = queens::solutions(n).unwrap();
+        solutions.by_ref().for_each(drop);
+        assert_eq!([solutions.next(), solutions.next()], [None, None]);
+    }
+}
+
+/// The table in `docs/algorithms.md`. All three searches reach the same boards, and differ in how
+/// many squares they try on each.
+#[test]
+fn the_manual_has_the_right_numbers_of_placements_tried() {
+    const N: usize = 14;
+    fn visit(boards: &mut [u64; N + 1], row: usize, columns: u32, left: u32, right: u32) {
+        boards[row] += 1;
+        for queen in
+            (0..N).map(|column| 1 << column).filter(|queen| queen & (columns | left | right) == 0)
+        {
+            visit(boards, row + 1, columns | queen, (left | queen) << 1, (right | queen) >> 1);
+        }
+    }
+    let mut boards = [0; N + 1];
+    visit(&mut boards, 0, 0, 0, 0);
+    let tried = |per_board: fn(usize) -> usize| {
+        (0..N).map(|row| boards[row] * per_board(row) as u64).sum::<u64>()
+    };
+    let manual = include_str!("../docs/algorithms.md").replace(',', "");
+    for (method, tried) in [
+        ("rows", tried(|_| N)),
+        ("permutation", tried(|row| N - row)),
+        ("backtrack", boards[1..].iter().sum()),
+    ] {
+        let halved = format!("| {} |", tried / 2);
+        assert!(
+            manual
+                .lines()
+                .any(|line| line.starts_with(&format!("| `{method}`")) && line.contains(&halved)),
+            "{method} {halved}"
+        );
+    }
+}
