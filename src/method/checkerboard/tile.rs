@@ -28,6 +28,14 @@ struct RowPair {
     lanes: u64,
 }
 
+/// The lane of a tile's `at`-th choice of even columns. Neighbours have lists of like length, and
+/// folding cannot move placements from one block of a vector to another, so the blocks take turns.
+/// They take two each, since a set's complement may follow it.
+fn lane_of<V: Vectors>(at: usize) -> usize {
+    let blocks = V::BYTES / V::REACH;
+    at / 2 % blocks * V::REACH + at / 2 / blocks * 2 + at % 2
+}
+
 /// One colour of a tile.
 struct Half<'a> {
     colour: Colour,
@@ -49,6 +57,7 @@ impl Half<'_> {
 pub struct Tile<'a> {
     class: &'a Class,
     block: Block,
+    ce_of_lane: Vec<usize>,
     pairs: Vec<RowPair>,
     dark: Half<'a>,
     light: Half<'a>,
@@ -71,8 +80,10 @@ impl<'a> Tile<'a> {
         let pairs = block.row_pairs(class).map(|(re, ro)| {
             let rows = Slack::new(prepared.even_moments[class.even_rows(re)], odd[ro]);
             let kept = lane_slacks.iter().take(block.kept_ce(class, re).len());
-            let lanes =
-                kept.enumerate().map(|(lane, &best)| u64::from(rows.admits(best)) << lane).sum();
+            let lanes = kept
+                .enumerate()
+                .map(|(at, &best)| u64::from(rows.admits(best)) << lane_of::<V>(at))
+                .sum();
             RowPair { re, ro, lanes }
         });
         let pairs: Vec<RowPair> = pairs.filter(|pair| pair.lanes != 0).collect();
@@ -80,10 +91,11 @@ impl<'a> Tile<'a> {
             return None;
         }
 
+        let mut ce_of_lane = vec![block.ce.start; V::BYTES];
+        block.ce.clone().enumerate().for_each(|(at, ce)| ce_of_lane[lane_of::<V>(at)] = ce);
         let half = |colour| {
             let own = |set| Lines { even: set, odd: set }.of(colour, class.size);
-            let lanes =
-                class.even_sets[block.ce.clone()].iter().map(|&set| own(set).even).collect();
+            let lanes = ce_of_lane.iter().map(|&ce| own(class.even_sets[ce]).even).collect();
             let geometry = Geometry::new(class.size, colour, route);
             let side = Side { geometry: &geometry, splits: prepared.splits(colour) };
             let prepare = |rows| GrownRows::new::<V>(side, rows);
@@ -99,7 +111,14 @@ impl<'a> Tile<'a> {
             };
             Half { colour, geometry, prepared, lanes, grown }
         };
-        Some(Self { class, pairs, dark: half(Colour::Dark), light: half(Colour::Light), block })
+        Some(Self {
+            class,
+            pairs,
+            dark: half(Colour::Dark),
+            light: half(Colour::Light),
+            block,
+            ce_of_lane,
+        })
     }
 
     /// The calls to the kernel that one colour needs: the row pairs that share their seeds.
@@ -111,7 +130,7 @@ impl<'a> Tile<'a> {
     }
 
     fn index(&self, pair: &RowPair, lane: usize, co: usize) -> Index {
-        Index { re: pair.re, ro: pair.ro, ce: self.block.ce.start + lane, co }
+        Index { re: pair.re, ro: pair.ro, ce: self.ce_of_lane[lane], co }
     }
 
     /// The position of a row pair in the tile.

@@ -154,7 +154,7 @@ impl Slots {
             }),
         }
         for j in ones(free) {
-            let mut safe = [V::u8s::splat(vectors, 0); 8];
+            let mut safe = [V::u8s::splat(vectors, 0); 10];
             for (slice, safe) in safe.iter_mut().enumerate().take(slices.count) {
                 *safe = slices.safe(slice, first[j % MAX_HALF]);
             }

@@ -33,18 +33,18 @@ pub struct Tail<'a, V: Vectors> {
     pub targets: &'a [Target<'a>],
 }
 
-/// The most plain slices in one pass.
-const MAX_PLAIN: usize = 4;
-
 impl<V: Vectors> Tail<'_, V> {
     /// A placement has at most six tails, so a byte can sum this many slices.
     const SLICES_PER_BYTE: usize = u8::MAX as usize / (6 * V::COUNTED_BITS);
 
+    /// The most plain slices in one pass: whole slabs, whose counts fit a byte.
+    const MAX_PLAIN: usize = if V::COUNTED_BITS == 8 { 4 } else { 6 };
+
     /// Adds the counts to the targets' tables, in passes of a few slices.
     pub fn count(mut self, slots: &mut Slots, tables: &mut [Row<V>]) {
         let (mut plain, depth) = (self.fold.plain, self.fold.depth);
-        while plain > MAX_PLAIN || (plain + depth) * V::BYTES > PASS_BYTES {
-            let now = plain.min(MAX_PLAIN);
+        while plain > Self::MAX_PLAIN || (plain + depth) * V::BYTES > PASS_BYTES {
+            let now = plain.min(Self::MAX_PLAIN);
             self.dispatch(now, 0, slots, tables);
             self.slabs = &self.slabs[now * V::COUNTED_BITS / 8..];
             plain -= now;
@@ -65,8 +65,17 @@ impl<V: Vectors> Tail<'_, V> {
                 ]
             };
         }
-        let passes =
-            const { &[by_depth!(0), by_depth!(1), by_depth!(2), by_depth!(3), by_depth!(4)] };
+        let passes = const {
+            &[
+                by_depth!(0),
+                by_depth!(1),
+                by_depth!(2),
+                by_depth!(3),
+                by_depth!(4),
+                by_depth!(5),
+                by_depth!(6),
+            ]
+        };
         passes[plain][depth](self, slots, tables);
     }
 
@@ -76,7 +85,8 @@ impl<V: Vectors> Tail<'_, V> {
         tables: &mut [Row<V>],
     ) {
         let Self { vectors, free, steps, .. } = self;
-        assert!((PLAIN + DEPTH) * V::BYTES <= PASS_BYTES);
+        // This also keeps the shapes that never occur from being compiled.
+        assert!(const { PLAIN <= Self::MAX_PLAIN && (PLAIN + DEPTH) * V::BYTES <= PASS_BYTES });
         vectorized!(vectors, {
             let (slices, hosts) = (Slices::new(self.slabs, PLAIN + DEPTH), self.fold.hosts);
             let mut pair_key = None;
