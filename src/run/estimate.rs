@@ -62,13 +62,18 @@ pub fn estimate(
     let worker = &mut job.worker(backend);
     let mut sampler = Sampler { job, worker, cancel, rng: fastrand::Rng::with_seed(seed) };
 
-    let glance = sampler.sample(true, time / 20)?;
-    let allowed = time.saturating_sub(started.elapsed());
-    let sliced = glance.mean / job.units().max(1) as f64 * ENOUGH_UNITS > allowed.as_secs_f64();
-    let (found, sliced) = if 1.5 * glance.mean < allowed.as_secs_f64() {
+    // A glance decides how to spend the time. It also brings the worker's memory in, so its own
+    // timings are too slow to keep.
+    let glance = sampler.sample(true, |found| {
+        let spent = started.elapsed();
+        spent >= time / 20 || (found.samples >= job.units() && spent.as_secs_f64() > found.mean)
+    })?;
+    let allowed = time.saturating_sub(started.elapsed()).as_secs_f64();
+    let (found, sliced) = if 1.5 * glance.mean < allowed {
         (sampler.run_all()?, false)
     } else {
-        (sampler.sample(sliced, allowed)?, sliced)
+        let sliced = glance.mean / job.units().max(1) as f64 * ENOUGH_UNITS > allowed;
+        (sampler.sample(sliced, |_| started.elapsed() >= time)?, sliced)
     };
 
     let costliest = job.strata().iter().map(|stratum| stratum.cost_each).fold(0.0, f64::max);
@@ -132,29 +137,22 @@ impl<W: Worker> Sampler<'_, W> {
 
     /// Steps through the job's cost by the golden ratio, which spreads any number of samples
     /// evenly over the strata.
-    fn sample(&mut self, sliced: bool, time: Duration) -> Result<Found, Error> {
-        let (started, cost) = (Instant::now(), self.job.cost());
-        let (mut sum, mut squares, mut count) = (0.0, 0.0, 0.0);
-        let mut position = self.rng.f64();
+    fn sample(&mut self, sliced: bool, is_enough: impl Fn(&Found) -> bool) -> Result<Found, Error> {
+        let cost = self.job.cost();
+        let mut found = Found { mean: 0.0, error: 0.0, samples: 0 };
+        let (mut sum, mut squares, mut position) = (0.0, 0.0, self.rng.f64());
         // Most slices of a large search are dead ends, so a few timings may all be zero.
-        while count < 3.0 || started.elapsed() < time || (sum == 0.0 && count < 1000.0) {
+        while found.samples < if sum > 0.0 { 3 } else { 1000 } || !is_enough(&found) {
             position = (position + 0.618_033_988_749_895) % 1.0;
             let Some(stratum) = stratum_at(self.job.strata(), position * cost) else { break };
             let unit = self.rng.u64(stratum.units.clone());
             let whole = self.time(unit, sliced)? * cost / stratum.cost_each;
-            (sum, squares, count) = (sum + whole, squares + whole * whole, count + 1.0);
-            // A small job would be sampled many times over.
-            if count >= 3.0
-                && started.elapsed().as_secs_f64() > sum / count
-                && sum > 0.0
-                && count >= self.job.units() as f64
-            {
-                break;
-            }
+            (sum, squares) = (sum + whole, squares + whole * whole);
+            let (samples, count) = (found.samples + 1, found.samples as f64 + 1.0);
+            let variance = (squares - sum * sum / count).max(0.0) / (count - 1.0).max(1.0);
+            found = Found { mean: sum / count, error: (variance / count).sqrt(), samples };
         }
-        let mean = sum / count.max(1.0);
-        let error = ((squares - sum * mean).max(0.0) / (count * (count - 1.0)).max(1.0)).sqrt();
-        Ok(Found { mean, error, samples: count as u64 })
+        Ok(found)
     }
 }
 
@@ -192,8 +190,8 @@ mod tests {
         let truth = (0..job.units()).sum::<u64>() as f64 / 1e6;
         let (cancel, rng) = (&CancelToken::new(), fastrand::Rng::with_seed(1));
         let mut sampler = Sampler { job: &job, worker: &mut MadeUp, cancel, rng };
-        let found = sampler.sample(true, Duration::from_millis(200)).unwrap();
-        assert!((found.mean - truth).abs() < 4.0 * found.error, "{} is not {truth}", found.mean);
-        assert!(found.error < 0.2 * truth);
+        let found = sampler.sample(true, |found| found.samples == 20_000).unwrap();
+        assert!((found.mean / truth - 1.0).abs() < 0.02, "{} is not {truth}", found.mean);
+        assert!((0.002..0.02).contains(&(found.error / truth)), "{}", found.error);
     }
 }

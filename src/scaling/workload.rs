@@ -34,6 +34,9 @@ mod tests {
     #[test]
     fn the_version_changes_with_the_work() {
         let signatures: Vec<u32> = Method::ALL.iter().map(|&method| signature(method)).collect();
-        assert_eq!((WORKLOAD_VERSION, &signatures[..]), (1, &[0, 0, 0, 0][..]));
+        assert_eq!(
+            (WORKLOAD_VERSION, &signatures[..]),
+            (1, &[1237724937, 3553794387, 1237724937, 1237724937][..])
+        );
     }
 }

@@ -4,6 +4,7 @@ mod bench;
 mod checkpoints;
 mod count;
 mod help;
+mod manual;
 mod solve;
 
 use std::path::{Path, PathBuf};

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 use queens::internal::scaling::Machine;
-use queens::internal::{Backend, Job, Runner, Threads, estimate};
+use queens::internal::{Backend, Job, Runner, Size, Threads, estimate};
 use queens::{CancelToken, Progress};
 
 use crate::terminal::{Console, ProgressDisplay, human};
@@ -17,6 +17,10 @@ const MODEL_MARGIN: f64 = 30.0;
 
 /// How long the forecast of a long run may take.
 const FORECAST_TIME: Duration = Duration::from_millis(500);
+
+/// On larger boards a single sample outlasts that. Their forecast is the cost model, scaled by how
+/// this machine compares with it on this board.
+const LARGEST_SAMPLED: usize = 24;
 
 /// The number of threads that the user wants. Clap has checked `-t`, so only the variable can be wrong.
 pub fn wanted_threads(asked: Option<usize>) -> Result<usize> {
@@ -99,8 +103,10 @@ impl Launch<'_> {
         if self.console.is_quiet() || self.cost * MODEL_MARGIN / (cores as f64) < LONG {
             return Ok(None);
         }
-        let whole = estimate(self.job, self.backend, FORECAST_TIME, 0, self.cancel)?;
-        let seconds = whole.wall_seconds(cores) * self.cost / self.job.cost();
+        let size = self.job.size().min(Size::new(LARGEST_SAMPLED)?);
+        let sampled = Job::new(size, self.job.method(), false);
+        let found = estimate(&sampled, self.backend, FORECAST_TIME, 0, self.cancel)?;
+        let seconds = self.cost * found.core_seconds / sampled.cost() / cores as f64;
         // So short a sample is rough, and a needless warning does less harm than a missing one.
         if seconds < 0.7 * LONG {
             return Ok(None);
