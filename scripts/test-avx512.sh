@@ -52,8 +52,8 @@ sound: driver=dummy
 speaker: enabled=0
 panic: action=fatal
 CONFIG
-echo c > continue
+echo c > debugger-input
 # Bochs always exits 1, so the guest's own word counts.
-TERM=xterm timeout -s KILL 1200 bochs -q -f bochsrc -rc continue > screen.log 2>&1 < /dev/null || true
+TERM=xterm timeout -s KILL 1200 bochs -q -f bochsrc -rc debugger-input > screen.log 2>&1 < /dev/null || true
 cat serial.log
 grep -q '^exit 0' serial.log && grep -q ' 5 passed' serial.log

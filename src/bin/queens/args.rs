@@ -5,8 +5,8 @@ use std::time::Duration;
 use anyhow::Result;
 use clap::error::ErrorKind;
 use clap::{CommandFactory, Parser, Subcommand};
-use queens::Simd;
 use queens::internal::Shard;
+use queens::{Method, Simd};
 
 use crate::commands::{bench, compare, count, estimate, help_files, merge, solve, status, verify};
 use crate::launcher;
@@ -86,6 +86,23 @@ pub struct SimdOption {
 impl SimdOption {
     pub fn get(&self) -> Option<Simd> {
         self.simd.0
+    }
+}
+
+/// The method and the instruction set.
+#[derive(clap::Args)]
+pub struct MethodOptions {
+    /// How to count; auto takes the fastest
+    #[arg(long, default_value = "auto", value_parser = values::method(), ignore_case = true)]
+    method: Auto<Method>,
+
+    #[command(flatten)]
+    pub simd: SimdOption,
+}
+
+impl MethodOptions {
+    pub fn method(&self) -> Option<Method> {
+        self.method.0
     }
 }
 

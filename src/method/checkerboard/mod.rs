@@ -17,6 +17,7 @@ mod reference;
 #[cfg(test)]
 mod tests;
 mod tile;
+mod tile_counter;
 
 use std::sync::OnceLock;
 use std::time::Duration;
@@ -29,7 +30,8 @@ use class::{Class, SCALE};
 pub use kernel::phases::for_each_phase;
 use layout::{Band, Block, ROW_RUN};
 use prepared::Prepared;
-use tile::{Tile, TileCounter};
+use tile::Tile;
+use tile_counter::TileCounter;
 
 /// The plan for one board of at least one square.
 pub struct Checkerboard {

@@ -10,12 +10,12 @@ use queens::internal::{Backend, Job, Route, Shard, Size, Totals, conclude, plan,
 
 use super::launch::Launch;
 use super::records;
-use crate::args::{LongRunOptions, SimdOption, ThreadsOption, examples};
+use crate::args::{LongRunOptions, MethodOptions, ThreadsOption, examples};
 use crate::exit::usage;
 use crate::results::{Format, Printer};
 use crate::signals::Stopper;
 use crate::terminal::{Console, human};
-use crate::values::{self, Auto, Sizes};
+use crate::values::{self, Sizes};
 
 /// Count the solutions
 #[derive(clap::Args)]
@@ -35,12 +35,8 @@ pub struct Args {
     #[command(flatten)]
     threads: ThreadsOption,
 
-    /// How to count; auto takes the fastest
-    #[arg(long, default_value = "auto", value_parser = values::method(), ignore_case = true)]
-    method: Auto<Method>,
-
     #[command(flatten)]
-    simd: SimdOption,
+    how: MethodOptions,
 
     /// Count solutions that are rotations or reflections of each other as one
     #[arg(long)]
@@ -107,7 +103,7 @@ impl Session<'_> {
     fn count(&mut self, size: Size) -> Result<()> {
         let started = Instant::now();
         let (job, backend) =
-            plan(size, self.args.method.0, self.args.simd.get(), self.args.unique)?;
+            plan(size, self.args.how.method(), self.args.how.simd.get(), self.args.unique)?;
         let advice =
             "`queens estimate` tells more exactly, and --checkpoint DIR lets you stop and resume.";
         let (totals, threads) = Launch { advice, ..self.launch(&job, backend) }
@@ -120,8 +116,8 @@ impl Session<'_> {
         let (started, console) = (Instant::now(), self.console);
         let shard = self.args.long_run.shard()?;
         let folders = Folders::open_or_empty(folder)?;
-        let method = self.args.method.0.map_or_else(|| method_in(&folders, size), Ok)?;
-        let (job, backend) = plan(size, Some(method), self.args.simd.get(), self.args.unique)?;
+        let method = self.args.how.method().map_or_else(|| method_in(&folders, size), Ok)?;
+        let (job, backend) = plan(size, Some(method), self.args.how.simd.get(), self.args.unique)?;
         let mut ledger = Ledger::load(&folders, Subject { size, method })?;
         records::warn_of_damage(&ledger.damage, console);
         ledger.check_undisputed()?;

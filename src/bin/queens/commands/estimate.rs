@@ -3,16 +3,16 @@
 use std::time::Duration;
 
 use anyhow::Result;
+use queens::Estimate;
 use queens::internal::{Size, estimate, plan};
-use queens::{Estimate, Method};
 use serde_json::json;
 
 use super::launch;
-use crate::args::{ReportFormat, SimdOption, examples};
+use crate::args::{MethodOptions, ReportFormat, examples};
 use crate::output::{print, print_json};
 use crate::signals::Stopper;
 use crate::terminal::{self, Console, human};
-use crate::values::{self, Auto};
+use crate::values;
 
 /// Tell what a count will cost, by timing a sample of it on one core
 #[derive(clap::Args)]
@@ -29,12 +29,8 @@ pub struct Args {
     #[arg(short, long, value_name = "T", value_parser = clap::value_parser!(u32).range(1..), allow_negative_numbers = true)]
     threads: Option<u32>,
 
-    /// How to count; auto takes the fastest
-    #[arg(long, default_value = "auto", value_parser = values::method(), ignore_case = true)]
-    method: Auto<Method>,
-
     #[command(flatten)]
-    simd: SimdOption,
+    how: MethodOptions,
 
     /// Include the work of count --unique
     #[arg(long)]
@@ -60,7 +56,7 @@ impl Args {
             Some(threads) => threads as usize,
             None => launch::wanted_threads(None)?,
         };
-        let (job, backend) = plan(self.size, self.method.0, self.simd.get(), self.unique)?;
+        let (job, backend) = plan(self.size, self.how.method(), self.how.simd.get(), self.unique)?;
         if job.cost() > 1.0 {
             console.note(format_args!(
                 "Timing a sample for up to {}.",

@@ -24,6 +24,8 @@ pub mod slots;
 pub mod splits;
 pub mod table;
 pub mod tail;
+#[cfg(test)]
+mod tests;
 
 use std::ops::Range;
 
@@ -90,6 +92,13 @@ pub struct Request<'a> {
     pub table: Range<usize>,
 }
 
+/// A share of the seeds: in each lane every `of`-th, from `number` on.
+#[derive(Clone, Copy)]
+pub struct Batch {
+    pub number: usize,
+    pub of: usize,
+}
+
 /// One thread's scratch memory.
 pub struct Kernel<V: Vectors> {
     vectors: V,
@@ -137,30 +146,30 @@ impl<V: Vectors> Kernel<V> {
 
     /// Into how many batches the seeds must be cut, found by growing a few of them.
     pub fn batches(&mut self, side: Side, requests: &[Request]) -> usize {
+        // The seeds of the longest lane that are tried. Lanes not much longer need no batches.
         const PILOT: usize = 8;
         let seeds: usize = self.seeds.iter().map(Vec::len).sum();
         let longest = self.seeds.iter().map(Vec::len).max().unwrap_or(0);
         if longest <= 8 * PILOT {
             return 1;
         }
-        self.load_batch(side, 0, longest / PILOT);
+        self.load_batch(side, Batch { number: 0, of: longest / PILOT });
         let inner = side.splits.head_len().saturating_sub(1);
         self.grow(side, &requests[0].rows.rows, 0..inner, usize::MAX);
         let largest = self.levels[..=inner].iter().map(Lists::placements).max().unwrap_or(0);
         (largest * seeds / self.levels[0].placements()).div_ceil(BATCH_PLACEMENTS).clamp(1, longest)
     }
 
-    /// Makes every `batches`-th seed of each lane the lists of level 0.
-    fn load_batch(&mut self, side: Side, batch: usize, batches: usize) {
+    /// Makes one batch of the seeds the lists of level 0.
+    fn load_batch(&mut self, side: Side, Batch { number, of }: Batch) {
         if self.levels.len() < side.splits.levels.len() {
             self.levels.resize_with(side.splits.levels.len(), Lists::default);
         }
         let groups = self.seeds.chunks(1 << side.geometry.tag_bits());
         self.levels[0].reset(groups.len());
         for group in groups {
-            self.levels[0].push(
-                group.iter().flat_map(|lane| lane.iter().copied().skip(batch).step_by(batches)),
-            );
+            self.levels[0]
+                .push(group.iter().flat_map(|lane| lane.iter().copied().skip(number).step_by(of)));
         }
     }
 
@@ -177,7 +186,7 @@ impl<V: Vectors> Kernel<V> {
     pub fn tabulate(
         &mut self,
         side: Side,
-        (batch, batches): (usize, usize),
+        batch: Batch,
         requests: &mut [Request],
         tables: &mut [Row<V>],
         tick: Tick,
@@ -187,7 +196,7 @@ impl<V: Vectors> Kernel<V> {
         let widest = |requests: &[Request]| {
             requests.iter().map(|request| request.table.len()).max().unwrap_or(0)
         };
-        self.load_batch(side, batch, batches);
+        self.load_batch(side, batch);
         requests.sort_unstable_by_key(|request| &request.rows.rows);
 
         let (mut grown, mut done): (&[usize], _) = (&[], 0);
@@ -229,6 +238,7 @@ impl<V: Vectors> Kernel<V> {
         let Side { geometry, splits } = side;
         let list = &self.levels[splits.head_len()];
         if splits.tail_len == 0 {
+            // No queen stands on an odd column, so the seeds are the placements.
             self.dealt.deal(list, geometry.tag_bits());
             for lane in 0..V::BYTES {
                 targets.iter().for_each(|target| {

@@ -39,7 +39,7 @@ fn phases<V: Vectors>(vectors: V, measure: Measure) {
     phase("seed", &mut || {
         drop(kernel.seed(side, class.even_sets[600], lanes, all_lanes, &mut |_| Ok(())))
     });
-    kernel.load_batch(side, 0, 1);
+    kernel.load_batch(side, Batch { number: 0, of: 1 });
     phase("grow", &mut || kernel.grow(side, &grown.rows, 0..head_len - 1, usize::MAX));
     kernel.grow_last(side, head, grown.rows[head_len - 1]);
     kernel.finish(side, head, &targets, &mut table);
