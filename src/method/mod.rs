@@ -43,8 +43,10 @@ impl Method {
     /// The faster method for a board size and an instruction set, from measured crossovers.
     pub fn fastest(n: usize, simd: Simd) -> Self {
         let crossover = match simd {
-            Simd::Avx512 | Simd::Avx2 | Simd::Neon => 14,
-            Simd::Scalar => 12,
+            Simd::Avx512 => 14,
+            // NEON is untimed, and takes the figure of the set most like it.
+            Simd::Avx2 | Simd::Neon => 13,
+            Simd::Scalar => 11,
         };
         if n < crossover { Self::Backtrack } else { Self::Checkerboard }
     }

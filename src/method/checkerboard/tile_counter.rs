@@ -31,6 +31,16 @@ impl<V: Vectors> Tables<V> {
         self.places.clear();
     }
 
+    /// Like `clear`, with room for `rows`. Growing in place would hold the old tables and the new
+    /// ones at once, so the old ones go first.
+    fn clear_for(&mut self, rows: usize) {
+        self.clear();
+        if self.rows.capacity() < rows {
+            self.rows = Vec::new();
+            self.rows.reserve_exact(rows);
+        }
+    }
+
     /// Appends a table of zeros, and returns its place.
     fn append(&mut self, vectors: V, pair: &RowPair, len: usize) -> Range<usize> {
         let place = self.rows.len()..self.rows.len() + len;
@@ -61,10 +71,7 @@ impl<V: Vectors> TileCounter<V> {
     /// The weighted sum of dark times light over the tile's cells.
     pub fn count(&mut self, tile: &Tile, audit: &mut Audit, tick: Tick) -> Result<u128, Halt> {
         let light_share = cost::light_share(tile.class);
-        self.light.clear();
-        // Doubling as it fills would hold the old and the new tables at once.
-        let light_rows = tile.pairs.iter().map(|pair| tile.class.odd_limit(pair.re)).sum();
-        self.light.rows.reserve_exact(light_rows);
+        self.light.clear_for(tile.pairs.iter().map(|pair| tile.class.odd_limit(pair.re)).sum());
         let calls = tile.calls(Colour::Light);
         for (done, pairs) in calls.iter().enumerate() {
             let mut tick = |part| tick(light_share * (done as f64 + part) / calls.len() as f64);

@@ -32,6 +32,13 @@ impl Lists {
         self.groups = groups;
     }
 
+    /// Drops all lists and their memory, if that has room for over `placements`.
+    pub fn release_beyond(&mut self, placements: usize) {
+        if self.items.len() > placements {
+            *self = Self::default();
+        }
+    }
+
     /// The number of placements in all lists.
     pub fn placements(&self) -> usize {
         self.starts.last().copied().unwrap_or(0)

@@ -57,7 +57,7 @@ pub fn scratch_bytes(size: Size) -> u64 {
     let megabytes = match size.get() {
         ..=18 => 4,
         19..=22 => 30,
-        23..=24 => 100,
+        23..=24 => 125,
         25..=28 => 400,
         _ => 1500,
     };
@@ -134,6 +134,8 @@ impl<V: Vectors> Kernel<V> {
     ) -> Result<(), Halt> {
         let rows = side.geometry.seed_rows(rows);
         self.seeds.iter_mut().for_each(Vec::clear);
+        // Otherwise, over a long run, every level would keep the size of its worst batch.
+        self.levels.iter_mut().for_each(|level| level.release_beyond(BATCH_PLACEMENTS));
         for lane in ones(wanted) {
             let tag = (lane as u64) << (64 - side.geometry.tag_bits());
             seed::seed(&rows, lanes[lane], tag, &mut self.seeds[lane]);
