@@ -85,7 +85,8 @@ echo "a bare batch script has none"
 
 echo "an array survives its time limit and preemption"
 # With this margin the first run of a task lasts one or two seconds.
-job=$(QUEENS_MARGIN=58 sbatch --parsable --array=0-1 --time=1 slurm-array.sh 16 2 by-array --method permutation)
+job=$(QUEENS_MARGIN=58 sbatch --parsable --array=0-1 --time=1 slurm-array.sh 17 2 by-array \
+    --method backtrack --simd scalar)
 wait_for "grep -qs 'Stopped at the time limit' slurm-${job}_0.out"
 wait_for "[[ \$(squeue --noheader --array --jobs $job --states pending | wc -l) == 2 ]]"
 scontrol update "JobId=$job" TimeLimit=10
@@ -94,4 +95,4 @@ wait_for "grep -qs Resuming slurm-${job}_1.out"
 scontrol requeue "${job}_1"
 wait_for "[[ -z \$(squeue --noheader) ]]"
 grep Interrupted "slurm-${job}_1.out"
-./queens status by-array --shards 2 | expect 14772512
+./queens status by-array --shards 2 | expect 95815104

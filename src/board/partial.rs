@@ -28,6 +28,13 @@ impl Partial {
         }
     }
 
+    /// Whether each of the next two rows has a safe square. Looking at the second drops many dead
+    /// ends before they cost a branch.
+    #[inline(always)]
+    pub fn has_room_for_two(self, all: u64) -> bool {
+        self.open(all).min(self.place(0).open(all)) != 0
+    }
+
     /// The number of queens placed.
     #[inline(always)]
     pub fn queens(self) -> usize {

@@ -38,7 +38,7 @@ pub enum CheckpointError {
     },
 
     /// No file has a sound header.
-    #[error("there is no checkpoint in {0}")]
+    #[error("there is no checkpoint file with a sound header in {0}")]
     Empty(String),
 
     /// A file belongs to another count.

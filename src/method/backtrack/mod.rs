@@ -93,6 +93,11 @@ mod tests {
         board
     }
 
+    fn completions_without_shortcuts(board: Partial, all: u64) -> u64 {
+        let below = |column| completions_without_shortcuts(board.place(1 << column), all);
+        u64::from(board.columns == all) + ones(board.open(all)).map(below).sum::<u64>()
+    }
+
     proptest! {
         #![proptest_config(seeded(12))]
 
@@ -104,7 +109,7 @@ mod tests {
                 // With fewer rows left, a large board has no completion to miscount.
                 for rows_left in [rng.usize(0..6), 8 + n / 4] {
                     let board = random_prefix(search.0, rows_left, &mut rng);
-                    let expected = scalar::completions(board, search.0);
+                    let expected = completions_without_shortcuts(board, search.0.all_columns());
                     for backend in Backend::available() {
                         prop_assert_eq!(search.kernel(backend)(&board), expected, "n = {}", n);
                     }

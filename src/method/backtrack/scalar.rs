@@ -4,24 +4,37 @@ use crate::board::{Partial, Size};
 
 /// The number of ways to fill the remaining rows.
 pub fn completions(board: Partial, size: Size) -> u64 {
-    let all = size.all_columns();
-    if board.columns == all {
-        return 1;
+    let (all, rows) = (size.all_columns(), size.get() - board.queens());
+    match rows {
+        0 => 1,
+        1 => u64::from(board.open(all) != 0),
+        _ => recurse(board.columns, board.rightward, board.leftward, all, rows),
     }
-    try_each(board.open(all), board.columns, board.rightward, board.leftward, all)
 }
 
-/// Puts the next queen on each `open` square in turn. The masks travel as separate arguments so
-/// that they stay in registers.
-fn try_each(mut open: u64, columns: u64, rightward: u64, leftward: u64, all: u64) -> u64 {
-    let mut total = 0;
+/// Fills two rows in each call. That halves the calls, and gives each of the two its own branches
+/// to predict. The masks travel as separate arguments so that they stay in registers.
+fn recurse(columns: u64, rightward: u64, leftward: u64, all: u64, rows: usize) -> u64 {
+    try_each(Partial { columns, rightward, leftward }, all, rows, |board| {
+        try_each(board, all, rows - 1, |board| {
+            recurse(board.columns, board.rightward, board.leftward, all, rows - 2)
+        })
+    })
+}
+
+/// Puts a queen on each open square of the next row in turn, and sums what `below` finds for the
+/// rest. At least two `rows` are left.
+#[inline(always)]
+fn try_each(board: Partial, all: u64, rows: usize, below: impl Fn(Partial) -> u64) -> u64 {
+    let (mut open, mut total) = (board.open(all), 0);
     while open != 0 {
         let queen = open & open.wrapping_neg();
         open ^= queen;
-        let next = Partial { columns, rightward, leftward }.place(queen);
-        match next.open(all) {
-            0 => total += u64::from(next.columns == all),
-            below => total += try_each(below, next.columns, next.rightward, next.leftward, all),
+        let next = board.place(queen);
+        if rows == 2 {
+            total += u64::from(next.open(all) != 0);
+        } else if next.has_room_for_two(all) {
+            total += below(next);
         }
     }
     total

@@ -150,7 +150,7 @@ fn advance<V: Vectors, const LAST: bool>(
                     u64::from((placed & nonzero::<V>(queen) & nonzero::<V>(last)).count_ones());
             }
         } else {
-            // Looking one more row ahead drops a fifth of the boards for four instructions.
+            // Looking one more row ahead drops many dead ends for four instructions.
             let alive = placed & nonzero::<V>(V::u32s::min(open, open_below));
             children =
                 next.put(vectors, children, Boards { columns, rightward, leftward, open }, alive);
