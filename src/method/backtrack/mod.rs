@@ -94,7 +94,7 @@ mod tests {
     }
 
     fn completions_without_shortcuts(board: Partial, all: u64) -> u64 {
-        let below = |column| completions_without_shortcuts(board.place(1 << column), all);
+        let below = |column: usize| completions_without_shortcuts(board.place(1 << column), all);
         u64::from(board.columns == all) + ones(board.open(all)).map(below).sum::<u64>()
     }
 
