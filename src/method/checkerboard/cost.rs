@@ -12,13 +12,18 @@ fn dark_excess(class: &Class) -> f64 {
     (2 * class.a - n % 2) as f64 - n as f64 / 2.0
 }
 
-/// The seconds for one kept cell, both colours together.
-pub fn per_cell(class: &Class) -> f64 {
+/// The seconds for one kept cell, both colours together, whose even rows lie at `position` in their
+/// list, from 0 to 1.
+pub fn per_cell(class: &Class, position: f64) -> f64 {
     let (n, excess) = (class.size.get() as f64, dark_excess(class).abs());
     let balanced = 0.8e-9 + 8e-9 * 1.65f64.powf(n - 24.0);
     // Toward the most lopsided classes the bound rules out some cells, and then all.
     let searched = ((0.285 - excess / n) / 0.07).clamp(0.0, 1.0);
-    balanced * (0.36 * excess).exp() * searched
+    // Later even rows lie further out, which gives dark more placements and light fewer.
+    let drift = 0.3 * dark_excess(class).clamp(-3.0, 3.0) * (position - 0.75);
+    // Earlier ones have few cells to fill the lanes and to share the lists.
+    let overhead = 1.0 + 0.15 / position;
+    0.85 * balanced * (0.36 * excess + drift).exp() * overhead * searched
 }
 
 /// The share of that which the light tables take.

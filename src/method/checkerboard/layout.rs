@@ -101,6 +101,11 @@ impl Band {
         }
     }
 
+    /// The middle of its run of `re`, from 0 to 1.
+    pub fn position(&self, class: &Class) -> f64 {
+        (self.re.start + self.re.end) as f64 / (2 * class.keys()) as f64
+    }
+
     /// The number of kept cells in all its units.
     pub fn cells(&self, class: &Class) -> f64 {
         self.re.clone().map(|re| (class.even_limit(re) * class.odd_limit(re).pow(2)) as f64).sum()

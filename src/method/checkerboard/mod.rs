@@ -49,8 +49,9 @@ impl Checkerboard {
         for (position, (class, _)) in classes.iter().enumerate() {
             for band in Band::all(class) {
                 let count = band.units() as u64;
-                let cost_each =
-                    cost::PER_UNIT + cost::per_cell(class) * band.cells(class) / count as f64;
+                let cost_each = cost::PER_UNIT
+                    + cost::per_cell(class, band.position(class)) * band.cells(class)
+                        / count as f64;
                 strata.push(Stratum { units: units..units + count, cost_each });
                 bands.push((position, band));
                 units += count;
