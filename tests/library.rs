@@ -53,7 +53,7 @@ fn both_fast_methods_are_right_on_every_instruction_set_and_thread_count() {
 }
 
 #[test]
-#[ignore = "takes a quarter of an hour on two cores"]
+#[ignore = "takes about ten minutes on two cores"]
 fn large_boards_are_right() {
     let threads = num_cpus::get();
     for simd in Simd::available() {
