@@ -58,16 +58,16 @@ impl Args {
     pub fn run(&self, console: Console) -> Result<()> {
         let stopper = Stopper::install()?;
         let printer = Printer::new(self.format, matches!(self.sizes, Sizes::Range(_)));
-        let mut session = Session { args: self, stopper: &stopper, printer, console };
+        let mut counting = Counting { args: self, stopper: &stopper, printer, console };
         let no_result = |error| stopper.explain(error, "There is no result.");
         match (&self.sizes, &self.checkpoint) {
-            (&Sizes::One(size), None) => session.count(size).map_err(no_result),
+            (&Sizes::One(size), None) => counting.count(size).map_err(no_result),
             (Sizes::Range(sizes), None) => {
-                sizes.iter().try_for_each(|&size| session.count(size)).map_err(no_result)
+                sizes.iter().try_for_each(|&size| counting.count(size)).map_err(no_result)
             }
             (&Sizes::One(size), Some(folder)) => {
                 stopper.stop_within(self.long_run.time_limit)?;
-                session
+                counting
                     .resume(size, folder)
                     .map_err(|error| stopper.explain(error, &records::how_to_resume()))
             }
@@ -78,14 +78,14 @@ impl Args {
     }
 }
 
-struct Session<'a> {
+struct Counting<'a> {
     args: &'a Args,
     stopper: &'a Stopper,
     printer: Printer,
     console: Console,
 }
 
-impl Session<'_> {
+impl Counting<'_> {
     fn launch<'a>(&'a self, job: &'a Job, backend: Backend) -> Launch<'a> {
         let (threads, cancel) = (self.args.threads.threads, &self.stopper.cancel);
         Launch {
