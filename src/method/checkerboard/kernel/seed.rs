@@ -19,7 +19,7 @@ pub fn seed(rows: &[&RowSquares], columns: Set, taken: u64, out: &mut Vec<u64>) 
     }
 }
 
-/// Tries all six orders without a branch, which halves the cost of seeding.
+/// Tries all six orders without a branch, since a branch on each would often be mispredicted.
 #[inline(always)]
 fn seed_last_three(rows: [&RowSquares; 3], columns: Set, taken: u64, out: &mut Vec<u64>) {
     let mut columns = ones(columns);
