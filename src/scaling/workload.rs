@@ -18,15 +18,17 @@ mod tests {
     use crate::method::unit::{Route, Worker};
     use crate::simd::Backend;
 
-    /// A checksum of the number of units at every size, and of some units' values at the default size.
+    /// A checksum of the number of units at every size, and of some units' values at an odd and an
+    /// even one.
     fn signature(method: Method) -> u32 {
         let job = |n| Job::new(Size::new(n).unwrap(), method, false);
         let mut text: String = (0..=crate::MAX_N).map(|n| format!("{} ", job(n).units())).collect();
-        let job = job(17);
-        let mut worker = job.worker(method.runs_on(Backend::available().next().unwrap()));
-        for unit in (0..5).map(|fifth| fifth * job.units() / 5) {
-            let tally = worker.run(unit, Route::Direct, &mut |_| Ok(())).unwrap();
-            text += &format!("{} {} ", tally.value, tally.census);
+        for job in [17, 14].map(job) {
+            let mut worker = job.worker(method.runs_on(Backend::available().next().unwrap()));
+            for unit in (0..5).map(|fifth| fifth * job.units() / 5) {
+                let tally = worker.run(unit, Route::Direct, &mut |_| Ok(())).unwrap();
+                text += &format!("{} {} ", tally.value, tally.census);
+            }
         }
         crc32fast::hash(text.as_bytes())
     }
@@ -36,7 +38,7 @@ mod tests {
         let signatures: Vec<u32> = Method::ALL.iter().map(|&method| signature(method)).collect();
         assert_eq!(
             (WORKLOAD_VERSION, &signatures[..]),
-            (1, &[1237724937, 3553794387, 1237724937, 1237724937][..])
+            (1, &[2403099593, 2808135269, 2403099593, 2403099593][..])
         );
     }
 }

@@ -260,7 +260,12 @@ fn merging_packs_folders_into_one_file_and_refuses_a_mix() {
 /// These folders are what version 1 wrote: half of each count. They must never be changed.
 #[test]
 fn version_one_folders_resume_and_verify() {
-    for (name, n, families) in [("checkerboard", 19, "621012754\n"), ("backtrack", 13, "9233\n")] {
+    let folders = [
+        ("checkerboard-even", 18, "83263591\n"),
+        ("checkerboard-odd", 19, "621012754\n"),
+        ("backtrack", 13, "9233\n"),
+    ];
+    for (name, n, families) in folders {
         let shell = Shell::new();
         shell.command("merge -o d").arg(fixture("checkpoint-v1").join(name)).assert().success();
         let before = shell.status("d");

@@ -4,10 +4,7 @@ use crate::bits::{low_bits, ones};
 use crate::board::Size;
 
 /// Some lines of one parity. Bit i is line 2i of the even lines, or line 2i + 1 of the odd ones.
-pub type Set = u16;
-
-/// The most lines of one parity.
-pub const MAX_HALF: usize = Set::BITS as usize;
+pub type Set = u32;
 
 /// The colour of a square: dark where row + column is even.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,8 +26,8 @@ impl Lines {
         match colour {
             Colour::Dark => self,
             Colour::Light => Self {
-                even: !self.even & low_bits(size.get().div_ceil(2)) as Set,
-                odd: !self.odd & low_bits(size.get() / 2) as Set,
+                even: complement(self.even, size.get().div_ceil(2)),
+                odd: complement(self.odd, size.get() / 2),
             },
         }
     }
@@ -50,10 +47,15 @@ pub struct Cell {
 
 /// The sets of `size` out of `width` lines, in ascending order.
 pub fn subsets(width: usize, size: usize) -> impl Iterator<Item = Set> {
-    (0..1u32 << width).filter(move |set| set.count_ones() as usize == size).map(|set| set as Set)
+    (0..1 << width).filter(move |set: &Set| set.count_ones() as usize == size)
 }
 
 /// A set of `width` lines, read backward.
 pub fn reversed(set: Set, width: usize) -> Set {
-    (u32::from(set.reverse_bits()) >> (MAX_HALF - width)) as Set
+    set.reverse_bits().unbounded_shr(Set::BITS - width as u32)
+}
+
+/// Those of `width` lines that a set lacks.
+pub fn complement(set: Set, width: usize) -> Set {
+    !set & low_bits(width) as Set
 }

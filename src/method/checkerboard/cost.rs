@@ -8,8 +8,7 @@ pub const PER_UNIT: f64 = 3e-5;
 
 /// How many queens more than half are dark. The colour with more queens is the costlier.
 fn dark_excess(class: &Class) -> f64 {
-    let n = class.size.get();
-    (2 * class.a - n % 2) as f64 - n as f64 / 2.0
+    class.dark_queens() as f64 - class.size.get() as f64 / 2.0
 }
 
 /// The seconds for one kept cell, both colours together, whose even rows lie at `position` in their

@@ -1,36 +1,45 @@
 //! The numbering of the work units. Stored checkpoints depend on it.
 //!
-//! A unit is the kept cells of one class whose `re`, `ro` and `ce` each lie in one run of
-//! consecutive positions. Units are numbered by class, then by the runs of `re`, `ro` and `ce`.
+//! A unit is the kept cells of one class whose `re`, `ro` and `ce` each lie in one run. Units are
+//! numbered by class, then by the runs of `re`, `ro` and `ce`.
 
 use std::ops::Range;
 
 use super::class::{Class, Index};
-use crate::board::Size;
 
-/// The length of a run of `re` or of `ro`. Longer runs share more lists, but need memory by the
-/// square: 64 gains 3%, and 16 loses 10%.
-pub const ROW_RUN: usize = 32;
+/// The lengths of the runs.
+#[derive(Clone, Copy)]
+pub struct Runs {
+    pub re: usize,
+    pub ro: usize,
+    ce: usize,
+}
 
-/// The length of a run of `ce`: one vector of the widest kind, or two where that keeps the units
-/// under ten million.
-fn column_run(size: Size) -> usize {
-    if size.get() <= 31 { 64 } else { 128 }
+impl Runs {
+    /// Dark shares its lists along a run of `ro`, and light along one of `re`. The product of the
+    /// two sets the memory, so only the colour with more queens gets a long run. A run of `ce` is
+    /// one vector of the widest kind, or two where that keeps the units under ten million.
+    pub fn of(class: &Class) -> Self {
+        let n = class.size.get();
+        let (short, long) = (16, if n % 2 == 1 { 64 } else { 48 });
+        let (re, ro) = if 2 * class.dark_queens() >= n { (short, long) } else { (long, short) };
+        Self { re, ro, ce: if n <= 31 { 64 } else { 128 } }
+    }
 }
 
 /// The kept cells in a box of positions.
 #[derive(Clone, Debug)]
 pub struct Block {
     pub re: Range<usize>,
-    pub ro: Range<usize>,
+    pub ro: Vec<usize>,
     pub ce: Range<usize>,
 }
 
 impl Block {
     /// The kept choices of `re` and `ro`.
     pub fn row_pairs(&self, class: &Class) -> impl Iterator<Item = (usize, usize)> {
-        let kept_ro = move |re| self.ro.start..self.ro.end.min(class.odd_limit(re));
-        self.re.clone().flat_map(move |re| kept_ro(re).map(move |ro| (re, ro)))
+        let pairs = self.re.clone().flat_map(|re| self.ro.iter().map(move |&ro| (re, ro)));
+        pairs.filter(|&(re, ro)| ro < class.odd_limit(re))
     }
 
     /// The kept choices of `ce` for one `re`.
@@ -64,40 +73,36 @@ impl Block {
 /// The units of one class that share their run of `re`.
 pub struct Band {
     re: Range<usize>,
-    column_run: usize,
+    runs: Runs,
     ro_limit: usize,
     ce_limit: usize,
 }
 
 impl Band {
     pub fn all(class: &Class) -> impl Iterator<Item = Self> {
-        let column_run = column_run(class.size);
-        (0..class.keys()).step_by(ROW_RUN).map(move |start| {
-            let re = run(start / ROW_RUN, ROW_RUN, class.keys());
+        let runs = Runs::of(class);
+        (0..class.keys().div_ceil(runs.re)).map(move |number| {
+            let re = run(number, runs.re, class.keys());
             let last = re.end - 1;
-            Self {
-                re,
-                column_run,
-                ro_limit: class.odd_limit(last),
-                ce_limit: class.even_limit(last),
-            }
+            Self { re, runs, ro_limit: class.odd_limit(last), ce_limit: class.even_limit(last) }
         })
     }
 
     fn ce_runs(&self) -> usize {
-        self.ce_limit.div_ceil(self.column_run)
+        self.ce_limit.div_ceil(self.runs.ce)
     }
 
     pub fn units(&self) -> usize {
-        self.ro_limit.div_ceil(ROW_RUN) * self.ce_runs()
+        self.ro_limit.div_ceil(self.runs.ro) * self.ce_runs()
     }
 
-    /// The cells of one of its units.
-    pub fn block(&self, unit: usize) -> Block {
+    /// The cells of one of its units, given [`Class::row_order`].
+    pub fn block(&self, unit: usize, row_order: &[usize]) -> Block {
+        let kept_ro = row_order.iter().copied().filter(|&ro| ro < self.ro_limit);
         Block {
             re: self.re.clone(),
-            ro: run(unit / self.ce_runs(), ROW_RUN, self.ro_limit),
-            ce: run(unit % self.ce_runs(), self.column_run, self.ce_limit),
+            ro: kept_ro.skip(unit / self.ce_runs() * self.runs.ro).take(self.runs.ro).collect(),
+            ce: run(unit % self.ce_runs(), self.runs.ce, self.ce_limit),
         }
     }
 

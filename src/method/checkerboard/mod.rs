@@ -10,6 +10,7 @@ mod bound;
 mod cell;
 mod class;
 mod cost;
+mod frame;
 mod kernel;
 mod layout;
 mod prepared;
@@ -26,10 +27,11 @@ use super::unit::{Halt, Plan, Route, Stratum, Tally, Tick, Worker};
 use crate::board::Size;
 use crate::simd::{Backend, Vectors, with_vectors};
 use audit::Audit;
+use cell::Colour;
 use class::{Class, SCALE};
 pub use kernel::phases::for_each_phase;
-use layout::{Band, Block, ROW_RUN};
-use prepared::Prepared;
+use layout::{Band, Block, Runs};
+use prepared::{Prepared, TableShape};
 use tile::Tile;
 use tile_counter::TileCounter;
 
@@ -65,8 +67,9 @@ impl Checkerboard {
         let stratum = self.strata.partition_point(|stratum| stratum.units.end <= unit);
         let (position, band) = &self.bands[stratum];
         let (class, prepared) = &self.classes[*position];
-        let block = band.block((unit - self.strata[stratum].units.start) as usize);
-        (class, prepared.get_or_init(|| Prepared::new(class)), block)
+        let prepared = prepared.get_or_init(|| Prepared::new(class));
+        let within = (unit - self.strata[stratum].units.start) as usize;
+        (class, prepared, band.block(within, &prepared.row_order))
     }
 }
 
@@ -80,8 +83,9 @@ impl Plan for Checkerboard {
             size_of::<kernel::table::Row<V>>()
         }
         let table_rows = self.classes.iter().map(|(class, _)| {
-            let odd_sets = class.odd_sets.len();
-            (class.keys().min(ROW_RUN) + 1) * odd_sets.min(ROW_RUN) * odd_sets
+            let (runs, longest) = (Runs::of(class), |colour| TableShape::longest(class, colour));
+            let light = class.keys().min(runs.re) * longest(Colour::Light);
+            class.odd_choices.len().min(runs.ro) * (light + longest(Colour::Dark))
         });
         let tables =
             table_rows.max().unwrap_or(0) * with_vectors!(backend, vectors => row_bytes(vectors));
@@ -96,7 +100,7 @@ impl Plan for Checkerboard {
         sum.expect_census(class::census(self.size))?;
         if !sum.value.is_multiple_of(SCALE.into()) {
             return Err(format!(
-                "the units add up to {} thirds, which is no whole number",
+                "the units add up to {} sixths, which is no whole number",
                 sum.value
             ));
         }
@@ -116,7 +120,7 @@ impl<V: Vectors> Worker for UnitCounter<'_, V> {
         let count = block.tiles(V::BYTES).len() as f64;
         for (done, cells) in block.tiles(V::BYTES).enumerate() {
             tally.census += cells.census(class);
-            if let Some(tile) = Tile::new::<V>(class, prepared, cells, route) {
+            if let Some(tile) = Tile::new::<V>(class, prepared, &cells, route) {
                 let mut tick = |part| tick((done as f64 + part) / count);
                 tally.value += self.tiles.count(&tile, &mut audit, &mut tick)?;
             }
@@ -130,7 +134,7 @@ impl<V: Vectors> Worker for UnitCounter<'_, V> {
         let mut tiles: Vec<Block> = block.tiles(V::BYTES).collect();
         let count = tiles.len() as u32;
         let cells = tiles.swap_remove(rng.usize(..tiles.len()));
-        match Tile::new::<V>(class, prepared, cells, Route::Direct) {
+        match Tile::new::<V>(class, prepared, &cells, Route::Direct) {
             Some(tile) => Ok(self.tiles.sample(&tile, rng, tick)? * count),
             None => Ok(Duration::ZERO),
         }

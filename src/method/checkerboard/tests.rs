@@ -148,9 +148,9 @@ fn both_routes_give_the_published_counts() {
 }
 
 #[test]
-fn a_lost_unit_or_a_stray_third_fails_the_checks_on_the_sum() {
+fn a_lost_unit_or_a_stray_fraction_fails_the_checks_on_the_sum() {
     let plan = Checkerboard::new(size(8));
-    let right = Tally { value: 3 * 92, census: census(size(8)) };
+    let right = Tally { value: u128::from(SCALE) * 92, census: census(size(8)) };
     assert_eq!(plan.total(right), Ok(92));
     assert!(plan.total(Tally { census: right.census - 24, ..right }).is_err());
     assert!(plan.total(Tally { value: right.value + 1, ..right }).is_err());
@@ -212,7 +212,7 @@ fn entries_beyond_sixteen_bits_are_counted_exactly() {
         let class = Class::of_one_cell(size(32), cell);
         let (prepared, index) = (Prepared::new(&class), Index { re: 1, ro: 0, ce: 0, co: 1 });
         assert_eq!(class.cell(index), cell);
-        let block = Block { re: 1..2, ro: 0..1, ce: 0..1 };
+        let block = Block { re: 1..2, ro: vec![0], ce: 0..1 };
         let other = Index { co: 0, ..index };
         let beside: u64 = COLOURS
             .iter()
@@ -221,7 +221,7 @@ fn entries_beyond_sixteen_bits_are_counted_exactly() {
         let expected = class.weight(index) * dark * light + class.weight(other) * beside;
         for backend in Backend::available() {
             let mut audit = Audit::new(0);
-            let value = with_vectors!(backend, vectors => count_tile(vectors, &class, &prepared, block.clone(), &mut audit));
+            let value = with_vectors!(backend, vectors => count_tile(vectors, &class, &prepared, &block, &mut audit));
             assert_eq!(value, expected.into());
         }
     }
@@ -231,7 +231,7 @@ fn count_tile<V: Vectors>(
     vectors: V,
     class: &Class,
     prepared: &Prepared,
-    block: Block,
+    block: &Block,
     audit: &mut Audit,
 ) -> u128 {
     let tile = Tile::new::<V>(class, prepared, block, Route::Direct).unwrap();

@@ -1,13 +1,15 @@
 //! A tile: some even rows, some odd rows and one vector of even columns, with all odd columns.
 
+use std::collections::HashMap;
+
 use super::bound::Slack;
 use super::cell::{Colour, Lines, Set};
 use super::class::{Class, Index};
+use super::frame::Frame;
 use super::kernel::geometry::Geometry;
-use super::kernel::splits::Splits;
 use super::kernel::{GrownRows, Side};
 use super::layout::Block;
-use super::prepared::Prepared;
+use super::prepared::{Prepared, TableShape};
 use crate::method::unit::Route;
 use crate::simd::Vectors;
 
@@ -19,13 +21,21 @@ pub struct RowPair {
     pub lanes: u64,
 }
 
+/// One colour's rows in the frame. Row pairs that agree in these share that colour's table.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct OwnRows {
+    /// Those of its queens on even columns.
+    pub seeded: Set,
+    /// Those of its queens on odd columns.
+    pub grown: Set,
+}
+
 /// The work that a tile needs.
 pub struct Tile<'a> {
     pub class: &'a Class,
     pub pairs: Vec<RowPair>,
     pub dark: Half<'a>,
     pub light: Half<'a>,
-    block: Block,
     ce_of_lane: Vec<usize>,
 }
 
@@ -34,10 +44,10 @@ impl<'a> Tile<'a> {
     pub fn new<V: Vectors>(
         class: &'a Class,
         prepared: &'a Prepared,
-        block: Block,
+        block: &Block,
         route: Route,
     ) -> Option<Self> {
-        let pairs = live_pairs::<V>(class, prepared, &block);
+        let pairs = live_pairs::<V>(class, prepared, block);
         if pairs.is_empty() {
             return None;
         }
@@ -45,42 +55,33 @@ impl<'a> Tile<'a> {
         for (at, ce) in block.ce.clone().enumerate() {
             ce_of_lane[lane_of::<V>(at)] = ce;
         }
-        let half = |colour, grown_rows: Vec<Set>| {
-            let (geometry, splits) =
-                (Geometry::new(class.size, colour, route), prepared.splits(colour));
-            let side = Side { geometry: &geometry, splits };
-            let grown =
-                grown_rows.into_iter().map(|rows| GrownRows::new::<V>(side, rows)).collect();
+        let [dark, light] = [Colour::Dark, Colour::Light].map(|colour| {
+            let geometry = Geometry::new(Frame::new(class.size), colour, route);
+            let shape = prepared.shape(colour);
+            let side = Side { geometry: &geometry, splits: &shape.splits };
+            let mut grown = HashMap::new();
+            for rows in pairs.iter().map(|pair| own_rows(class, pair, colour).grown) {
+                grown.entry(rows).or_insert_with(|| GrownRows::new::<V>(side, rows));
+            }
             let lanes = ce_of_lane.iter().map(|&ce| own_even_lines(class, ce, colour)).collect();
-            Half { colour, lanes, geometry, splits, grown }
+            Half { colour, lanes, shape, grown, class, geometry }
+        });
+        Some(Self { class, pairs, dark, light, ce_of_lane })
+    }
+
+    /// The calls to the kernel that one colour needs.
+    pub fn calls(&self, half: &Half) -> Vec<Call<'_>> {
+        let mut pairs: Vec<_> = self.pairs.iter().map(|pair| (half.rows(pair), pair)).collect();
+        pairs.sort_by_key(|&(rows, _)| rows);
+        let call = |sharers: &[(OwnRows, _)]| {
+            let pairs: Vec<&RowPair> = sharers.iter().map(|&(_, pair)| pair).collect();
+            let mut tables: Vec<_> =
+                sharers.iter().map(|&(rows, pair)| (rows, half.shape.lens[pair.re])).collect();
+            tables.dedup();
+            let lanes = pairs.iter().fold(0, |lanes, pair| lanes | pair.lanes);
+            Call { seed_rows: sharers[0].0.seeded, lanes, tables, pairs }
         };
-        let light_rows =
-            block.re.clone().map(|re| own_even_lines(class, class.even_rows(re), Colour::Light));
-        let light = half(Colour::Light, light_rows.collect());
-        let dark = half(Colour::Dark, class.odd_sets[block.ro.clone()].to_vec());
-        Some(Self { class, pairs, dark, light, block, ce_of_lane })
-    }
-
-    /// The calls to the kernel that one colour needs: the row pairs that share their seeds.
-    pub fn calls(&self, colour: Colour) -> Vec<Vec<&RowPair>> {
-        let seeded = |pair: &RowPair| if colour == Colour::Dark { pair.re } else { pair.ro };
-        let mut pairs: Vec<&RowPair> = self.pairs.iter().collect();
-        pairs.sort_by_key(|pair| seeded(pair));
-        pairs.chunk_by(|a, b| seeded(a) == seeded(b)).map(<[_]>::to_vec).collect()
-    }
-
-    /// The rows of one colour's queens on even columns.
-    pub fn seed_rows(&self, colour: Colour, pair: &RowPair) -> Set {
-        let rows = self.class.cell(self.index(pair, 0, 0)).rows.of(colour, self.class.size);
-        if colour == Colour::Dark { rows.even } else { rows.odd }
-    }
-
-    /// The rows of one colour's queens on odd columns.
-    pub fn grown_rows(&self, colour: Colour, pair: &RowPair) -> &GrownRows {
-        match colour {
-            Colour::Dark => &self.dark.grown[pair.ro - self.block.ro.start],
-            Colour::Light => &self.light.grown[pair.re - self.block.re.start],
-        }
+        pairs.chunk_by(|a, b| a.0.seeded == b.0.seeded).map(call).collect()
     }
 
     pub fn index(&self, pair: &RowPair, lane: usize, co: usize) -> Index {
@@ -88,20 +89,43 @@ impl<'a> Tile<'a> {
     }
 }
 
+/// The row pairs that share one colour's seeds.
+pub struct Call<'a> {
+    pub seed_rows: Set,
+    pub pairs: Vec<&'a RowPair>,
+    /// The lanes that any of them needs.
+    pub lanes: u64,
+    /// The tables that they need, with their lengths.
+    pub tables: Vec<(OwnRows, usize)>,
+}
+
 /// One colour of a tile.
 pub struct Half<'a> {
     pub colour: Colour,
     /// Each lane's even columns.
     pub lanes: Vec<Set>,
+    pub shape: &'a TableShape,
+    pub grown: HashMap<Set, GrownRows>,
+    class: &'a Class,
     geometry: Geometry,
-    splits: &'a Splits,
-    /// For each odd row set (dark) or even row set (light) of the tile.
-    grown: Vec<GrownRows>,
 }
 
 impl Half<'_> {
     pub fn side(&self) -> Side<'_> {
-        Side { geometry: &self.geometry, splits: self.splits }
+        Side { geometry: &self.geometry, splits: &self.shape.splits }
+    }
+
+    pub fn rows(&self, pair: &RowPair) -> OwnRows {
+        own_rows(self.class, pair, self.colour)
+    }
+}
+
+fn own_rows(class: &Class, pair: &RowPair, colour: Colour) -> OwnRows {
+    let even = own_even_lines(class, class.even_rows(pair.re), colour);
+    let odd = Frame::new(class.size).place(class.odd_choices[pair.ro].of(colour, class.size));
+    match colour {
+        Colour::Dark => OwnRows { seeded: even, grown: odd },
+        Colour::Light => OwnRows { seeded: odd, grown: even },
     }
 }
 
@@ -112,13 +136,12 @@ fn own_even_lines(class: &Class, at: usize, colour: Colour) -> Set {
 
 /// The row pairs that have a lane whose best odd columns pass the bound.
 fn live_pairs<V: Vectors>(class: &Class, prepared: &Prepared, block: &Block) -> Vec<RowPair> {
-    let (even, odd) =
-        (&prepared.even_moments, &prepared.odd_moments[..class.odd_limit(block.re.end - 1)]);
+    let kept_co = 0..class.odd_limit(block.re.end - 1);
     let best_of =
-        |&even| odd.iter().fold(Slack::NONE, |best, &odd| best.max(Slack::new(even, odd)));
-    let best: Vec<Slack> = even[block.ce.clone()].iter().map(best_of).collect();
+        |ce| kept_co.clone().map(|co| prepared.slack(ce, co)).fold(Slack::NONE, Slack::max);
+    let best: Vec<Slack> = block.ce.clone().map(best_of).collect();
     let pair = |(re, ro)| {
-        let rows = Slack::new(even[class.even_rows(re)], odd[ro]);
+        let rows = prepared.slack(class.even_rows(re), ro);
         let live = (0..block.kept_ce(class, re).len()).filter(|&at| rows.admits(best[at]));
         RowPair { re, ro, lanes: live.map(|at| 1 << lane_of::<V>(at)).sum() }
     };

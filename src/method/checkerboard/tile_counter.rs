@@ -10,19 +10,19 @@ use std::time::{Duration, Instant};
 
 use super::audit::Audit;
 use super::cell::Colour;
-use super::kernel::multiply::multiply;
+use super::kernel::multiply::{Factor, multiply};
 use super::kernel::table::{Row, SATURATED};
 use super::kernel::{Batch, Kernel, Request};
-use super::tile::{Half, RowPair, Tile};
+use super::tile::{Call, Half, OwnRows, RowPair, Tile};
 use super::{cost, reference};
 use crate::bits::ones;
 use crate::method::unit::{Halt, Tick};
 use crate::simd::Vectors;
 
-/// Tables, end to end, and where each row pair's is.
+/// Tables, end to end, and where each is.
 struct Tables<V: Vectors> {
     rows: Vec<Row<V>>,
-    places: HashMap<(usize, usize), Range<usize>>,
+    places: HashMap<OwnRows, Range<usize>>,
 }
 
 impl<V: Vectors> Tables<V> {
@@ -42,15 +42,19 @@ impl<V: Vectors> Tables<V> {
     }
 
     /// Appends a table of zeros, and returns its place.
-    fn append(&mut self, vectors: V, pair: &RowPair, len: usize) -> Range<usize> {
+    fn append(&mut self, vectors: V, rows: OwnRows, len: usize) -> Range<usize> {
         let place = self.rows.len()..self.rows.len() + len;
         self.rows.resize(place.end, Row::zero(vectors));
-        self.places.insert((pair.re, pair.ro), place.clone());
+        self.places.insert(rows, place.clone());
         place
     }
 
-    fn of(&self, pair: &RowPair) -> &[Row<V>] {
-        &self.rows[self.places[&(pair.re, pair.ro)].clone()]
+    /// A row pair's table, with its rows by `co`.
+    fn factor<'a>(&'a self, half: &'a Half, pair: &RowPair) -> Factor<'a, V> {
+        Factor {
+            table: &self.rows[self.places[&half.rows(pair)].clone()],
+            rows: &half.shape.row_of,
+        }
     }
 }
 
@@ -71,22 +75,22 @@ impl<V: Vectors> TileCounter<V> {
     /// The weighted sum of dark times light over the tile's cells.
     pub fn count(&mut self, tile: &Tile, audit: &mut Audit, tick: Tick) -> Result<u128, Halt> {
         let light_share = cost::light_share(tile.class);
-        self.light.clear_for(tile.pairs.iter().map(|pair| tile.class.odd_limit(pair.re)).sum());
-        let calls = tile.calls(Colour::Light);
-        for (done, pairs) in calls.iter().enumerate() {
+        let calls = tile.calls(&tile.light);
+        self.light.clear_for(calls.iter().flat_map(|call| &call.tables).map(|&(_, len)| len).sum());
+        for (done, call) in calls.iter().enumerate() {
             let mut tick = |part| tick(light_share * (done as f64 + part) / calls.len() as f64);
-            self.tabulate(tile, &tile.light, pairs, &mut tick)?;
+            self.tabulate(&tile.light, call, &mut tick)?;
         }
 
         let mut value = 0;
-        let calls = tile.calls(Colour::Dark);
-        for (done, pairs) in calls.iter().enumerate() {
+        let calls = tile.calls(&tile.dark);
+        for (done, call) in calls.iter().enumerate() {
             let mut tick = |part| {
                 tick(light_share + (1.0 - light_share) * (done as f64 + part) / calls.len() as f64)
             };
             self.dark.clear();
-            self.tabulate(tile, &tile.dark, pairs, &mut tick)?;
-            for pair in pairs {
+            self.tabulate(&tile.dark, call, &mut tick)?;
+            for pair in &call.pairs {
                 value += self.weighted_product(tile, pair, audit, &mut || tick(1.0))?;
             }
         }
@@ -102,16 +106,18 @@ impl<V: Vectors> TileCounter<V> {
     ) -> Result<Duration, Halt> {
         let mut total = Duration::ZERO;
         for half in [&tile.light, &tile.dark] {
-            let calls = tile.calls(half.colour);
-            let pairs = &calls[rng.usize(..calls.len())];
+            let calls = tile.calls(half);
+            let call = &calls[rng.usize(..calls.len())];
             self.dark.clear();
             self.light.clear();
             let started = Instant::now();
-            let (mut requests, batches) = self.start_call(tile, half, pairs, tick)?;
+            let (mut requests, batches) = self.start_call(half, call, tick)?;
             let tables = if half.colour == Colour::Dark { &mut self.dark } else { &mut self.light };
             // Each colour's time includes half of the multiplication.
-            let rows = &tables.rows[..tables.rows.len() / 2];
-            black_box(multiply(self.vectors, rows, rows));
+            for pair in call.pairs.iter().step_by(2) {
+                let run = 0..tile.class.odd_limit(pair.re);
+                black_box(multiply(self.vectors, [tables.factor(half, pair); 2], run));
+            }
             let once = started.elapsed();
             let batch = Batch { number: rng.usize(..batches), of: batches };
             self.kernel.tabulate(half.side(), batch, &mut requests, &mut tables.rows, tick)?;
@@ -120,36 +126,27 @@ impl<V: Vectors> TileCounter<V> {
         Ok(total)
     }
 
-    /// Appends zeroed tables for row pairs that share their seeds, and lists those seeds. Returns
-    /// the requests for the kernel, and the number of batches.
+    /// Appends a call's zeroed tables, and lists its seeds. Returns the requests for the kernel,
+    /// and the number of batches.
     fn start_call<'h>(
         &mut self,
-        tile: &'h Tile,
-        half: &Half,
-        pairs: &[&RowPair],
+        half: &'h Half,
+        call: &Call,
         tick: Tick,
     ) -> Result<(Vec<Request<'h>>, usize), Halt> {
         let tables = if half.colour == Colour::Dark { &mut self.dark } else { &mut self.light };
-        let request = |pair: &&RowPair| Request {
-            rows: tile.grown_rows(half.colour, pair),
-            table: tables.append(self.vectors, pair, tile.class.odd_limit(pair.re)),
+        let request = |&(rows, len): &(OwnRows, usize)| Request {
+            rows: &half.grown[&rows.grown],
+            table: tables.append(self.vectors, rows, len),
         };
-        let requests: Vec<Request> = pairs.iter().map(request).collect();
-        let seed_rows = tile.seed_rows(half.colour, pairs[0]);
-        let lanes = pairs.iter().fold(0, |lanes, pair| lanes | pair.lanes);
-        self.kernel.seed(half.side(), seed_rows, &half.lanes, lanes, tick)?;
+        let requests: Vec<Request> = call.tables.iter().map(request).collect();
+        self.kernel.seed(half.side(), call.seed_rows, &half.lanes, call.lanes, tick)?;
         let batches = self.kernel.batches(half.side(), &requests);
         Ok((requests, batches))
     }
 
-    fn tabulate(
-        &mut self,
-        tile: &Tile,
-        half: &Half,
-        pairs: &[&RowPair],
-        tick: Tick,
-    ) -> Result<(), Halt> {
-        let (mut requests, batches) = self.start_call(tile, half, pairs, tick)?;
+    fn tabulate(&mut self, half: &Half, call: &Call, tick: Tick) -> Result<(), Halt> {
+        let (mut requests, batches) = self.start_call(half, call, tick)?;
         let tables = if half.colour == Colour::Dark { &mut self.dark } else { &mut self.light };
         for number in 0..batches {
             let batch = Batch { number, of: batches };
@@ -167,11 +164,12 @@ impl<V: Vectors> TileCounter<V> {
         audit: &mut Audit,
         tick: &mut dyn FnMut() -> Result<(), Halt>,
     ) -> Result<u128, Halt> {
-        let (class, dark, light) = (tile.class, self.dark.of(pair), self.light.of(pair));
-        let entries = |lane, co: usize| [dark[co].get(lane), light[co].get(lane)];
+        let class = tile.class;
+        let factors = [self.dark.factor(&tile.dark, pair), self.light.factor(&tile.light, pair)];
+        let entries = |lane, co| factors.map(|factor| factor.row(co).get(lane));
         let mut value = 0;
         for run in class.co_runs(pair.re).into_iter().filter(|run| !run.is_empty()) {
-            let mut products = multiply(self.vectors, &dark[run.clone()], &light[run.clone()]);
+            let mut products = multiply(self.vectors, factors, run.clone());
             if products.largest == SATURATED || audit.wants(products.largest) {
                 let cells = run.clone().flat_map(|co| ones(pair.lanes).map(move |lane| (co, lane)));
                 for (co, lane) in cells {
@@ -191,7 +189,7 @@ impl<V: Vectors> TileCounter<V> {
                 value += u128::from(weight) * u128::from(products.sums[lane]);
             }
         }
-        audit.note_at_random(pair.lanes, dark.len(), |lane, co| {
+        audit.note_at_random(pair.lanes, class.odd_limit(pair.re), |lane, co| {
             (tile.index(pair, lane, co), entries(lane, co))
         });
         Ok(value)

@@ -78,11 +78,11 @@ impl<V: Vectors> Dealt<V> {
 
     /// Deals the first head in `lists`.
     #[inline(never)]
-    pub fn deal(&mut self, lists: &Lists, tag_bits: usize) {
+    pub fn deal(&mut self, lists: &Lists, tag_bits: u32) {
         vectorized!(self.vectors, {
             self.next = Self::FIRST_PLACES;
             for (group, list) in lists.first_head().enumerate() {
-                // With constants the common case needs three instructions fewer for each placement.
+                // With constants, the common case finds a lane with one shift.
                 match tag_bits {
                     6 => self.deal_group(list, 0, 6),
                     _ => self.deal_group(list, group << tag_bits, tag_bits),
@@ -92,9 +92,9 @@ impl<V: Vectors> Dealt<V> {
     }
 
     #[inline(always)]
-    fn deal_group(&mut self, list: &[u64], first_lane: usize, tag_bits: usize) {
-        let lane =
-            |placement: u64| (first_lane | (placement >> (64 - tag_bits)) as usize) % MAX_LANES;
+    fn deal_group(&mut self, list: &[u64], first_lane: usize, tag_bits: u32) {
+        let tag = |placement: u64| placement.unbounded_shr(u64::BITS - tag_bits) as usize;
+        let lane = |placement| (first_lane | tag(placement)) % MAX_LANES;
         // Neighbours in a list mostly share a lane, and would wait for each other's counter. Those
         // from four distant parts do not.
         let part = list.len() / 4;

@@ -30,7 +30,7 @@ mod tests;
 use std::ops::Range;
 
 use super::cell::Set;
-use crate::bits::{low_bits, ones};
+use crate::bits::ones;
 use crate::board::Size;
 use crate::method::unit::{Halt, Tick};
 use crate::simd::Vectors;
@@ -57,7 +57,7 @@ pub fn scratch_bytes(size: Size) -> u64 {
     let megabytes = match size.get() {
         ..=18 => 4,
         19..=22 => 30,
-        23..=24 => 125,
+        23..=24 => 110,
         25..=28 => 400,
         _ => 1500,
     };
@@ -137,7 +137,7 @@ impl<V: Vectors> Kernel<V> {
         // Otherwise, over a long run, every level would keep the size of its worst batch.
         self.levels.iter_mut().for_each(|level| level.release_beyond(BATCH_PLACEMENTS));
         for lane in ones(wanted) {
-            let tag = (lane as u64) << (64 - side.geometry.tag_bits());
+            let tag = (lane as u64).unbounded_shl(u64::BITS - side.geometry.tag_bits());
             seed::seed(&rows, lanes[lane], tag, &mut self.seeds[lane]);
             if self.seeds[lane].len() > 10_000 {
                 tick(0.0)?;
@@ -262,8 +262,7 @@ impl<V: Vectors> Kernel<V> {
                 slabs,
                 geometry.diagonal_bits(),
             );
-            let free = !head.columns & low_bits(geometry.grown_columns) as Set;
-            Tail { vectors: self.vectors, slabs, fold: &fold, free, steps: &head.steps, targets }
+            Tail { vectors: self.vectors, slabs, fold: &fold, head, targets }
                 .count(&mut self.slots, tables);
         }
     }

@@ -1,5 +1,7 @@
 //! Phase 6: multiply the dark table by the light one.
 
+use std::ops::Range;
+
 use fearless_simd::prelude::*;
 
 use super::MAX_LANES;
@@ -8,20 +10,36 @@ use crate::simd::{Vectors, vectorized};
 
 /// What two tables' rows come to.
 pub struct Products {
-    /// For each lane, the sum of dark times light. 12,870 products of 32 bits fit with ease.
+    /// For each lane, the sum of dark times light. 25,740 products of 32 bits fit with ease.
     pub sums: [u64; MAX_LANES],
     /// The largest entry of either table.
     pub largest: u16,
 }
 
+/// Some rows of a table, by their numbers.
+#[derive(Clone, Copy)]
+pub struct Factor<'a, V: Vectors> {
+    pub table: &'a [Row<V>],
+    pub rows: &'a [u16],
+}
+
+impl<V: Vectors> Factor<'_, V> {
+    #[inline(always)]
+    pub fn row(&self, at: usize) -> &Row<V> {
+        &self.table[usize::from(self.rows[at])]
+    }
+}
+
+/// Multiplies the two factors' rows at each of the places in `run`.
 #[inline(never)]
-pub fn multiply<V: Vectors>(vectors: V, dark: &[Row<V>], light: &[Row<V>]) -> Products {
+pub fn multiply<V: Vectors>(vectors: V, factors: [Factor<V>; 2], run: Range<usize>) -> Products {
     vectorized!(vectors, {
         let mut largest = V::u16s::splat(vectors, 0);
         let mut sums = [0; MAX_LANES];
         // Each 16 bits of a product are summed apart in 32 bits, which 2^16 rows cannot overflow.
         let mut parts = [[V::u32s::splat(vectors, 0); 2]; 4];
-        for (dark, light) in dark.iter().zip(light) {
+        for at in run {
+            let (dark, light) = (factors[0].row(at), factors[1].row(at));
             for half in 0..2 {
                 largest = largest.max(dark.0[half]).max(light.0[half]);
                 let (d, l): (V::u32s, V::u32s) = (dark.0[half].bitcast(), light.0[half].bitcast());

@@ -4,6 +4,7 @@ use std::hint::black_box;
 
 use super::super::cell::Colour;
 use super::super::class::Class;
+use super::super::frame::Frame;
 use super::super::prepared::Prepared;
 use super::*;
 use crate::method::unit::Route;
@@ -21,15 +22,15 @@ pub fn for_each_phase(backend: Backend, measure: Measure) {
 fn phases<V: Vectors>(vectors: V, measure: Measure) {
     let size = Size::new(24).expect("24 is within the limit");
     let class = Class::all(size).nth(1).expect("n = 24 has seven classes");
-    let (geometry, prepared) =
-        (Geometry::new(size, Colour::Dark, Route::Direct), Prepared::new(&class));
-    let side = Side { geometry: &geometry, splits: prepared.splits(Colour::Dark) };
-    let (lanes, all_lanes) = (&class.even_sets[448..], u64::MAX >> (64 - V::BYTES));
-    let grown = GrownRows::new::<V>(side, class.odd_sets[400]);
+    let (frame, prepared) = (Frame::new(size), Prepared::new(&class));
+    let geometry = Geometry::new(frame, Colour::Dark, Route::Direct);
+    let side = Side { geometry: &geometry, splits: &prepared.dark.splits };
+    let (lanes, all_lanes) = (&class.even_sets[256..], u64::MAX >> (64 - V::BYTES));
+    let grown = GrownRows::new::<V>(side, frame.place(class.odd_choices[800]));
     let (head_len, mut kernel) = (side.splits.head_len(), Kernel::new(vectors));
     let head = &side.splits.levels[head_len][250];
-    let targets = [Target { rows: &grown.tail, table: 0..class.odd_sets.len() }];
-    let mut table = vec![Row::zero(vectors); class.odd_sets.len()];
+    let mut table = vec![Row::zero(vectors); prepared.dark.lens[class.keys() - 1]];
+    let targets = [Target { rows: &grown.tail, table: 0..table.len() }];
 
     // Later phases need the output of the earlier ones, even if a filter skips their measurement.
     let mut phase = |name, run: &mut dyn FnMut()| {
@@ -37,7 +38,7 @@ fn phases<V: Vectors>(vectors: V, measure: Measure) {
         measure(name, run);
     };
     phase("seed", &mut || {
-        drop(kernel.seed(side, class.even_sets[600], lanes, all_lanes, &mut |_| Ok(())))
+        drop(kernel.seed(side, class.even_sets[330], lanes, all_lanes, &mut |_| Ok(())))
     });
     kernel.load_batch(side, Batch { number: 0, of: 1 });
     phase("grow", &mut || kernel.grow(side, &grown.rows, 0..head_len - 1, usize::MAX));
@@ -50,13 +51,13 @@ fn phases<V: Vectors>(vectors: V, measure: Measure) {
     phase("fold", &mut || {
         black_box(Fold::apply(vectors, dealt));
     });
-    let free = !head.columns & low_bits(geometry.grown_columns) as Set;
-    let tail = Tail { vectors, slabs, fold: &fold, free, steps: &head.steps, targets: &targets };
+    let tail = Tail { vectors, slabs, fold: &fold, head, targets: &targets };
     phase("tail", &mut || tail.count(slots, &mut table));
     phase("transpose", &mut || {
         planes::transpose(vectors, dealt.rows(8 * slabs.len()), slabs, geometry.diagonal_bits())
     });
     phase("multiply", &mut || {
-        black_box(multiply::multiply(vectors, &table, &table));
+        let factor = multiply::Factor { table: &table, rows: &prepared.dark.row_of };
+        black_box(multiply::multiply(vectors, [factor; 2], 0..factor.rows.len()));
     });
 }

@@ -8,7 +8,8 @@
 
 use fearless_simd::prelude::*;
 
-use super::super::cell::{MAX_HALF, Set};
+use super::super::cell::Set;
+use super::super::frame::MAX_WIDTH;
 use super::geometry::{Geometry, RowDiagonals};
 use super::planes::Slab;
 use super::splits::MAX_TAIL;
@@ -16,13 +17,13 @@ use crate::bits::ones;
 use crate::simd::{Vectors, load, store};
 
 /// The slot that is always zero.
-const NEVER: usize = MAX_HALF * MAX_HALF;
+const NEVER: usize = MAX_WIDTH * MAX_WIDTH;
 const SLOTS: usize = NEVER + 1;
 
 /// The most bytes that one slot has over all slices of a pass. More would overflow the L1 cache.
 pub const PASS_BYTES: usize = 5 * 64;
 
-/// A slot, as its offset in bytes within a slice: at most 256 times 64.
+/// A slot, as its offset in bytes within a slice: at most 17^2 times 64.
 #[derive(Clone, Copy)]
 pub struct Slot(u16);
 
@@ -34,7 +35,7 @@ impl Slot {
 
     #[inline(always)]
     fn pair<V: Vectors>(first: usize, second: usize) -> Self {
-        Self::new::<V>(first * MAX_HALF + second)
+        Self::new::<V>(first * MAX_WIDTH + second)
     }
 
     #[inline(always)]
@@ -50,6 +51,7 @@ impl Slot {
 pub struct Orders(pub [(Slot, [Slot; 2]); MAX_TAIL]);
 
 /// The rows of a tail.
+#[derive(Default)]
 pub struct TailRows {
     /// All but the last.
     paired: Vec<RowDiagonals>,
@@ -62,18 +64,16 @@ pub struct TailRows {
 
 impl TailRows {
     pub fn new<V: Vectors>(geometry: &Geometry, tails: &[Set], rows: &[usize]) -> Self {
-        let (&last_row, paired) = rows.split_last().unwrap_or((&0, &[]));
+        let Some((&last_row, paired)) = rows.split_last() else { return Self::default() };
         let square = |row: usize, column: usize| geometry.grown_squares(row)[column];
         let never = Slot::new::<V>(NEVER);
         let orders = |&columns: &Set| {
             let mut orders = Orders([(never, [never; 2]); MAX_TAIL]);
             for (order, last) in orders.0.iter_mut().zip(ones(columns)) {
                 let peaceful = |pair: &[usize]| {
-                    let taken = paired
-                        .iter()
-                        .zip(pair)
-                        .fold(0, |taken, (&row, &column)| taken | square(row, column));
-                    (taken | square(last_row, last)).count_ones() as usize == 2 * rows.len()
+                    let mut squares = paired.iter().zip(pair).map(|(&row, &at)| square(row, at));
+                    let add = |taken: u64, square| (taken & square == 0).then_some(taken | square);
+                    squares.try_fold(square(last_row, last), add).is_some()
                 };
                 let pair = |j, k| if peaceful(&[j, k]) { Slot::pair::<V>(j, k) } else { never };
                 let mut others = ones(columns ^ 1 << last);
@@ -126,11 +126,7 @@ impl Slots {
     fn fill_squares<V: Vectors>(&mut self, slices: Slices<V>, row: &RowDiagonals, free: Set) {
         for column in ones(free) {
             for slice in 0..slices.count {
-                self.set::<V>(
-                    slice,
-                    Slot::last::<V>(column),
-                    slices.safe(slice, row[column % MAX_HALF]),
-                );
+                self.set::<V>(slice, Slot::last::<V>(column), slices.safe(slice, row[column]));
             }
         }
     }
@@ -156,7 +152,7 @@ impl Slots {
         for j in ones(free) {
             let mut safe = [V::u8s::splat(vectors, 0); 10];
             for (slice, safe) in safe.iter_mut().enumerate().take(slices.count) {
-                *safe = slices.safe(slice, first[j % MAX_HALF]);
+                *safe = slices.safe(slice, first[j]);
             }
             for k in ones(free ^ 1 << j) {
                 for (slice, &safe) in safe.iter().enumerate().take(slices.count) {

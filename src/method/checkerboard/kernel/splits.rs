@@ -9,16 +9,17 @@ pub const MAX_TAIL: usize = 3;
 
 /// A set of odd columns that has a list of placements.
 pub struct Head {
-    pub columns: Set,
     /// For each of its columns: that column, and the position of the head without it.
     pub parents: Vec<(u8, u16)>,
     /// The first table row that this head contributes to.
     pub first_rank: usize,
     /// For a complete head: its tails, by ascending table row.
     pub steps: Vec<Step>,
+    /// The columns that those tails use.
+    pub free: Set,
 }
 
-/// One tail of one head. Both numbers are below C(16, 8) = 12,870.
+/// One tail of one head. Both numbers are below C(17, 8) = 24,310.
 #[derive(Clone, Copy)]
 pub struct Step {
     /// The position in [`Splits::tails`].
@@ -47,11 +48,11 @@ impl Splits {
         let mut levels: Vec<Vec<Head>> = Vec::new();
         for size in 0..=queens - tail_len {
             let heads = subsets(width, size).enumerate().map(|(at, columns)| {
-                position[usize::from(columns)] = at as u16;
+                position[columns as usize] = at as u16;
                 let parent =
-                    |column: usize| (column as u8, position[usize::from(columns ^ 1 << column)]);
+                    |column: usize| (column as u8, position[(columns ^ 1 << column) as usize]);
                 let parents = ones(columns).map(parent).collect();
-                Head { columns, parents, first_rank: usize::MAX, steps: Vec::new() }
+                Head { parents, first_rank: usize::MAX, steps: Vec::new(), free: 0 }
             });
             levels.push(heads.collect());
         }
@@ -59,8 +60,9 @@ impl Splits {
         let complete = levels.last_mut().expect("the empty head is a level");
         for (rank, &set) in column_sets.iter().enumerate() {
             for (tail, columns) in tails.iter().enumerate().filter(|&(_, tail)| tail & !set == 0) {
-                let head = &mut complete[usize::from(position[usize::from(set ^ columns)])];
+                let head = &mut complete[usize::from(position[(set ^ columns) as usize])];
                 head.first_rank = head.first_rank.min(rank);
+                head.free |= columns;
                 head.steps.push(Step { tail: tail as u16, rank: rank as u16 });
             }
         }

@@ -7,11 +7,10 @@ use std::ops::Range;
 
 use fearless_simd::prelude::*;
 
-use super::super::cell::Set;
 use super::fold::{Fold, LAYERS};
 use super::planes::Slab;
 use super::slots::{Orders, PASS_BYTES, Slices, Slots, TailRows};
-use super::splits::Step;
+use super::splits::Head;
 use super::table::Row;
 use crate::simd::{Vectors, vectorized};
 
@@ -27,9 +26,7 @@ pub struct Tail<'a, V: Vectors> {
     pub vectors: V,
     pub slabs: &'a [Slab<V>],
     pub fold: &'a Fold<V>,
-    /// The odd columns that the head leaves.
-    pub free: Set,
-    pub steps: &'a [Step],
+    pub head: &'a Head,
     pub targets: &'a [Target<'a>],
 }
 
@@ -84,7 +81,7 @@ impl<V: Vectors> Tail<'_, V> {
         slots: &mut Slots,
         tables: &mut [Row<V>],
     ) {
-        let Self { vectors, free, steps, .. } = self;
+        let (vectors, free, steps) = (self.vectors, self.head.free, &self.head.steps[..]);
         // This also keeps the shapes that never occur from being compiled.
         assert!(const { PLAIN <= Self::MAX_PLAIN && (PLAIN + DEPTH) * V::BYTES <= PASS_BYTES });
         vectorized!(vectors, {

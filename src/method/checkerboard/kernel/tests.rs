@@ -2,12 +2,14 @@
 
 use proptest::prelude::*;
 
-use super::super::cell::{Cell, Colour, Lines, subsets};
+use super::super::cell::{Cell, Colour, subsets};
+use super::super::frame::{Frame, OddChoice};
 use super::super::reference;
 use super::super::tests::{COLOURS, size};
 use super::table::SATURATED;
 use super::*;
 use crate::MAX_N;
+use crate::bits::low_bits;
 use crate::method::testing::{is_emulated, seeded};
 use crate::method::unit::Route;
 use crate::simd::{Backend, with_vectors};
@@ -17,11 +19,11 @@ struct Call {
     n: usize,
     colour: Colour,
     route: Route,
-    seed_rows: Set,
-    grown_rows: Vec<Set>,
+    /// The even and the odd rows of each table. All have the same rows for their seeds.
+    rows: Vec<(Set, OddChoice)>,
     /// Each lane's even columns, or `None` to leave it empty.
     lanes: Vec<Option<Set>>,
-    odd_columns: Vec<Set>,
+    odd_columns: Vec<OddChoice>,
     /// The least number of batches.
     batches: usize,
 }
@@ -29,11 +31,17 @@ struct Call {
 impl Call {
     /// The entries, by grown rows, odd columns and lane.
     fn run<V: Vectors>(&self, vectors: V) -> Vec<Vec<u16>> {
-        let geometry = Geometry::new(size(self.n), self.colour, self.route);
-        let side =
-            Side { geometry: &geometry, splits: &Splits::new(self.n / 2, &self.odd_columns) };
-        let grown: Vec<_> =
-            self.grown_rows.iter().map(|&rows| GrownRows::new::<V>(side, rows)).collect();
+        let frame = Frame::new(size(self.n));
+        let geometry = Geometry::new(frame, self.colour, self.route);
+        let columns: Vec<Set> = self.odd_columns.iter().map(|&odd| frame.place(odd)).collect();
+        let side = Side { geometry: &geometry, splits: &Splits::new(frame.odd_lines(), &columns) };
+        let seeded_and_grown = |&(even, odd): &(Set, OddChoice)| match self.colour {
+            Colour::Dark => (even, frame.place(odd)),
+            Colour::Light => (frame.place(odd), even),
+        };
+        let grown =
+            self.rows.iter().map(|rows| GrownRows::new::<V>(side, seeded_and_grown(rows).1));
+        let (seed_rows, grown): (_, Vec<_>) = (seeded_and_grown(&self.rows[0]).0, grown.collect());
         let len = self.odd_columns.len();
         let mut entries = vec![Vec::new(); grown.len() * len];
         let mut kernel = Kernel::new(vectors);
@@ -41,7 +49,7 @@ impl Call {
             let wanted =
                 lanes.iter().enumerate().map(|(lane, set)| u64::from(set.is_some()) << lane).sum();
             let sets: Vec<Set> = lanes.iter().map(|set| set.unwrap_or(0)).collect();
-            kernel.seed(side, self.seed_rows, &sets, wanted, &mut |_| Ok(())).unwrap();
+            kernel.seed(side, seed_rows, &sets, wanted, &mut |_| Ok(())).unwrap();
             let request = |(at, rows)| Request { rows, table: at * len..(at + 1) * len };
             let mut requests: Vec<Request> = grown.iter().enumerate().map(request).collect();
             let mut tables = vec![Row::zero(vectors); entries.len()];
@@ -58,11 +66,10 @@ impl Call {
 
     fn cell(&self, table_row: usize, lane: usize) -> Option<Cell> {
         let len = self.odd_columns.len();
-        let (seed, grown) = (self.seed_rows, self.grown_rows[table_row / len]);
-        let (even, odd) = if self.colour == Colour::Dark { (seed, grown) } else { (grown, seed) };
-        let columns = Lines { even: self.lanes[lane]?, odd: self.odd_columns[table_row % len] };
-        let [rows, columns] =
-            [Lines { even, odd }, columns].map(|lines| lines.of(self.colour, size(self.n)));
+        let own =
+            [self.rows[table_row / len], (self.lanes[lane]?, self.odd_columns[table_row % len])];
+        let size = size(self.n);
+        let [rows, columns] = own.map(|(even, odd)| odd.with(even, size).of(self.colour, size));
         Some(Cell { rows, columns })
     }
 
@@ -103,10 +110,7 @@ impl Call {
         rng: &mut fastrand::Rng,
     ) -> Self {
         let (evens, odds) = (n.div_ceil(2), n / 2);
-        let (seed_width, grown_width, grown_queens) = match colour {
-            Colour::Dark => (evens, odds, queens - n % 2),
-            Colour::Light => (odds, evens, queens),
-        };
+        let grown_queens = if colour == Colour::Dark { queens - n % 2 } else { queens };
         let (route, batches) =
             (*rng.choice(&[Route::Direct, Route::Flipped]).unwrap(), rng.usize(1..3));
         let filled: Vec<bool> =
@@ -117,15 +121,26 @@ impl Call {
             lines.sort_by_cached_key(|&line| 100 * pull(line) + rng.usize(..50 * width));
             lines[..len].iter().map(|line| 1 << line).sum::<Set>()
         };
-        let mut odd_columns: Vec<Set> = (0..3).map(|_| set(odds, grown_queens)).collect();
-        odd_columns.sort_unstable();
-        odd_columns.dedup();
+        let odd =
+            |set: Set, at: usize| OddChoice { set, mirrored: n.is_multiple_of(2) && at % 2 == 1 };
+        let mut odd_columns: Vec<_> = (0..4).map(|at| odd(set(odds, grown_queens), at)).collect();
+        odd_columns.sort_by_key(|&odd| Frame::new(size(n)).place(odd));
+        odd_columns.dedup_by_key(|&mut odd| Frame::new(size(n)).place(odd));
+        let rows = match colour {
+            Colour::Dark => {
+                let even = set(evens, queens);
+                (0..2).map(|at| (even, odd(set(odds, grown_queens), at))).collect()
+            }
+            Colour::Light => {
+                let odd = odd(set(odds, queens), batches);
+                (0..2).map(|_| (set(evens, queens), odd)).collect()
+            }
+        };
         Self {
             n,
             colour,
             route,
-            seed_rows: set(seed_width, queens),
-            grown_rows: (0..2).map(|_| set(grown_width, grown_queens)).collect(),
+            rows,
             lanes: filled
                 .iter()
                 .chain([&true])
@@ -172,16 +187,16 @@ fn a_full_vector_of_lanes_is_told_apart_at_every_tag_width() {
             let mut call = Call::random(n, colour, 5, false, &mut rng);
             call.lanes = subsets(n.div_ceil(2), 5).step_by(41).take(64).map(Some).collect();
             // The corner squares have the highest and the lowest diagonal bits.
-            call.odd_columns[0] =
-                low_bits(call.odd_columns[0].count_ones() as usize - 1) as Set | 1 << (n / 2 - 1);
-            call.odd_columns.truncate(1);
+            let set = low_bits(call.odd_columns[0].set.count_ones() as usize - 1) as Set
+                | 1 << (n / 2 - 1);
+            call.odd_columns = OddChoice::both(set)[..2 - n % 2].to_vec();
             let entries =
                 with_vectors!(Backend::available().next().unwrap(), vectors => call.run(vectors));
-            for (lane, &entry) in entries[0].iter().enumerate() {
-                assert_eq!(
-                    u64::from(entry),
-                    reference::placements(size(n), call.cell(0, lane).unwrap(), colour)
-                );
+            for (row, entries) in entries.iter().enumerate() {
+                for (lane, &entry) in entries.iter().enumerate() {
+                    let cell = call.cell(row, lane).unwrap();
+                    assert_eq!(u64::from(entry), reference::placements(size(n), cell, colour));
+                }
             }
         }
     }
