@@ -1,6 +1,7 @@
 //! The builder that library users count with.
 
 use std::fmt;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use crate::board::Size;
@@ -33,6 +34,7 @@ use crate::{CancelToken, Count, Error, Estimate, Method, Progress, Simd};
 /// assert_eq!(count.threads, 3);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
+#[derive(Clone)]
 #[must_use = "a Counter does nothing until it is run"]
 pub struct Counter<'a> {
     n: usize,
@@ -41,7 +43,7 @@ pub struct Counter<'a> {
     threads: Option<usize>,
     unique: bool,
     cancel: CancelToken,
-    on_progress: Option<Box<dyn Fn(Progress) + Send + Sync + 'a>>,
+    on_progress: Option<Arc<dyn Fn(Progress) + Send + Sync + 'a>>,
 }
 
 impl<'a> Counter<'a> {
@@ -86,7 +88,7 @@ impl<'a> Counter<'a> {
 
     /// Has `callback` called up to ten times a second, from the counting threads, one at a time.
     pub fn on_progress(self, callback: impl Fn(Progress) + Send + Sync + 'a) -> Self {
-        Self { on_progress: Some(Box::new(callback)), ..self }
+        Self { on_progress: Some(Arc::new(callback)), ..self }
     }
 
     /// Counts.

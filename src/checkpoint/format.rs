@@ -26,6 +26,13 @@ pub struct Subject {
     pub method: Method,
 }
 
+impl Subject {
+    /// The job with every unit that a record can name, so with those of a count of families.
+    pub(super) fn full_job(self) -> Job {
+        Job::new(self.size, self.method, true)
+    }
+}
+
 impl fmt::Display for Subject {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "n = {} by the {} method", self.size, self.method)

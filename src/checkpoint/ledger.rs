@@ -73,8 +73,9 @@ impl fmt::Display for Dispute {
 
 /// All records of one count.
 pub struct Ledger {
-    /// Every unit that a record can name, so with those of a count of families.
-    full_job: Job,
+    subject: Subject,
+    /// The units from here on belong to a count of families.
+    method_units: u64,
     // The first value of each unit, in plain arrays: 29 bytes a unit, and none until it is used.
     values: Vec<u128>,
     censuses: Vec<u64>,
@@ -105,11 +106,11 @@ impl Ledger {
         subject: Subject,
         mut watch: impl FnMut(u64, &Origin),
     ) -> Result<Self, CheckpointError> {
-        let job = || Job::new(subject.size, subject.method, true);
-        let full_job = job();
-        let units = full_job.units() as usize;
+        let job = subject.full_job();
+        let units = job.units() as usize;
         let mut ledger = Self {
-            full_job,
+            subject,
+            method_units: job.method_units(),
             values: vec![0; units],
             censuses: vec![0; units],
             first_sections: vec![0; units],
@@ -121,7 +122,7 @@ impl Ledger {
             verifying_seconds: 0.0,
             damage: DamageLog::default(),
         };
-        ledger.damage = folders.read(&job(), |entry| {
+        ledger.damage = folders.read(&job, |entry| {
             match entry {
                 Entry::Section(path, header) => ledger.begin_section(path.to_owned(), header),
                 Entry::Record(record) => {
@@ -142,7 +143,7 @@ impl Ledger {
     /// Adds a record of the section that began last.
     pub(super) fn add(&mut self, Finished { unit, route, tally, time }: Finished) {
         let (at, section) = (unit as usize, self.sections.len() - 1);
-        self.unique |= unit >= self.full_job.method_units();
+        self.unique |= unit >= self.method_units;
         if self.routes[at] == 0 {
             (self.values[at], self.censuses[at]) = (tally.value, tally.census);
             (self.first_sections[at], self.routes[at]) = (section as u32, bit(route));
@@ -182,7 +183,7 @@ impl Ledger {
 
     /// The job that the records belong to.
     pub fn job(&self) -> Job {
-        Job::new(self.full_job.size(), self.full_job.method(), self.unique)
+        Job::new(self.subject.size, self.subject.method, self.unique)
     }
 
     /// Whether a unit has any record.

@@ -1,41 +1,64 @@
 //! Splitting a file into lines, in bounded memory and whatever an editor has done to it.
 
+use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
+use std::path::Path;
+
+use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
+
+use super::{CheckpointError, cannot};
 
 /// The longest line that is read.
 const MAX_LINE: usize = 64 * 1024;
 
-/// Calls `visit` with the number and the trimmed text of each line that is not blank, or with why
-/// it has no text.
-pub fn for_each_line<E>(
-    file: impl Read,
-    read_error: impl Fn(io::Error) -> E,
-    mut visit: impl FnMut(u64, Result<&str, &'static str>) -> Result<(), E>,
-) -> Result<(), E> {
-    // This turns UTF-16 with a byte-order mark into UTF-8, and passes all else through.
-    let decoded = encoding_rs_io::DecodeReaderBytesBuilder::new().utf8_passthru(true).build(file);
-    let mut reader = BufReader::with_capacity(MAX_LINE, decoded);
-    let mut line = Vec::new();
-    for number in 1.. {
-        line.clear();
-        if (&mut reader)
-            .take(MAX_LINE as u64 + 1)
-            .read_until(b'\n', &mut line)
-            .map_err(&read_error)?
-            == 0
-        {
-            break;
-        }
-        if line.len() > MAX_LINE && !line.ends_with(b"\n") {
-            reader.skip_until(b'\n').map_err(&read_error)?;
-            visit(number, Err("the line is longer than 64 KB"))?;
-            continue;
-        }
-        // Files that were joined have byte-order marks in the middle too.
-        match str::from_utf8(&line).map(|text| text.trim_start_matches('\u{feff}').trim_ascii()) {
-            Ok("") => {}
-            text => visit(number, text.or(Err("the line is not text")))?,
-        }
+/// One line of a file.
+pub struct Line<'a> {
+    /// From 1.
+    pub number: u64,
+    /// Its trimmed text, or why it has none.
+    pub text: Result<&'a str, &'static str>,
+}
+
+/// The lines of one file. Each borrows the same buffer, so this is no `Iterator`.
+pub struct Lines<'a> {
+    path: &'a Path,
+    reader: BufReader<DecodeReaderBytes<File, Vec<u8>>>,
+    bytes: Vec<u8>,
+    number: u64,
+}
+
+impl<'a> Lines<'a> {
+    pub fn open(path: &'a Path) -> Result<Self, CheckpointError> {
+        let file = File::open(path).map_err(cannot("read", path))?;
+        // This turns UTF-16 with a byte-order mark into UTF-8, and passes all else through.
+        let decoded = DecodeReaderBytesBuilder::new().utf8_passthru(true).build(file);
+        let reader = BufReader::with_capacity(MAX_LINE, decoded);
+        Ok(Self { path, reader, bytes: Vec::new(), number: 0 })
     }
-    Ok(())
+
+    pub fn next(&mut self) -> Result<Option<Line<'_>>, CheckpointError> {
+        let fits = self.read_line().map_err(cannot("read", self.path))?;
+        if self.bytes.is_empty() {
+            return Ok(None);
+        }
+        self.number += 1;
+        let text = match fits {
+            true => str::from_utf8(&self.bytes).or(Err("the line is not text")),
+            false => Err("the line is longer than 64 KB"),
+        };
+        // Files that were joined have byte-order marks in the middle too.
+        let text = text.map(|text| text.trim_start_matches('\u{feff}').trim_ascii());
+        Ok(Some(Line { number: self.number, text }))
+    }
+
+    /// Reads the next line, and returns whether it fits. If not, its end is skipped.
+    fn read_line(&mut self) -> io::Result<bool> {
+        self.bytes.clear();
+        (&mut self.reader).take(MAX_LINE as u64 + 1).read_until(b'\n', &mut self.bytes)?;
+        let fits = self.bytes.len() <= MAX_LINE || self.bytes.ends_with(b"\n");
+        if !fits {
+            self.reader.skip_until(b'\n')?;
+        }
+        Ok(fits)
+    }
 }

@@ -7,7 +7,6 @@ use super::format::RecordFormat;
 use super::reader::{DamageLog, Entry, Folders};
 use super::writer::{new_file_name, sync_folder};
 use super::{CheckpointError, cannot};
-use crate::method::job::Job;
 use crate::{CancelToken, Error};
 
 /// What [`merge`] has done.
@@ -29,7 +28,7 @@ pub fn merge(
     cancel: &CancelToken,
 ) -> Result<Merged, CheckpointError> {
     let subject = sources.subject()?;
-    let job = Job::new(subject.size, subject.method, true);
+    let job = subject.full_job();
     // What is in the target already must belong to the same count.
     Folders::open_or_empty(target)?.read(&job, |_| Ok(()))?;
 

@@ -2,11 +2,11 @@
 
 use std::collections::HashMap;
 use std::fmt;
-use std::fs::{self, File};
+use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::format::{Header, Origin, RecordFormat, Subject, Unusable};
-use super::lines::for_each_line;
+use super::lines::{Line, Lines};
 use super::{CheckpointError, cannot};
 use crate::method::job::Job;
 use crate::run::Finished;
@@ -106,18 +106,13 @@ impl Folders {
     /// What the first sound header counts.
     pub fn subject(&self) -> Result<Subject, CheckpointError> {
         for path in &self.files {
-            // An error ends the reading early, so what is found travels as one.
-            let unreadable = |error| Err(cannot("read", path)(error));
-            let search =
-                for_each_line(open(path)?, unreadable, |_, line| match line.map(Header::parse) {
-                    Ok(Ok(header)) => Err(Ok(header.subject)),
-                    Ok(Err(Unusable::TooNew(what))) => {
-                        Err(Err(CheckpointError::TooNew { path: path.clone(), what }))
-                    }
-                    _ => Ok(()),
-                });
-            if let Err(found) = search {
-                return found;
+            let mut lines = Lines::open(path)?;
+            while let Some(line) = lines.next()? {
+                match line.text.map(Header::parse) {
+                    Ok(Ok(header)) => return Ok(header.subject),
+                    Ok(Err(Unusable::TooNew(what))) => return Err(too_new(path, what)),
+                    _ => {}
+                }
             }
         }
         Err(CheckpointError::Empty(self.names.clone()))
@@ -125,8 +120,8 @@ impl Folders {
 
     /// The seconds in each unit's first record.
     pub fn unit_seconds(&self) -> Result<HashMap<u64, f64>, CheckpointError> {
-        let (Subject { size, method }, mut seconds) = (self.subject()?, HashMap::new());
-        self.read(&Job::new(size, method, true), |entry| {
+        let mut seconds = HashMap::new();
+        self.read(&self.subject()?.full_job(), |entry| {
             if let Entry::Record(record) = entry {
                 seconds.entry(record.unit).or_insert(record.time.as_secs_f64());
             }
@@ -135,8 +130,7 @@ impl Folders {
         Ok(seconds)
     }
 
-    /// Reads all files, which must belong to `job`. It has the units of a count of families, so
-    /// that it knows every unit that a record can name.
+    /// Reads all files, which must belong to `job`, a [`Subject::full_job`].
     pub(super) fn read(
         &self,
         job: &Job,
@@ -152,8 +146,10 @@ impl Folders {
         let mut damage = DamageLog::default();
         for path in &self.files {
             let mut has_header = false;
-            for_each_line(open(path)?, cannot("read", path), |number, line| {
-                let outcome = match line {
+            let mut lines = Lines::open(path)?;
+            while let Some(Line { number, text }) = lines.next()? {
+                let outcome = match text {
+                    Ok("") => continue,
                     Err(reason) => Err(Unusable::Damaged(reason)),
                     Ok(line) if Header::resembles(line) => {
                         has_header = false;
@@ -175,19 +171,16 @@ impl Folders {
                     }
                     Ok(Entry::Record(_)) => damage.add(path, number, "there is no such unit"),
                     Err(Unusable::Damaged(reason)) => damage.add(path, number, reason),
-                    Err(Unusable::TooNew(what)) => {
-                        return Err(CheckpointError::TooNew { path: path.clone(), what });
-                    }
+                    Err(Unusable::TooNew(what)) => return Err(too_new(path, what)),
                 }
-                Ok(())
-            })?;
+            }
         }
         Ok(damage)
     }
 }
 
-fn open(path: &Path) -> Result<File, CheckpointError> {
-    File::open(path).map_err(cannot("read", path))
+fn too_new(path: &Path, what: String) -> CheckpointError {
+    CheckpointError::TooNew { path: path.to_owned(), what }
 }
 
 fn check_header(
@@ -196,15 +189,12 @@ fn check_header(
     expected: Subject,
     job: &Job,
 ) -> Result<(), CheckpointError> {
-    let path = path.to_owned();
     if header.subject != expected {
-        return Err(CheckpointError::OtherCount { path, found: header.subject, expected });
+        let (path, found) = (path.to_owned(), header.subject);
+        return Err(CheckpointError::OtherCount { path, found, expected });
     }
     if header.units != if header.unique { job.units() } else { job.method_units() } {
-        return Err(CheckpointError::TooNew {
-            path,
-            what: format!("a plan of {} units", header.units),
-        });
+        return Err(too_new(path, format!("a plan of {} units", header.units)));
     }
     Ok(())
 }
