@@ -9,7 +9,8 @@ use crate::simd::Backend;
 use crate::{Error, Method, Simd};
 
 /// Whole units are timed if at least this many fit in the time allowed, and else slices of them.
-const ENOUGH_UNITS: f64 = 100.0;
+/// A slice finds its tables in the cache, which flatters short units by a tenth.
+const ENOUGH_UNITS: f64 = 30.0;
 
 /// What a count is expected to cost on this CPU. Times are in seconds, since they can exceed a
 /// [`Duration`].
@@ -30,7 +31,7 @@ pub struct Estimate {
     /// The upper end of that interval.
     pub core_seconds_high: f64,
     /// The most memory that each thread takes.
-    pub memory_bytes: u64,
+    pub memory_bytes_per_thread: u64,
     /// The number of work units.
     pub units: u64,
     /// The number of timings behind the estimate.
@@ -90,7 +91,7 @@ pub fn estimate(
         core_seconds: found.mean,
         core_seconds_low: found.mean / factor,
         core_seconds_high: found.mean * factor,
-        memory_bytes: job.scratch_bytes(backend),
+        memory_bytes_per_thread: job.scratch_bytes(backend),
         units: job.units(),
         samples: found.samples,
         sliced,

@@ -108,7 +108,7 @@ fn prefetch<T>(level: Level, item: *const T) {
 }
 
 /// For each bit mask, the permutation that brings its lanes to the front. AVX2 has no compress
-/// instruction, and a bare permute is a quarter faster than the general emulation.
+/// instruction, and a bare permute is faster than the general emulation.
 #[repr(align(32))]
 struct Packings<const MASKS: usize>([[u32; 8]; MASKS]);
 

@@ -1,5 +1,5 @@
-//! A rough model of what a cell costs, fitted to timings of every class from n = 17 to 30. It orders
-//! the units and weights the progress bar. Estimates measure, and do not depend on it.
+//! A rough model of what a cell costs, fitted to timings of whole classes. It orders the
+//! units and weights the progress bar. Estimates measure, and do not depend on it.
 
 use super::class::Class;
 
@@ -15,7 +15,13 @@ fn dark_excess(class: &Class) -> f64 {
 /// list, from 0 to 1.
 pub fn per_cell(class: &Class, position: f64) -> f64 {
     let (n, excess) = (class.size.get() as f64, dark_excess(class).abs());
-    let balanced = 0.8e-9 + 8e-9 * 1.65f64.powf(n - 24.0);
+    // On an even board the frame spares about half of the work, and less where the colours tie.
+    let computed = match class.size.get() % 2 {
+        1 => 1.0,
+        _ if excess == 0.0 => 0.78,
+        _ => 0.48,
+    };
+    let balanced = 0.8e-9 + 8e-9 * computed * 1.65f64.powf(n - 24.0);
     // Toward the most lopsided classes the bound rules out some cells, and then all.
     let searched = ((0.285 - excess / n) / 0.07).clamp(0.0, 1.0);
     // Later even rows lie further out, which gives dark more placements and light fewer.

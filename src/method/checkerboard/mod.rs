@@ -21,7 +21,7 @@ mod tile;
 mod tile_counter;
 
 use std::sync::OnceLock;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use super::unit::{Halt, Plan, Route, Stratum, Tally, Tick, Worker};
 use crate::board::Size;
@@ -134,9 +134,12 @@ impl<V: Vectors> Worker for UnitCounter<'_, V> {
         let mut tiles: Vec<Block> = block.tiles(V::BYTES).collect();
         let count = tiles.len() as u32;
         let cells = tiles.swap_remove(rng.usize(..tiles.len()));
-        match Tile::new::<V>(class, prepared, &cells, Route::Direct) {
-            Some(tile) => Ok(self.tiles.sample(&tile, rng, tick)? * count),
-            None => Ok(Duration::ZERO),
+        let started = Instant::now();
+        let tile = Tile::new::<V>(class, prepared, &cells, Route::Direct);
+        let mut time = started.elapsed();
+        if let Some(tile) = tile {
+            time += self.tiles.sample(&tile, rng, tick)?;
         }
+        Ok(time * count)
     }
 }

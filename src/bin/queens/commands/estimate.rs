@@ -76,8 +76,8 @@ impl Args {
                 "core_seconds_high": found.core_seconds_high,
                 "threads": threads,
                 "wall_seconds": found.wall_seconds(threads),
-                "memory_bytes": found.memory_bytes * threads as u64,
-                "memory_bytes_per_thread": found.memory_bytes,
+                "memory_bytes": found.memory_bytes_per_thread * threads as u64,
+                "memory_bytes_per_thread": found.memory_bytes_per_thread,
                 "units": found.units,
                 "samples": found.samples,
                 "sliced": found.sliced,
@@ -99,7 +99,7 @@ fn text(found: &Estimate, threads: usize) -> String {
     } else {
         (format!("95% interval: {low} to {high}"), human::plural(found.samples, "whole unit"))
     };
-    let [each, all] = [1, threads as u64].map(|threads| human::bytes(found.memory_bytes * threads));
+    let [each, all] = [1, threads as u64].map(|threads| human::bytes(found.memory_bytes_per_thread * threads));
     terminal::facts(&[
         ("count", format!("n = {} by the {} method on {}", found.n, found.method, found.simd)),
         ("core time", format!("{core} ({interval})")),

@@ -13,7 +13,7 @@ use crate::terminal::{Console, ProgressDisplay, human};
 const LONG: f64 = 3600.0;
 
 /// The cost model is for a fast core with wide vectors. No run is slower than this many times that.
-const MODEL_MARGIN: f64 = 30.0;
+const MODEL_MARGIN: f64 = 60.0;
 
 /// How long the forecast of a long run may take.
 const FORECAST_TIME: Duration = Duration::from_millis(500);
