@@ -36,7 +36,8 @@ pub struct Tile<'a> {
     pub pairs: Vec<RowPair>,
     pub dark: Half<'a>,
     pub light: Half<'a>,
-    ce_of_lane: Vec<usize>,
+    /// The `ce` of lane 0.
+    first_ce: usize,
 }
 
 impl<'a> Tile<'a> {
@@ -47,13 +48,9 @@ impl<'a> Tile<'a> {
         block: &Block,
         route: Route,
     ) -> Option<Self> {
-        let pairs = live_pairs::<V>(class, prepared, block);
+        let pairs = live_pairs(class, prepared, block);
         if pairs.is_empty() {
             return None;
-        }
-        let mut ce_of_lane = vec![block.ce.start; V::BYTES];
-        for (at, ce) in block.ce.clone().enumerate() {
-            ce_of_lane[lane_of::<V>(at)] = ce;
         }
         let [dark, light] = [Colour::Dark, Colour::Light].map(|colour| {
             let geometry = Geometry::new(Frame::new(class.size), colour, route);
@@ -63,10 +60,10 @@ impl<'a> Tile<'a> {
             for rows in pairs.iter().map(|pair| own_rows(class, pair, colour).grown) {
                 grown.entry(rows).or_insert_with(|| GrownRows::new::<V>(side, rows));
             }
-            let lanes = ce_of_lane.iter().map(|&ce| own_even_lines(class, ce, colour)).collect();
+            let lanes = block.ce.clone().map(|ce| own_even_lines(class, ce, colour)).collect();
             Half { colour, lanes, shape, grown, class, geometry }
         });
-        Some(Self { class, pairs, dark, light, ce_of_lane })
+        Some(Self { class, pairs, dark, light, first_ce: block.ce.start })
     }
 
     /// The calls to the kernel that one colour needs.
@@ -85,7 +82,7 @@ impl<'a> Tile<'a> {
     }
 
     pub fn index(&self, pair: &RowPair, lane: usize, co: usize) -> Index {
-        Index { re: pair.re, ro: pair.ro, ce: self.ce_of_lane[lane], co }
+        Index { re: pair.re, ro: pair.ro, ce: self.first_ce + lane, co }
     }
 }
 
@@ -135,23 +132,15 @@ fn own_even_lines(class: &Class, at: usize, colour: Colour) -> Set {
 }
 
 /// The row pairs that have a lane whose best odd columns pass the bound.
-fn live_pairs<V: Vectors>(class: &Class, prepared: &Prepared, block: &Block) -> Vec<RowPair> {
+fn live_pairs(class: &Class, prepared: &Prepared, block: &Block) -> Vec<RowPair> {
     let kept_co = 0..class.odd_limit(block.re.end - 1);
     let best_of =
         |ce| kept_co.clone().map(|co| prepared.slack(ce, co)).fold(Slack::NONE, Slack::max);
     let best: Vec<Slack> = block.ce.clone().map(best_of).collect();
     let pair = |(re, ro)| {
         let rows = prepared.slack(class.even_rows(re), ro);
-        let live = (0..block.kept_ce(class, re).len()).filter(|&at| rows.admits(best[at]));
-        RowPair { re, ro, lanes: live.map(|at| 1 << lane_of::<V>(at)).sum() }
+        let live = (0..block.kept_ce(class, re).len()).filter(|&lane| rows.admits(best[lane]));
+        RowPair { re, ro, lanes: live.map(|lane| 1 << lane).sum() }
     };
     block.row_pairs(class).map(pair).filter(|pair| pair.lanes != 0).collect()
-}
-
-/// The lane of a tile's `at`-th choice of even columns. Neighbours have lists of like length, and
-/// folding cannot move placements from one block of a vector to another, so the blocks take turns.
-/// They take two each, since a set's complement may follow it.
-fn lane_of<V: Vectors>(at: usize) -> usize {
-    let blocks = V::BYTES / V::REACH;
-    at / 2 % blocks * V::REACH + at / 2 / blocks * 2 + at % 2
 }

@@ -99,7 +99,8 @@ fn text(found: &Estimate, threads: usize) -> String {
     } else {
         (format!("95% interval: {low} to {high}"), human::plural(found.samples, "whole unit"))
     };
-    let [each, all] = [1, threads as u64].map(|threads| human::bytes(found.memory_bytes_per_thread * threads));
+    let [each, all] =
+        [1, threads as u64].map(|threads| human::bytes(found.memory_bytes_per_thread * threads));
     terminal::facts(&[
         ("count", format!("n = {} by the {} method on {}", found.n, found.method, found.simd)),
         ("core time", format!("{core} ({interval})")),
