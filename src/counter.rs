@@ -110,6 +110,13 @@ impl<'a> Counter<'a> {
     /// Finds what the count would cost, by timing a sample of it on the calling thread for about
     /// `time`. The `seed` picks the sample.
     ///
+    /// ```
+    /// let time = std::time::Duration::from_millis(100);
+    /// let estimate = queens::Counter::new(22).estimate(time, 0)?;
+    /// println!("about {:.0} s on 16 cores", estimate.wall_seconds(16));
+    /// # Ok::<(), queens::Error>(())
+    /// ```
+    ///
     /// # Errors
     ///
     /// As for [`run`](Self::run).

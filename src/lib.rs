@@ -4,8 +4,8 @@
 //! ```
 //! assert_eq!(queens::count(12)?, 14_200);
 //!
-//! let first = queens::solutions(4)?.next().unwrap();
-//! assert!(first.columns().eq([1, 3, 0, 2]));
+//! let boards: Vec<_> = queens::solutions(4)?.collect();
+//! assert!(boards[0].columns().eq([1, 3, 0, 2]));
 //! # Ok::<(), queens::Error>(())
 //! ```
 //!

@@ -93,6 +93,19 @@ fn counts_at_the_same_time_leave_each_other_and_the_global_pool_alone() {
 }
 
 #[test]
+fn counters_and_their_results_can_cross_threads() {
+    fn shareable<T: Send + Sync>(value: T) -> T {
+        value
+    }
+    let counter = shareable(Counter::new(9).on_progress(|_| {}));
+    let copy = counter.clone().unique(true);
+    let count = std::thread::spawn(move || shareable(copy.run())).join().unwrap();
+    assert_eq!((count.unwrap().unique, counter.run().unwrap().unique), (Some(46), None));
+    assert_eq!(shareable(queens::solutions(4).unwrap()).map(shareable).count(), 2);
+    assert!(shareable(counter.estimate(Duration::from_millis(10), 0)).is_ok());
+}
+
+#[test]
 fn a_small_board_runs_on_the_calling_thread() {
     assert_eq!(Counter::new(8).threads(64).run().unwrap().threads, 1);
 }

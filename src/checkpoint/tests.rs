@@ -174,6 +174,52 @@ fn a_unit_recorded_twice_counts_once_and_is_not_verified_by_that() {
 }
 
 #[test]
+fn only_the_first_record_by_the_other_route_counts_as_verifying() {
+    let flipped = Finished { route: Route::Flipped, ..records()[0] };
+    let lone = Finished { unit: 1, ..flipped };
+    let lines = text("a", &[records()[0], flipped, flipped, lone, records()[2]]);
+    let ledger = load(&folder(&[lines.as_bytes()])).unwrap();
+    assert_eq!((ledger.counting_seconds, ledger.verifying_seconds), (0.75, 0.25));
+    assert_eq!([1, 2].map(|unit| ledger.other_route(unit)), [Route::Direct, Route::Flipped]);
+}
+
+#[test]
+fn either_a_header_or_a_record_shows_that_families_are_counted() {
+    let by_header = Header::new(&header("a").subject.full_job(), origin("a")).to_line();
+    let by_record = text("a", &[Finished { unit: job().units(), ..records()[0] }]);
+    for lines in [by_header, by_record] {
+        let files = folder(&[lines.as_bytes(), text("b", &records()).as_bytes()]);
+        assert!(load(&files).unwrap().job().is_unique(), "{lines}");
+    }
+}
+
+#[test]
+fn records_after_a_damaged_header_are_not_laid_to_the_host_before_it() {
+    let second = text("b", &[wrong(records()[0])]);
+    for damaged in [second.replacen("queens", "quince", 1), second.replacen('{', "(", 1)] {
+        let files = folder(&[(text("a", &records()) + &damaged).as_bytes()]);
+        let ledger = load(&files).unwrap();
+        assert_eq!(ledger.disputes().next().unwrap().claims[1].host, "unknown");
+    }
+}
+
+#[test]
+fn only_a_folder_that_does_not_exist_is_taken_for_empty() {
+    let files = folder(&[b"", b""]);
+    let count = |name| Folders::open_or_empty(&files.path().join(name)).map(|f| f.file_count());
+    assert_eq!(
+        [count("").ok(), count("new").ok(), count("0.queens").ok()],
+        [Some(2), Some(0), None]
+    );
+}
+
+#[test]
+fn a_later_format_is_refused_whatever_its_checksum() {
+    let refusal = load(&folder(&[b"queens-checkpoint 2 ?"])).err().unwrap().to_string();
+    assert!(refusal.contains("has format version 2"), "{refusal}");
+}
+
+#[test]
 fn the_units_seconds_are_read_back() {
     let files = folder(&[text("a", &records()).as_bytes()]);
     let seconds = Folders::open(&[&files]).unwrap().unit_seconds().unwrap();

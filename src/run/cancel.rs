@@ -6,6 +6,13 @@ use std::sync::atomic::{AtomicBool, Ordering};
 /// Stops a count from another thread, or from its progress callback. Clones share one state.
 ///
 /// A cancelled count returns [`Error::Cancelled`](crate::Error::Cancelled) within a second.
+///
+/// ```
+/// let token = queens::CancelToken::new();
+/// let counter = queens::Counter::new(22).cancel_token(token.clone());
+/// let outcome = counter.on_progress(|_| token.cancel()).run();
+/// assert!(matches!(outcome, Err(queens::Error::Cancelled)));
+/// ```
 #[derive(Clone, Debug, Default)]
 pub struct CancelToken(Arc<AtomicBool>);
 

@@ -103,6 +103,24 @@ fn the_census_of_all_units_is_the_number_of_cells() {
 }
 
 #[test]
+fn the_cost_model_sees_every_kept_cell_and_where_each_band_lies() {
+    for class in [17, 20].map(size).into_iter().flat_map(Class::all) {
+        let (row_order, mut keys_before) = (class.row_order(), 0);
+        for band in Band::all(&class) {
+            let blocks: Vec<_> = (0..band.units()).map(|at| band.block(at, &row_order)).collect();
+            let kept = blocks.iter().flat_map(|block| {
+                let cells = |(re, _)| block.kept_ce(&class, re).len() * class.odd_limit(re);
+                block.row_pairs(&class).map(cells)
+            });
+            assert_eq!(band.cells(&class), kept.sum::<usize>() as f64);
+            let middle = keys_before as f64 + blocks[0].re.len() as f64 / 2.0;
+            assert_eq!(band.position(&class), middle / class.keys() as f64);
+            keys_before += blocks[0].re.len();
+        }
+    }
+}
+
+#[test]
 fn the_bound_skips_only_empty_cells_and_is_tight() {
     let mut skipped = Vec::new();
     for n in 1..=12 {
