@@ -19,6 +19,10 @@ use crate::bits::ones;
 use crate::method::unit::{Halt, Tick};
 use crate::simd::Vectors;
 
+/// The most memory that the tables keep beyond their need. The classes with the longest lists have
+/// small tables, so giving the rest back lowers the peak.
+const SPARE_BYTES: usize = 32_000_000;
+
 /// Tables, end to end, and where each is.
 struct Tables<V: Vectors> {
     rows: Vec<Row<V>>,
@@ -35,7 +39,7 @@ impl<V: Vectors> Tables<V> {
     /// ones at once, so the old ones go first.
     fn clear_for(&mut self, rows: usize) {
         self.clear();
-        if self.rows.capacity() < rows {
+        if !(rows..=rows + SPARE_BYTES / size_of::<Row<V>>()).contains(&self.rows.capacity()) {
             self.rows = Vec::new();
             self.rows.reserve_exact(rows);
         }
@@ -193,5 +197,22 @@ impl<V: Vectors> TileCounter<V> {
             (tile.index(pair, lane, co), entries(lane, co))
         });
         Ok(value)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use fearless_simd::Fallback;
+
+    use super::*;
+
+    #[test]
+    fn tables_keep_their_memory_unless_far_too_much() {
+        let mut tables = TileCounter::new(Fallback::new()).light;
+        let spare = SPARE_BYTES / size_of::<Row<Fallback>>();
+        for (rows, room) in [(spare + 9, spare + 9), (9, spare + 9), (8, 8), (20, 20)] {
+            tables.clear_for(rows);
+            assert_eq!(tables.rows.capacity(), room);
+        }
     }
 }
