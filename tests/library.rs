@@ -33,6 +33,10 @@ const SOLUTIONS: [u128; 23] = [
     2691008701644,
 ];
 
+fn is_emulated() -> bool {
+    std::env::var_os("QUEENS_EMULATED").is_some()
+}
+
 fn check(n: usize, method: Method, simd: Simd, threads: usize) {
     let count = Counter::new(n).method(method).simd(simd).threads(threads).run().unwrap();
     assert_eq!((count.solutions, count.check), (SOLUTIONS[n], Check::Matches), "{count:?}");
@@ -45,7 +49,7 @@ fn both_fast_methods_are_right_on_every_instruction_set_and_thread_count() {
             for threads in [1, 2, 3, 64] {
                 (0..=14).for_each(|n| check(n, method, simd, threads));
             }
-            if std::env::var_os("QUEENS_EMULATED").is_none() {
+            if !is_emulated() {
                 (15..=16).for_each(|n| check(n, method, simd, 2));
             }
         }
@@ -149,8 +153,9 @@ fn every_method_reports_progress_and_can_be_cancelled_inside_a_unit() {
 
 #[test]
 fn every_method_can_be_estimated() {
+    let large = if is_emulated() { 20 } else { 26 };
     for &method in Method::ALL {
-        for n in [0, 3, 9, 26] {
+        for n in [0, 3, 9, large] {
             let estimate = Counter::new(n)
                 .method(method)
                 .unique(true)
@@ -159,7 +164,7 @@ fn every_method_can_be_estimated() {
             let times =
                 [0.0, estimate.core_seconds_low, estimate.core_seconds, estimate.core_seconds_high];
             assert!(times.is_sorted() && times[3].is_finite(), "{estimate:?}");
-            assert!(n < 26 || (estimate.sliced && estimate.core_seconds > 0.0), "{estimate:?}");
+            assert!(n < large || (estimate.sliced && estimate.core_seconds > 0.0), "{estimate:?}");
             assert!(estimate.wall_seconds(4) >= estimate.core_seconds / 4.0);
         }
     }
