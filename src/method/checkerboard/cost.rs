@@ -28,7 +28,13 @@ pub fn per_cell(class: &Class, position: f64) -> f64 {
     let drift = 0.3 * dark_excess(class).clamp(-3.0, 3.0) * (position - 0.75);
     // Earlier ones have few cells to fill the lanes and to share the lists.
     let overhead = 1.0 + 0.15 / position;
-    0.85 * balanced * (0.36 * excess + drift).exp() * overhead * searched
+    // The largest boards are slower than that trend, by what their estimates show.
+    let beyond_trend = match class.size.get() {
+        ..=29 => 1.0,
+        30 | 31 => 1.6,
+        _ => 5.0,
+    };
+    0.85 * balanced * (0.36 * excess + drift).exp() * overhead * searched * beyond_trend
 }
 
 /// The share of that which the light tables take.
