@@ -114,8 +114,7 @@ fn any_flipped_bit_ends_in_the_right_count_or_in_a_refusal() {
 #[test]
 fn damage_is_reported_with_its_file_and_line() {
     let long_line = "7".repeat(64 * 1024 + 1);
-    let beyond =
-        Finished { unit: Job::new(job().size(), Method::Backtrack, true).units(), ..records()[0] };
+    let beyond = Finished { unit: header("a").subject.full_job().units(), ..records()[0] };
     let lines = format!("{}\nnonsense\n{long_line}\n{}\n", text("a", &[beyond]), &long_line[1..]);
     let files = folder(&[lines.as_bytes(), b"\xff\xfd\n", text("a", &records()).as_bytes()]);
     let ledger = load(&files).unwrap();

@@ -192,6 +192,17 @@ fn a_wrong_entry_fails_the_spot_check() {
 }
 
 #[test]
+fn the_table_length_behind_the_memory_check_is_that_of_the_real_tables() {
+    for class in (1..=20).map(size).flat_map(Class::all) {
+        let prepared = Prepared::new(&class);
+        for colour in COLOURS {
+            let built = prepared.shape(colour).lens[class.keys() - 1];
+            assert_eq!(TableShape::longest(&class, colour), built, "n = {}", class.size);
+        }
+    }
+}
+
+#[test]
 fn no_plan_has_over_ten_million_units_or_needs_too_much_memory() {
     for (n, megabytes) in [(24, 256), (28, 1000), (31, 4000), (32, 4000)] {
         let plan = Checkerboard::new(size(n));
