@@ -6,20 +6,19 @@
 //! ```
 
 use anyhow::{Context, Result};
-use queens::internal::checkpoint::Folders;
-use queens::internal::{Job, Schedule, Shard};
+use queens::internal::{Schedule, Timings, shard_of};
 
 fn main() -> Result<()> {
     let folder = std::env::args().nth(1).filter(|word| word != "--bench");
-    let folders = Folders::open(&[folder.context("name a finished checkpoint folder")?])?;
-    let subject = folders.subject()?;
-    let job = Job::new(subject.size, subject.method, false);
-    let seconds = folders.unit_seconds()?;
+    let folder = folder.context("name a finished checkpoint folder")?;
+    let Timings { subject, strata, seconds } = Timings::read(folder.as_ref())?;
+    let units = strata.last().map_or(0, |last| last.units.end);
+    let whole_cost: f64 = strata.iter().map(|stratum| stratum.cost()).sum();
     let time = |unit| seconds.get(&unit).copied().context("the checkpoint is not finished");
-    let total: f64 = (0..job.units()).map(time).sum::<Result<_>>()?;
-    println!("{subject}: {} units, {total:.1} core seconds", job.units());
+    let total: f64 = (0..units).map(time).sum::<Result<_>>()?;
+    println!("{subject}: {units} units, {total:.1} core seconds");
 
-    let schedule = Schedule::new(job.strata());
+    let schedule = Schedule::new(&strata);
     for workers in [16, 64, 256] {
         let mut busy_until = vec![0.0f64; workers];
         for (unit, _) in (0..).map_while(|position| schedule.get(position)) {
@@ -35,8 +34,8 @@ fn main() -> Result<()> {
     let mut excesses = Vec::new();
     for count in 2..=16 {
         let mut shares = vec![0.0; count as usize];
-        for unit in 0..job.units() {
-            shares[Shard::owner(unit, count) as usize] += time(unit)?;
+        for unit in 0..units {
+            shares[shard_of(unit, count) as usize] += time(unit)?;
         }
         excesses.push(largest(&shares) * count as f64 / total - 1.0);
     }
@@ -50,7 +49,7 @@ fn main() -> Result<()> {
         (cost_done, time_done) = (cost_done + cost, time_done + time(unit)?);
         if (0.1..0.9).contains(&(time_done / total)) {
             errors.push(
-                (time_done * (job.cost() - cost_done) / cost_done / (total - time_done) - 1.0)
+                (time_done * (whole_cost - cost_done) / cost_done / (total - time_done) - 1.0)
                     .abs(),
             );
         }

@@ -71,6 +71,21 @@ pub enum Error {
         /// What that figure should be.
         published: u128,
     },
+
+    /// The count has no work unit with this number.
+    #[error("there is no unit {unit}: this count has {units}, numbered from 0")]
+    #[non_exhaustive]
+    NoSuchUnit {
+        /// The number that was asked for.
+        unit: u64,
+        /// How many there are.
+        units: u64,
+    },
+
+    /// A checkpoint cannot be used, or has no result yet.
+    #[cfg(feature = "checkpoint")]
+    #[error(transparent)]
+    Checkpoint(#[from] crate::checkpoint::CheckpointError),
 }
 
 const AT_FAULT: &str =

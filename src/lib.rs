@@ -10,7 +10,8 @@
 //! ```
 //!
 //! [`Counter`] adds the choice of method, threads and instruction set, a progress callback,
-//! cancellation, and estimates of what a count will cost.
+//! cancellation, and estimates of what a count will cost. With the `checkpoint` feature it also
+//! records a long count in a folder, resumes it, shares it between machines and verifies it.
 //!
 //! The library never prints, exits or installs a signal handler. Its default `cli` feature is only
 //! for the `queens` program, so depend on it with `default-features = false`.
@@ -25,16 +26,14 @@
 
 mod bits;
 mod board;
-#[cfg(feature = "cli")]
-mod checkpoint;
+#[cfg(feature = "checkpoint")]
+pub mod checkpoint;
 mod count;
 mod counter;
 mod error;
 mod method;
 mod published;
 mod run;
-#[cfg(feature = "cli")]
-mod scaling;
 mod simd;
 mod solutions;
 
@@ -43,7 +42,9 @@ pub use count::{Check, Count};
 pub use counter::Counter;
 pub use error::{Error, UnknownName};
 pub use method::Method;
-pub use run::{CancelToken, Estimate, MAX_THREADS, Progress};
+pub use method::subject::Subject;
+pub use method::unit::{Route, Tally};
+pub use run::{CancelToken, Estimate, MAX_THREADS, Progress, Start, Workload, default_threads};
 pub use simd::Simd;
 pub use solutions::Solutions;
 
@@ -75,28 +76,12 @@ pub fn solutions(n: usize) -> Result<Solutions, Error> {
 #[doc = include_str!("../README.md")]
 struct ReadmeExamples;
 
-/// What the `queens` program and the benchmarks use. This is no part of the API, and changes
-/// without notice.
+/// What the benchmarks in `benches/` use. This is no part of the API, and changes without notice.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::board::Size;
-    pub use crate::count::conclude;
-    pub use crate::counter::{backend_for, plan};
+    #[cfg(feature = "checkpoint")]
+    pub use crate::checkpoint::timings::{Timings, shard_of};
     pub use crate::method::checkerboard::for_each_phase;
-    pub use crate::method::job::{Job, Sums, Totals};
-    pub use crate::method::unit::{Route, Tally, Worker};
-    pub use crate::published::{all as published_solutions, unique as published_unique};
-    pub use crate::run::*;
+    pub use crate::run::Schedule;
     pub use crate::simd::Backend;
-    pub use crate::solutions::{Step, by_masks, by_rows};
-
-    #[cfg(feature = "cli")]
-    pub mod checkpoint {
-        pub use crate::checkpoint::*;
-    }
-
-    #[cfg(feature = "cli")]
-    pub mod scaling {
-        pub use crate::scaling::*;
-    }
 }

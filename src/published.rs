@@ -111,6 +111,9 @@ const QUARTER_TURN: &[u128] = &[
     32_896, 43_776, 0, 0, 406_784,
 ];
 
+/// The largest n whose solutions have been published.
+pub const LARGEST: usize = ALL.len() - 1;
+
 /// The published number of solutions.
 pub fn all(n: usize) -> Option<u128> {
     ALL.get(n).copied()

@@ -1,63 +1,24 @@
 //! The lines of a checkpoint file: headers and records, each with a checksum.
 
-use std::fmt::{self, Write};
+use std::fmt::Write;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use crate::Method;
+use super::origin::Origin;
+use crate::Subject;
 use crate::board::Size;
 use crate::method::job::Job;
+use crate::method::subject::{PlanVersion, Problem};
 use crate::method::unit::{Route, Tally};
 use crate::run::Finished;
 
 const MAGIC: &str = "queens-checkpoint";
 const FORMAT_VERSION: u64 = 1;
 
-/// The version of the units' definitions. A release that changes them must keep computing these.
-const PLAN_VERSION: u32 = 1;
-
-/// What is being counted. It fixes the meaning of every unit.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Subject {
-    /// The size of the board.
-    pub size: Size,
-    /// The method whose units these are.
-    pub method: Method,
-}
-
-impl Subject {
-    /// The job with every unit that a record can name, so with those of a count of families.
-    pub(super) fn full_job(self) -> Job {
-        Job::new(self.size, self.method, true)
-    }
-}
-
-impl fmt::Display for Subject {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "n = {} by the {} method", self.size, self.method)
-    }
-}
-
-/// Where and by what some records were computed.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Origin {
-    /// The version of queens.
-    pub program: String,
-    /// The machine's name.
-    pub host: String,
-    /// Its CPU model, if that could be read.
-    pub cpu: Option<String>,
-    /// The instruction set.
-    pub simd: String,
-}
-
-impl Origin {
-    /// For records whose header is lost.
-    pub(super) fn unknown() -> Self {
-        let unknown = || "unknown".to_owned();
-        Self { program: unknown(), host: unknown(), cpu: None, simd: unknown() }
-    }
+/// A subject as checksums and the digest spell it.
+pub fn canonical(subject: &Subject) -> String {
+    format!("{} {} {}", subject.n(), subject.method(), subject.plan_version())
 }
 
 /// The line that describes the records after it.
@@ -94,8 +55,7 @@ pub enum Unusable {
 impl Header {
     /// The header for a job's records.
     pub fn new(job: &Job, origin: Origin) -> Self {
-        let subject = Subject { size: job.size(), method: job.method() };
-        Self { subject, unique: job.is_unique(), units: job.units(), origin }
+        Self { subject: job.subject().clone(), unique: job.is_unique(), units: job.units(), origin }
     }
 
     /// Whether a line, sound or not, was meant as a header.
@@ -105,9 +65,9 @@ impl Header {
 
     pub(super) fn to_line(&self) -> String {
         let fields = HeaderFields {
-            n: self.subject.size.get(),
-            method: self.subject.method.to_string(),
-            plan: PLAN_VERSION,
+            n: self.subject.n(),
+            method: self.subject.method().to_string(),
+            plan: self.subject.plan_version(),
             units: self.units,
             unique: self.unique,
             origin: self.origin.clone(),
@@ -119,12 +79,16 @@ impl Header {
 
     pub(super) fn parse(line: &str) -> Result<Self, Unusable> {
         const DAMAGED: Unusable = Unusable::Damaged("the header is damaged");
-        // A later format may check its lines in another way, so the version comes first.
-        let version =
-            line.strip_prefix(MAGIC).and_then(|rest| rest.split_whitespace().next()?.parse().ok());
-        match version {
-            Some(FORMAT_VERSION) => {}
-            Some(version @ 1..) => {
+        let fields = line.strip_prefix(MAGIC).and_then(|rest| rest.strip_prefix(' '));
+        let fields = fields.ok_or(DAMAGED)?;
+        let (version, rest) = fields.split_once(' ').unwrap_or((fields, ""));
+        // A later format may check its lines in another way, so the version comes first. But a line
+        // that is sound with a known version in its place has only had that damaged.
+        match version.parse() {
+            Ok(FORMAT_VERSION) => {}
+            Ok(version @ 1..)
+                if checked(0, &format!("{MAGIC} {FORMAT_VERSION} {rest}")).is_none() =>
+            {
                 return Err(Unusable::TooNew(format!("format version {version}")));
             }
             _ => return Err(DAMAGED),
@@ -132,13 +96,17 @@ impl Header {
         let json = checked(0, line).and_then(|text| text.splitn(3, ' ').nth(2)).ok_or(DAMAGED)?;
         let HeaderFields { n, method, plan, units, unique, origin } =
             serde_json::from_str(json).or(Err(DAMAGED))?;
-        if plan != PLAN_VERSION {
-            return Err(Unusable::TooNew(format!("plan version {plan}")));
-        }
+        let known = PlanVersion::ALL.into_iter().find(|&known| known as u32 == plan);
+        let plan = known.ok_or_else(|| Unusable::TooNew(format!("plan version {plan}")))?;
         let size = Size::new(n).map_err(|_| Unusable::TooNew(format!("n = {n}")))?;
         let method =
             method.parse().map_err(|_| Unusable::TooNew(format!("the method {method:?}")))?;
-        Ok(Self { subject: Subject { size, method }, unique, units, origin })
+        Ok(Self {
+            subject: Subject::with_plan(Problem::Plain(size), method, plan),
+            unique,
+            units,
+            origin,
+        })
     }
 }
 
@@ -152,8 +120,8 @@ pub struct RecordFormat {
 }
 
 impl RecordFormat {
-    pub fn new(Subject { size, method }: Subject) -> Self {
-        Self { subject_checksum: checksum(0, &format!("{size} {method} {PLAN_VERSION} ")) }
+    pub fn new(subject: &Subject) -> Self {
+        Self { subject_checksum: checksum(0, &(canonical(subject) + " ")) }
     }
 
     /// Appends a record's line.

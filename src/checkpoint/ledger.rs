@@ -1,75 +1,21 @@
 //! What the records say about each unit.
 
 use std::collections::BTreeMap;
-use std::fmt;
 use std::path::PathBuf;
+use std::time::Duration;
 
-use super::CheckpointError;
-use super::format::{Header, Origin, Subject};
-use super::reader::{DamageLog, Entry, Folders};
-use crate::method::job::{Job, Sums, Totals};
+use super::dispute::{Claim, Dispute, Routes};
+use super::error::{CheckpointError, list};
+use super::format::Header;
+use super::hosts::{Host, Hosts};
+use super::listing::Listing;
+use super::origin::Origin;
+use super::reader::{Entry, read};
+use super::warning::{Warn, Warning};
+use crate::method::job::{Job, Sums};
 use crate::method::unit::{Route, Tally};
-use crate::run::Finished;
-
-/// The routes by which a value was computed, one bit each.
-type Routes = u8;
-const BOTH_ROUTES: Routes = 0b11;
-
-fn bit(route: Route) -> Routes {
-    match route {
-        Route::Direct => 0b01,
-        Route::Flipped => 0b10,
-    }
-}
-
-/// One of the values recorded for a unit.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Claim {
-    /// The value and its census.
-    pub tally: Tally,
-    /// The host that recorded it first.
-    pub host: String,
-    /// In which file.
-    pub path: PathBuf,
-    routes: Routes,
-}
-
-impl fmt::Display for Claim {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Tally { value, census } = self.tally;
-        write!(
-            f,
-            "{value} (census {census}) from host {} in {}",
-            self.host.escape_debug(),
-            self.path.display()
-        )
-    }
-}
-
-/// A unit with different values.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Dispute {
-    /// The unit.
-    pub unit: u64,
-    /// Its values.
-    pub claims: Vec<Claim>,
-}
-
-impl Dispute {
-    /// The value that counts: the only one that both routes have found. Two records by the same
-    /// route settle nothing, since one may be a copy of the other.
-    pub fn winner(&self) -> Option<Tally> {
-        let mut confirmed = self.claims.iter().filter(|claim| claim.routes == BOTH_ROUTES);
-        confirmed.next().filter(|_| confirmed.next().is_none()).map(|claim| claim.tally)
-    }
-}
-
-impl fmt::Display for Dispute {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let claims: Vec<String> = self.claims.iter().map(Claim::to_string).collect();
-        write!(f, "unit {} has different values: {}", self.unit, claims.join(", and "))
-    }
-}
+use crate::run::{Effort, Finished, conclude};
+use crate::{Count, Error, Simd, Subject};
 
 /// All records of one count.
 pub struct Ledger {
@@ -82,93 +28,105 @@ pub struct Ledger {
     first_sections: Vec<u32>,
     routes: Vec<Routes>,
     disputes: BTreeMap<u64, Dispute>,
-    /// The file and the origin of each run of records.
-    sections: Vec<(PathBuf, Origin)>,
+    /// The file of each run of records, and its position in `hosts`.
+    sections: Vec<(PathBuf, usize)>,
+    hosts: Hosts,
     /// Whether any writer counted families.
-    pub unique: bool,
+    unique: bool,
     /// The core time behind each unit's first record.
     pub counting_seconds: f64,
     /// The core time behind the records that confirm those by the other route.
     pub verifying_seconds: f64,
-    /// The lines that were skipped.
-    pub damage: DamageLog,
+    pub damaged_lines: u64,
 }
 
 impl Ledger {
-    /// Reads the folders, all of whose files must be for `subject`.
-    pub fn load(folders: &Folders, subject: Subject) -> Result<Self, CheckpointError> {
-        Self::load_and_watch(folders, subject, |_, _| {})
+    /// Reads the files, all of which must be for `subject`.
+    pub fn load(listing: &Listing, subject: &Subject, warn: Warn) -> Result<Self, Error> {
+        Self::load_and_watch(listing, subject, warn, |_, _| {})
     }
 
     /// Like [`Self::load`], and shows `watch` each record's unit and origin.
-    pub(super) fn load_and_watch(
-        folders: &Folders,
-        subject: Subject,
+    pub fn load_and_watch(
+        listing: &Listing,
+        subject: &Subject,
+        warn: Warn,
         mut watch: impl FnMut(u64, &Origin),
-    ) -> Result<Self, CheckpointError> {
-        let job = subject.full_job();
+    ) -> Result<Self, Error> {
+        let job = Job::new(subject, true);
         let units = job.units() as usize;
         let mut ledger = Self {
-            subject,
+            subject: subject.clone(),
             method_units: job.method_units(),
             values: vec![0; units],
             censuses: vec![0; units],
             first_sections: vec![0; units],
-            routes: vec![0; units],
+            routes: vec![Routes::NONE; units],
             disputes: BTreeMap::new(),
             sections: Vec::new(),
+            hosts: Hosts::default(),
             unique: false,
             counting_seconds: 0.0,
             verifying_seconds: 0.0,
-            damage: DamageLog::default(),
+            damaged_lines: 0,
         };
-        ledger.damage = folders.read(&job, |entry| {
+        let damage = read(listing, &job, warn, |entry| {
             match entry {
                 Entry::Section(path, header) => ledger.begin_section(path.to_owned(), header),
                 Entry::Record(record) => {
-                    watch(record.unit, &ledger.sections[ledger.sections.len() - 1].1);
+                    let (_, host) = ledger.sections[ledger.sections.len() - 1];
+                    watch(record.unit, &ledger.hosts.all[host].origin);
                     ledger.add(record);
                 }
             }
             Ok(())
         })?;
+        ledger.damaged_lines = damage.lines;
+        ledger.warn_of_overruled(warn);
         Ok(ledger)
     }
 
-    pub(super) fn begin_section(&mut self, path: PathBuf, header: Header) {
+    /// Two wrong records outvote one right one, so a vote is never silent.
+    fn warn_of_overruled(&self, warn: Warn) {
+        let settled = self.disputes_where(|dispute| dispute.winner.is_some());
+        if !settled.is_empty() {
+            let values = self.overruled();
+            let s = if values == 1 { " is" } else { "s are" };
+            warn(&Warning::new(format_args!(
+                "{values} value{s} overruled by what both routes have recorded, which `queens \
+                 verify --fresh` can check. By those records:\n{}",
+                list(&settled)
+            )));
+        }
+    }
+
+    pub fn begin_section(&mut self, path: PathBuf, header: Header) {
         self.unique |= header.unique;
-        self.sections.push((path, header.origin));
+        self.sections.push((path, self.hosts.position(header.origin)));
     }
 
     /// Adds a record of the section that began last.
-    pub(super) fn add(&mut self, Finished { unit, route, tally, time }: Finished) {
-        let (at, section) = (unit as usize, self.sections.len() - 1);
+    pub fn add(&mut self, Finished { unit, route, tally, time }: Finished) {
+        let (at, section, seconds) = (unit as usize, self.sections.len() - 1, time.as_secs_f64());
         self.unique |= unit >= self.method_units;
-        if self.routes[at] == 0 {
+        let is_new = if !self.has(unit) {
             (self.values[at], self.censuses[at]) = (tally.value, tally.census);
-            (self.first_sections[at], self.routes[at]) = (section as u32, bit(route));
-            self.counting_seconds += time.as_secs_f64();
+            self.first_sections[at] = section as u32;
+            self.counting_seconds += seconds;
+            self.routes[at].add(route)
         } else if tally == self.first_tally(unit) && !self.disputes.contains_key(&unit) {
-            if self.routes[at] & bit(route) == 0 {
-                self.verifying_seconds += time.as_secs_f64();
-            }
-            self.routes[at] |= bit(route);
+            let is_new = self.routes[at].add(route);
+            self.verifying_seconds += if is_new { seconds } else { 0.0 };
+            is_new
         } else {
-            let first = self.claim(
-                self.first_tally(unit),
-                self.first_sections[at] as usize,
-                self.routes[at],
-            );
-            let new = self.claim(tally, section, bit(route));
-            let claims = &mut self
-                .disputes
-                .entry(unit)
-                .or_insert(Dispute { unit, claims: vec![first] })
-                .claims;
-            match claims.iter_mut().find(|claim| claim.tally == tally) {
-                Some(same) => same.routes |= new.routes,
-                None => claims.push(new),
-            }
+            let (first, new) = (self.first_claim(unit), self.claim(tally, section, Routes::NONE));
+            let dispute = Dispute { unit, claims: vec![first], winner: None };
+            self.disputes.entry(unit).or_insert(dispute).add(new, route)
+        };
+        if is_new {
+            let host = &mut self.hosts.all[self.sections[section].1];
+            host.units += 1;
+            host.core_seconds += seconds;
         }
     }
 
@@ -176,61 +134,113 @@ impl Ledger {
         Tally { value: self.values[unit as usize], census: self.censuses[unit as usize] }
     }
 
+    fn first_claim(&self, unit: u64) -> Claim {
+        let at = unit as usize;
+        self.claim(self.first_tally(unit), self.first_sections[at] as usize, self.routes[at])
+    }
+
     fn claim(&self, tally: Tally, section: usize, routes: Routes) -> Claim {
-        let (path, origin) = &self.sections[section];
-        Claim { tally, host: origin.host.clone(), path: path.clone(), routes }
+        let (path, recorder) = self.sections[section].clone();
+        Claim { tally, host: self.hosts.all[recorder].origin.host.clone(), path, routes, recorder }
     }
 
     /// The job that the records belong to.
     pub fn job(&self) -> Job {
-        Job::new(self.subject.size, self.subject.method, self.unique)
+        Job::new(&self.subject, self.unique)
     }
 
     /// Whether a unit has any record.
     pub fn has(&self, unit: u64) -> bool {
-        self.routes[unit as usize] != 0
+        self.routes[unit as usize] != Routes::NONE
+    }
+
+    /// The value that counts for a unit, unless it is missing or disputed.
+    pub fn settled(&self, unit: u64) -> Option<Tally> {
+        match self.disputes.get(&unit) {
+            Some(dispute) => dispute.winner,
+            None => self.has(unit).then(|| self.first_tally(unit)),
+        }
+    }
+
+    /// Every value of a unit that has a record.
+    pub fn claims(&self, unit: u64) -> Vec<Claim> {
+        let disputed = self.disputes.get(&unit).map(|dispute| dispute.claims.clone());
+        disputed.unwrap_or_else(|| vec![self.first_claim(unit)])
     }
 
     /// Whether both routes have found the value that counts for a unit.
     pub fn is_verified(&self, unit: u64) -> bool {
         match self.disputes.get(&unit) {
-            Some(dispute) => dispute.winner().is_some(),
-            None => self.routes[unit as usize] == BOTH_ROUTES,
+            Some(dispute) => dispute.winner.is_some(),
+            None => self.routes[unit as usize] == Routes::BOTH,
         }
     }
 
     /// The route that has yet to confirm a unit's first value.
-    pub(super) fn other_route(&self, unit: u64) -> Route {
-        if self.routes[unit as usize] == bit(Route::Flipped) {
-            Route::Direct
-        } else {
-            Route::Flipped
-        }
+    pub fn other_route(&self, unit: u64) -> Route {
+        self.routes[unit as usize].lacking()
     }
 
-    /// The units with different values, settled or not.
-    pub fn disputes(&self) -> impl Iterator<Item = &Dispute> {
-        self.disputes.values()
+    /// Some of the units with different values.
+    pub fn disputes_where(&self, is_wanted: impl Fn(&Dispute) -> bool) -> Vec<Dispute> {
+        self.disputes.values().filter(|dispute| is_wanted(dispute)).cloned().collect()
     }
 
-    /// Fails if any unit has different values of which none counts yet.
-    pub fn check_undisputed(&self) -> Result<(), CheckpointError> {
-        let open: Vec<Dispute> =
-            self.disputes().filter(|dispute| dispute.winner().is_none()).cloned().collect();
+    /// The units with different values of which none counts yet.
+    pub fn open_disputes(&self) -> Vec<Dispute> {
+        self.disputes_where(|dispute| dispute.winner.is_none())
+    }
+
+    pub fn expect_undisputed(&self) -> Result<(), CheckpointError> {
+        let open = self.open_disputes();
         if open.is_empty() { Ok(()) } else { Err(CheckpointError::Disputed(open)) }
     }
 
-    /// The checked result of a job, or `None` while any of its units is missing.
-    pub fn totals(&self, job: &Job) -> Result<Option<Totals>, CheckpointError> {
-        self.check_undisputed()?;
-        let mut sums = Sums::default();
-        for unit in 0..job.units() {
-            if !self.has(unit) {
-                return Ok(None);
-            }
-            let settled = self.disputes.get(&unit).and_then(Dispute::winner);
-            job.add(&mut sums, unit, settled.unwrap_or_else(|| self.first_tally(unit)));
+    /// The number of values that have lost a dispute.
+    pub fn overruled(&self) -> u64 {
+        self.disputes.values().flat_map(Dispute::overruled).count() as u64
+    }
+
+    /// The hosts that have contributed, by name.
+    pub fn hosts(&self) -> Vec<Host> {
+        let mut hosts = self.hosts.all.clone();
+        for claim in self.disputes.values().flat_map(Dispute::overruled) {
+            hosts[claim.recorder].overruled += 1;
         }
-        Ok(Some(job.totals(&sums)?))
+        hosts.retain(|host| host.units > 0);
+        hosts.sort_by(|a, b| (&a.origin.host, &a.origin).cmp(&(&b.origin.host, &b.origin)));
+        hosts
+    }
+
+    /// The effort behind a result that is only read. Where no header names an instruction set,
+    /// the one that every CPU has stands in.
+    pub fn recorded_effort(&self) -> Effort {
+        let seconds = |simd: &Simd| {
+            let hosts = self.hosts.all.iter().filter(|host| host.origin.simd == simd.name());
+            hosts.filter(|host| host.units > 0).map(|host| host.core_seconds).reduce(|a, b| a + b)
+        };
+        let used = Simd::ALL.iter().filter_map(|simd| Some((*simd, seconds(simd)?)));
+        Effort {
+            simd: used.max_by(|a, b| a.1.total_cmp(&b.1)).map_or(Simd::Scalar, |(simd, _)| simd),
+            threads: 0,
+            elapsed: Duration::ZERO,
+            core_time: Duration::try_from_secs_f64(self.counting_seconds).unwrap_or(Duration::MAX),
+        }
+    }
+
+    /// The checked result of a job, if all its units are there.
+    pub fn count(&self, job: &Job, effort: Effort) -> Result<Count, Error> {
+        self.expect_undisputed()?;
+        let (mut sums, mut missing) = (Sums::default(), 0);
+        for unit in 0..job.units() {
+            match self.settled(unit) {
+                Some(tally) => job.add(&mut sums, unit, tally),
+                None => missing += 1,
+            }
+        }
+        if missing > 0 {
+            return Err(CheckpointError::Incomplete(missing).into());
+        }
+        conclude(job.subject(), job.totals(&sums)?, effort)
     }
 }

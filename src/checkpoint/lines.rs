@@ -6,10 +6,13 @@ use std::path::Path;
 
 use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 
-use super::{CheckpointError, cannot};
+use super::error::{CheckpointError, cannot};
 
 /// The longest line that is read.
 const MAX_LINE: usize = 64 * 1024;
+
+/// Why a line with a carriage return inside it has no text.
+pub const BARE_CR: &str = "the lines end in CR alone, and must end in LF or CRLF";
 
 /// One line of a file.
 pub struct Line<'a> {
@@ -42,9 +45,10 @@ impl<'a> Lines<'a> {
             return Ok(None);
         }
         self.number += 1;
-        let text = match fits {
-            true => str::from_utf8(&self.bytes).or(Err("the line is not text")),
-            false => Err("the line is longer than 64 KB"),
+        let text = match str::from_utf8(&self.bytes) {
+            Ok(text) if text.trim_ascii().contains('\r') => Err(BARE_CR),
+            _ if !fits => Err("the line is longer than 64 KB"),
+            text => text.or(Err("the line is not text")),
         };
         // Files that were joined have byte-order marks in the middle too.
         let text = text.map(|text| text.trim_start_matches('\u{feff}').trim_ascii());

@@ -3,43 +3,58 @@
 use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 
+use super::disk::{new_file_name, sync, sync_entry};
+use super::error::{CheckpointError, cannot};
 use super::format::RecordFormat;
-use super::reader::{DamageLog, Entry, Folders};
-use super::writer::{new_file_name, sync_folder};
-use super::{CheckpointError, cannot};
+use super::listing::Listing;
+use super::reader::{self, Entry};
+use super::warning::{SILENT, Warning};
+use crate::method::job::Job;
 use crate::{CancelToken, Error};
 
 /// What [`merge`] has done.
-#[derive(Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Merged {
     /// The new file.
     pub path: PathBuf,
     /// The records in it.
     pub records: u64,
-    /// The lines that were left out, because they hold nothing usable.
-    pub damage: DamageLog,
+    /// The number of files that they came from.
+    pub files: usize,
 }
 
-/// Copies every header and every sound record into one new file in `target`. That includes repeated
-/// and disputed records, so that each keeps its host. The file appears whole or not at all.
+/// Copies every header and every sound record of the `sources` into one new file in `target`. That
+/// includes repeated and disputed records, so that each keeps its host. The file appears whole or not
+/// at all, and the sources stay as they are.
+///
+/// # Errors
+///
+/// If the folders hold more than one count, or a file that may have records cannot be read, since
+/// deleting the sources would then lose them. Also if the writing fails or is cancelled.
 pub fn merge(
-    sources: &Folders,
-    target: &Path,
+    sources: &[impl AsRef<Path>],
+    target: impl AsRef<Path>,
     cancel: &CancelToken,
-) -> Result<Merged, CheckpointError> {
-    let subject = sources.subject()?;
-    let job = subject.full_job();
-    // What is in the target already must belong to the same count.
-    Folders::open_or_empty(target)?.read(&job, |_| Ok(()))?;
+    on_warning: impl Fn(&Warning) + Sync,
+) -> Result<Merged, Error> {
+    let (mut sources, target) = (Listing::of(sources)?, target.as_ref());
+    sources.expect_subfolder(target);
+    sources.warn(&on_warning);
+    sources.expect_all_usable()?;
+    let job = Job::new(&reader::subject(&sources)?, true);
+    let in_target = Listing::of_new_or_old(target)?;
+    reader::expect_no_other_count(&in_target, job.subject())?;
+    reader::read(&in_target, &job, SILENT, |_| Ok(()))?;
 
     let unwritable = cannot("write to the folder", target);
     std::fs::create_dir_all(target).map_err(&unwritable)?;
     let draft = tempfile::Builder::new().make_in(target, |path| std::fs::File::create_new(path));
     let mut out = BufWriter::new(draft.map_err(&unwritable)?);
-    let (format, mut line, mut records) = (RecordFormat::new(subject), String::new(), 0);
-    let damage = sources.read(&job, |entry| {
+    let (format, mut line, mut records) = (RecordFormat::new(job.subject()), String::new(), 0);
+    let damage = reader::read(&sources, &job, &on_warning, |entry| {
         if cancel.is_cancelled() {
-            return Err(Error::Cancelled.into());
+            return Err(Error::Cancelled);
         }
         line.clear();
         match entry {
@@ -49,13 +64,16 @@ pub fn merge(
                 records += 1;
             }
         }
-        out.write_all(line.as_bytes()).map_err(&unwritable)
+        Ok(out.write_all(line.as_bytes()).map_err(&unwritable)?)
     })?;
+    if let Some(unread) = damage.files.into_iter().find(|file| file.may_hold_work()) {
+        return Err(CheckpointError::from(unread).into());
+    }
 
     let draft = out.into_inner().map_err(|error| unwritable(error.into_error()))?;
-    draft.as_file().sync_data().map_err(&unwritable)?;
+    sync(draft.as_file()).map_err(&unwritable)?;
     let path = target.join(new_file_name());
     draft.persist(&path).map_err(|error| unwritable(error.error))?;
-    sync_folder(target);
-    Ok(Merged { path, records, damage })
+    sync_entry(target);
+    Ok(Merged { path, records, files: sources.files().len() })
 }

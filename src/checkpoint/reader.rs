@@ -1,198 +1,203 @@
-//! Finding the checkpoint files in some folders, and reading their sound records.
+//! Reading checkpoint files: what they count, and their sound records.
 
-use std::collections::HashMap;
-use std::fmt;
-use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::format::{Header, Origin, RecordFormat, Subject, Unusable};
-use super::lines::{Line, Lines};
-use super::{CheckpointError, cannot};
+use super::error::CheckpointError;
+use super::format::{Header, RecordFormat, Unusable};
+use super::lines::{BARE_CR, Line, Lines};
+use super::listing::Listing;
+use super::origin::Origin;
+use super::warning::{Warn, Warning};
 use crate::method::job::Job;
 use crate::run::Finished;
+use crate::{Error, Subject};
 
-/// Files with another extension, and hidden ones, are strangers.
-pub const EXTENSION: &str = "queens";
+/// The most damaged lines that get a warning each.
+const NAMED_LINES: u64 = 100;
 
-/// A line that cannot be used.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Damage {
-    /// Its file.
-    pub path: PathBuf,
-    /// Its number, from 1.
-    pub line: u64,
-    /// What is wrong with it.
-    pub reason: &'static str,
+/// A file that has content, but no sound line.
+pub struct Unsound {
+    path: PathBuf,
+    /// What is wrong with its first line.
+    reason: &'static str,
+    lines: u64,
 }
 
-impl fmt::Display for Damage {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}, line {}: {}", self.path.display(), self.line, self.reason)
+impl Unsound {
+    /// One bad line is what a process leaves that dies as it starts.
+    pub fn may_hold_work(&self) -> bool {
+        self.lines > 1 || self.reason == BARE_CR
+    }
+
+    fn note(found: &mut Option<Self>, path: &Path, reason: &'static str) {
+        found.get_or_insert_with(|| Self { path: path.to_owned(), reason, lines: 0 }).lines += 1;
     }
 }
 
-/// The damaged lines of some files.
-#[derive(Clone, Debug, Default)]
-pub struct DamageLog {
-    /// How many there are.
-    pub count: u64,
-    /// The first of them.
-    pub first: Vec<Damage>,
+impl From<Unsound> for CheckpointError {
+    fn from(Unsound { path, reason, .. }: Unsound) -> Self {
+        Self::Unusable { path, reason: format!("no line of it is sound: {reason}") }
+    }
 }
 
-impl DamageLog {
-    const KEPT: usize = 100;
+/// What some files count.
+pub enum Found {
+    /// As this file says.
+    Subject(Subject, PathBuf),
+    /// No line tells, although this file has some.
+    Unknown(Unsound),
+    Nothing,
+}
 
-    fn add(&mut self, path: &Path, line: u64, reason: &'static str) {
-        self.count += 1;
-        if self.first.len() < Self::KEPT {
-            self.first.push(Damage { path: path.to_owned(), line, reason });
+/// The subject of the first sound header. If all are lost, a record's checksum fits only one subject,
+/// so each of `candidates` is tried.
+pub fn find_subject(
+    listing: &Listing,
+    candidates: impl Iterator<Item = Subject>,
+) -> Result<Found, CheckpointError> {
+    let formats: Vec<_> =
+        candidates.map(|subject| (RecordFormat::new(&subject), subject)).collect();
+    let (mut by_record, mut worst) = (None, None::<Unsound>);
+    for path in listing.files() {
+        let (mut lines, mut unsound) = (Lines::open(path)?, None);
+        while let Some(Line { text, .. }) = lines.next()? {
+            let reason = match text.map(|line| (line, Header::parse(line))) {
+                Ok(("", _)) => continue,
+                Ok((_, Ok(header))) => return Ok(Found::Subject(header.subject, path.to_owned())),
+                Ok((_, Err(Unusable::TooNew(what)))) => return Err(too_new(path, what)),
+                Ok((line, Err(Unusable::Damaged(reason)))) => {
+                    if by_record.is_none() {
+                        let fitting = formats.iter().find(|(format, _)| format.parse(line).is_ok());
+                        by_record = fitting.map(|(_, subject)| (subject.clone(), path.to_owned()));
+                    }
+                    reason
+                }
+                Err(reason) => reason,
+            };
+            Unsound::note(&mut unsound, path, reason);
         }
+        worst = worst.into_iter().chain(unsound).max_by_key(Unsound::may_hold_work);
+    }
+    Ok(match (by_record, worst) {
+        (Some((subject, path)), _) => Found::Subject(subject, path),
+        (None, Some(unsound)) => Found::Unknown(unsound),
+        (None, None) => Found::Nothing,
+    })
+}
+
+/// What the files count, which they must tell.
+pub fn subject(listing: &Listing) -> Result<Subject, CheckpointError> {
+    match find_subject(listing, Subject::all_plain())? {
+        Found::Subject(subject, _) => Ok(subject),
+        Found::Unknown(unsound) => Err(unsound.into()),
+        Found::Nothing => Err(listing.empty()),
     }
 }
 
 /// What a reader meets in a file.
-pub(super) enum Entry<'a> {
+pub enum Entry<'a> {
     /// The records from here on are in this file, under this header. A header that is lost is made
     /// up, with an unknown origin.
     Section(&'a Path, Header),
     Record(Finished),
 }
 
-/// The checkpoint files in some folders.
-pub struct Folders {
-    names: String,
-    files: Vec<PathBuf>,
+/// What a reader had to skip.
+#[derive(Default)]
+pub struct Damage {
+    pub lines: u64,
+    pub files: Vec<Unsound>,
 }
 
-impl Folders {
-    /// Lists the files.
-    pub fn open(folders: &[impl AsRef<Path>]) -> Result<Self, CheckpointError> {
-        let mut files = Vec::new();
-        for folder in folders.iter().map(AsRef::as_ref) {
-            let unreadable = cannot("read the folder", folder);
-            for entry in fs::read_dir(folder).map_err(&unreadable)? {
-                let entry = entry.map_err(&unreadable)?;
-                let (path, hidden) =
-                    (entry.path(), entry.file_name().as_encoded_bytes().starts_with(b"."));
-                if !hidden
-                    && path.extension().is_some_and(|end| end.eq_ignore_ascii_case(EXTENSION))
-                    && path.is_file()
-                {
-                    files.push(path);
+/// Reads all files, which must belong to `job`. That has the units of a count of families too.
+pub fn read(
+    listing: &Listing,
+    job: &Job,
+    warn: Warn,
+    mut visit: impl FnMut(Entry) -> Result<(), Error>,
+) -> Result<Damage, Error> {
+    let lost_header =
+        Header { unique: false, units: job.method_units(), ..Header::new(job, Origin::unknown()) };
+    let (format, mut damage) = (RecordFormat::new(job.subject()), Damage::default());
+    for path in listing.files() {
+        let (mut has_header, mut has_sound_line, mut unsound) = (false, false, None);
+        let mut lines = Lines::open(path)?;
+        while let Some(Line { number, text }) = lines.next()? {
+            let entry = match text {
+                Ok("") => continue,
+                Err(reason) => Err(Unusable::Damaged(reason)),
+                Ok(line) if Header::resembles(line) => {
+                    has_header = false;
+                    Header::parse(line).map(|header| Entry::Section(path, header))
+                }
+                Ok(line) => format.parse(line).and_then(|record| match record.unit < job.units() {
+                    true => Ok(Entry::Record(record)),
+                    false => Err(Unusable::Damaged("there is no such unit")),
+                }),
+            };
+            match entry {
+                Ok(entry) => {
+                    match &entry {
+                        Entry::Section(_, header) => check_header(path, header, job)?,
+                        _ if !has_header => visit(Entry::Section(path, lost_header.clone()))?,
+                        _ => {}
+                    }
+                    (has_header, has_sound_line) = (true, true);
+                    visit(entry)?;
+                }
+                Err(Unusable::TooNew(what)) => return Err(too_new(path, what).into()),
+                Err(Unusable::Damaged(reason)) => {
+                    Unsound::note(&mut unsound, path, reason);
+                    damage.lines += 1;
+                    if damage.lines <= NAMED_LINES {
+                        let path = path.display();
+                        warn(&Warning::new(format_args!(
+                            "skipped {path}, line {number}: {reason}"
+                        )));
+                    }
                 }
             }
         }
-        files.sort_unstable();
-        files.dedup();
-        let names: Vec<String> =
-            folders.iter().map(|folder| folder.as_ref().display().to_string()).collect();
-        Ok(Self { names: names.join(", "), files })
+        damage.files.extend(unsound.filter(|_| !has_sound_line));
     }
-
-    /// Like [`Self::open`], but a folder that does not exist yet has no files.
-    pub fn open_or_empty(folder: &Path) -> Result<Self, CheckpointError> {
-        match folder.try_exists() {
-            Ok(false) => Ok(Self { names: folder.display().to_string(), files: Vec::new() }),
-            _ => Self::open(&[folder]),
-        }
+    if let Some(more @ 1..) = damage.lines.checked_sub(NAMED_LINES) {
+        let s = if more == 1 { "" } else { "s" };
+        warn(&Warning::new(format_args!("skipped {more} more damaged line{s}")));
     }
-
-    /// The number of files.
-    pub fn file_count(&self) -> usize {
-        self.files.len()
+    for Unsound { path, .. } in damage.files.iter().filter(|file| file.may_hold_work()) {
+        warn(&Warning::new(format_args!("left out {}: no line of it is sound", path.display())));
     }
-
-    /// What the first sound header counts.
-    pub fn subject(&self) -> Result<Subject, CheckpointError> {
-        for path in &self.files {
-            let mut lines = Lines::open(path)?;
-            while let Some(line) = lines.next()? {
-                match line.text.map(Header::parse) {
-                    Ok(Ok(header)) => return Ok(header.subject),
-                    Ok(Err(Unusable::TooNew(what))) => return Err(too_new(path, what)),
-                    _ => {}
-                }
-            }
-        }
-        Err(CheckpointError::Empty(self.names.clone()))
-    }
-
-    /// The seconds in each unit's first record.
-    pub fn unit_seconds(&self) -> Result<HashMap<u64, f64>, CheckpointError> {
-        let mut seconds = HashMap::new();
-        self.read(&self.subject()?.full_job(), |entry| {
-            if let Entry::Record(record) = entry {
-                seconds.entry(record.unit).or_insert(record.time.as_secs_f64());
-            }
-            Ok(())
-        })?;
-        Ok(seconds)
-    }
-
-    /// Reads all files, which must belong to `job`, a [`Subject::full_job`].
-    pub(super) fn read(
-        &self,
-        job: &Job,
-        mut visit: impl FnMut(Entry) -> Result<(), CheckpointError>,
-    ) -> Result<DamageLog, CheckpointError> {
-        let lost_header = Header {
-            unique: false,
-            units: job.method_units(),
-            ..Header::new(job, Origin::unknown())
-        };
-        let expected = lost_header.subject;
-        let format = RecordFormat::new(expected);
-        let mut damage = DamageLog::default();
-        for path in &self.files {
-            let mut has_header = false;
-            let mut lines = Lines::open(path)?;
-            while let Some(Line { number, text }) = lines.next()? {
-                let outcome = match text {
-                    Ok("") => continue,
-                    Err(reason) => Err(Unusable::Damaged(reason)),
-                    Ok(line) if Header::resembles(line) => {
-                        has_header = false;
-                        Header::parse(line).map(|header| Entry::Section(path, header))
-                    }
-                    Ok(line) => format.parse(line).map(Entry::Record),
-                };
-                match outcome {
-                    Ok(Entry::Section(_, header)) => {
-                        check_header(path, &header, expected, job)?;
-                        has_header = true;
-                        visit(Entry::Section(path, header))?;
-                    }
-                    Ok(Entry::Record(record)) if record.unit < job.units() => {
-                        if !std::mem::replace(&mut has_header, true) {
-                            visit(Entry::Section(path, lost_header.clone()))?;
-                        }
-                        visit(Entry::Record(record))?;
-                    }
-                    Ok(Entry::Record(_)) => damage.add(path, number, "there is no such unit"),
-                    Err(Unusable::Damaged(reason)) => damage.add(path, number, reason),
-                    Err(Unusable::TooNew(what)) => return Err(too_new(path, what)),
-                }
-            }
-        }
-        Ok(damage)
-    }
+    Ok(damage)
 }
 
 fn too_new(path: &Path, what: String) -> CheckpointError {
     CheckpointError::TooNew { path: path.to_owned(), what }
 }
 
-fn check_header(
+/// Fails if the file at `path`, which counts `found`, is not for `expected`.
+pub fn expect_subject(
     path: &Path,
-    header: &Header,
-    expected: Subject,
-    job: &Job,
+    found: &Subject,
+    expected: &Subject,
 ) -> Result<(), CheckpointError> {
-    if header.subject != expected {
-        let (path, found) = (path.to_owned(), header.subject);
-        return Err(CheckpointError::OtherCount { path, found, expected });
+    if found == expected {
+        return Ok(());
     }
+    let (path, found, expected) = (path.to_owned(), found.clone(), expected.clone());
+    Err(CheckpointError::OtherCount { path, found, expected })
+}
+
+/// Fails if the files hold, or may hold, another count than `expected`.
+pub fn expect_no_other_count(listing: &Listing, expected: &Subject) -> Result<(), CheckpointError> {
+    match find_subject(listing, Subject::all_plain().chain([expected.clone()]))? {
+        Found::Subject(found, path) => expect_subject(&path, &found, expected),
+        Found::Unknown(unsound) if unsound.may_hold_work() => Err(unsound.into()),
+        _ => Ok(()),
+    }
+}
+
+fn check_header(path: &Path, header: &Header, job: &Job) -> Result<(), CheckpointError> {
+    expect_subject(path, &header.subject, job.subject())?;
     if header.units != if header.unique { job.units() } else { job.method_units() } {
         return Err(too_new(path, format!("a plan of {} units", header.units)));
     }

@@ -1,23 +1,30 @@
 //! The reader against every kind of damage. `tests/cli` does the same with processes.
 
 use std::fs;
+use std::sync::Mutex;
 use std::time::Duration;
 
 use proptest::prelude::*;
 use tempfile::TempDir;
 
-use super::format::RecordFormat;
+use super::format::{Header, RecordFormat};
+use super::ledger::Ledger;
+use super::listing::Listing;
+use super::timings::Timings;
+use super::warning::SILENT;
 use super::*;
-use crate::board::Size;
 use crate::method::job::Job;
-use crate::method::testing::seeded;
+use crate::method::testing::{plain, seeded};
 use crate::method::unit::{Route, Tally};
-use crate::run::{Finished, Runner, Shard, Threads};
-use crate::simd::Backend;
-use crate::{CancelToken, Method};
+use crate::run::{Finished, RunOptions};
+use crate::{CancelToken, Counter, Error, Method, Subject};
+
+fn subject() -> Subject {
+    plain(6, Method::Backtrack)
+}
 
 fn job() -> Job {
-    Job::new(Size::new(6).unwrap(), Method::Backtrack, false)
+    Job::new(&subject(), false)
 }
 
 fn origin(host: &str) -> Origin {
@@ -28,16 +35,10 @@ fn header(host: &str) -> Header {
     Header::new(&job(), origin(host))
 }
 
-fn with_runner<T>(action: impl FnOnce(&Runner) -> T) -> T {
-    let (job, backend) = (&job(), Backend::Scalar);
-    let threads = Threads::choose(Some(1), job, backend).unwrap();
-    action(&Runner { job, backend, threads, cancel: &CancelToken::new(), on_progress: None })
-}
-
 fn records() -> Vec<Finished> {
-    let mut records = Vec::new();
-    with_runner(|runner| runner.run(&|_| Some(Route::Direct), &mut |record| records.push(record)))
-        .unwrap();
+    let (mut records, options, job) = (Vec::new(), RunOptions::default(), job());
+    let runner = options.start(&job, 0.0, 0.0).unwrap();
+    runner.run(&|_| Some(Route::Direct), &mut |record| records.push(record)).unwrap();
     records.sort_by_key(|record| record.unit);
     records
         .into_iter()
@@ -47,9 +48,7 @@ fn records() -> Vec<Finished> {
 
 fn text(host: &str, records: &[Finished]) -> String {
     let mut text = header(host).to_line();
-    records
-        .iter()
-        .for_each(|&record| RecordFormat::new(header(host).subject).write(record, &mut text));
+    records.iter().for_each(|&record| RecordFormat::new(&subject()).write(record, &mut text));
     text
 }
 
@@ -61,12 +60,19 @@ fn folder(files: &[&[u8]]) -> TempDir {
     folder
 }
 
-fn load(folder: &TempDir) -> Result<Ledger, CheckpointError> {
-    Ledger::load(&Folders::open(&[folder])?, header("").subject)
+fn load(folder: &TempDir) -> Result<Ledger, Error> {
+    Ledger::load(&Listing::of(&[folder])?, &subject(), SILENT)
+}
+
+/// The warnings of `status`, with the folder's path left out.
+fn warnings(folder: &TempDir) -> Vec<String> {
+    let (heard, path) = (Mutex::new(Vec::new()), folder.path().join("").display().to_string());
+    let _ = status(&[folder], |it| heard.lock().unwrap().push(it.to_string().replace(&path, "")));
+    heard.into_inner().unwrap()
 }
 
 fn solutions(ledger: &Ledger) -> Option<u128> {
-    ledger.totals(&job()).unwrap().map(|totals| totals.solutions)
+    ledger.count(&job(), ledger.recorded_effort()).ok().map(|count| count.solutions)
 }
 
 /// Adds the missing units in memory, as a resumed count would, and returns their number.
@@ -78,7 +84,7 @@ fn resume(ledger: &mut Ledger, records: &[Finished]) -> usize {
 }
 
 fn wrong(record: Finished) -> Finished {
-    Finished { tally: record.tally + Tally { value: 2, census: 0 }, ..record }
+    Finished { tally: Tally { value: record.tally.value + 2, ..record.tally }, ..record }
 }
 
 #[test]
@@ -88,55 +94,51 @@ fn a_file_cut_at_any_byte_loses_only_the_records_from_there() {
         let mut ledger = load(&folder(&[&whole.as_bytes()[..cut]])).unwrap();
         let complete_lines = whole[..whole.len().min(cut + 1)].matches('\n').count();
         let torn = cut > 0 && !whole[cut - 1..whole.len().min(cut + 1)].contains('\n');
-        assert_eq!(ledger.damage.count, u64::from(torn), "cut at {cut}");
+        assert_eq!(ledger.damaged_lines, u64::from(torn), "cut at {cut}");
         assert_eq!(resume(&mut ledger, &records), records.len() - complete_lines.saturating_sub(1));
         assert_eq!(solutions(&ledger), Some(4));
     }
 }
 
 #[test]
-fn any_flipped_bit_ends_in_the_right_count_or_in_a_refusal() {
+fn any_flipped_bit_ends_in_the_right_count() {
     let (records, whole) = (records(), text("a", &records()));
     for (at, bit) in (0..whole.len()).flat_map(|at| [0x01, 0x02, 0x10, 0x80].map(|bit| (at, bit))) {
         let mut bytes = whole.clone().into_bytes();
         bytes[at] ^= bit;
-        match load(&folder(&[&bytes])) {
-            Ok(mut ledger) => {
-                assert!(ledger.damage.count > 0, "byte {at} passed");
-                assert!(resume(&mut ledger, &records) <= 2);
-                assert_eq!(solutions(&ledger), Some(4));
-            }
-            Err(error) => assert!(error.to_string().contains("format version 3"), "{error}"),
-        }
+        let files = folder(&[&bytes]);
+        let mut ledger = load(&files).unwrap();
+        assert!(ledger.damaged_lines > 0, "byte {at} passed");
+        assert!(resume(&mut ledger, &records) <= 2);
+        assert_eq!(solutions(&ledger), Some(4));
+        assert_eq!(status(&[&files], |_| {}).unwrap().subject, subject(), "byte {at}");
     }
 }
 
 #[test]
 fn damage_is_reported_with_its_file_and_line() {
     let long_line = "7".repeat(64 * 1024 + 1);
-    let beyond = Finished { unit: header("a").subject.full_job().units(), ..records()[0] };
+    let beyond = Finished { unit: Job::new(&subject(), true).units(), ..records()[0] };
     let lines = format!("{}\nnonsense\n{long_line}\n{}\n", text("a", &[beyond]), &long_line[1..]);
     let files = folder(&[lines.as_bytes(), b"\xff\xfd\n", text("a", &records()).as_bytes()]);
-    let ledger = load(&files).unwrap();
-    let report =
-        |damage: &Damage| damage.to_string().rsplit(['/', '\\']).next().unwrap().to_owned();
     assert_eq!(
-        ledger.damage.first.iter().map(report).collect::<Vec<_>>(),
+        warnings(&files),
         [
-            "0.queens, line 2: there is no such unit",
-            "0.queens, line 4: the checksum is wrong or missing",
-            "0.queens, line 5: the line is longer than 64 KB",
-            "0.queens, line 6: the checksum is wrong or missing",
-            "1.queens, line 1: the line is not text",
+            "skipped 0.queens, line 2: there is no such unit",
+            "skipped 0.queens, line 4: the checksum is wrong or missing",
+            "skipped 0.queens, line 5: the line is longer than 64 KB",
+            "skipped 0.queens, line 6: the checksum is wrong or missing",
+            "skipped 1.queens, line 1: the line is not text",
         ]
     );
-    assert_eq!(solutions(&ledger), Some(4));
+    assert_eq!(solutions(&load(&files).unwrap()), Some(4));
 }
 
 #[test]
 fn endless_damage_is_counted_but_not_all_kept() {
-    let damage = load(&folder(&["x\n".repeat(500).as_bytes()])).unwrap().damage;
-    assert_eq!((damage.count, damage.first.len()), (500, 100));
+    let files = folder(&[(text("a", &[]) + &"x\n".repeat(500)).as_bytes()]);
+    assert_eq!(load(&files).unwrap().damaged_lines, 500);
+    assert_eq!(warnings(&files)[100..], ["skipped 400 more damaged lines"]);
 }
 
 #[test]
@@ -145,7 +147,7 @@ fn files_that_went_through_windows_read_the_same() {
     let utf16: Vec<u8> = edited.encode_utf16().flat_map(u16::to_le_bytes).collect();
     for bytes in [edited.as_bytes(), edited.repeat(2).as_bytes(), &utf16] {
         let ledger = load(&folder(&[bytes])).unwrap();
-        assert_eq!((ledger.damage.count, solutions(&ledger)), (0, Some(4)));
+        assert_eq!((ledger.damaged_lines, solutions(&ledger)), (0, Some(4)));
     }
 }
 
@@ -156,7 +158,7 @@ fn strangers_are_ignored() {
         fs::write(files.path().join(name), "queens-checkpoint 9\n").unwrap();
     }
     fs::create_dir(files.path().join("folder.queens")).unwrap();
-    assert_eq!(Folders::open(&[&files]).unwrap().file_count(), 1);
+    assert_eq!((Listing::of(&[&files]).unwrap().files().len(), warnings(&files).len()), (1, 0));
     assert_eq!(solutions(&load(&files).unwrap()), Some(4));
 }
 
@@ -169,7 +171,7 @@ fn a_unit_recorded_twice_counts_once_and_is_not_verified_by_that() {
         (ledger.counting_seconds, ledger.verifying_seconds),
         (0.25 * records().len() as f64, 0.0)
     );
-    assert!(!ledger.is_verified(0) && !ledger.unique);
+    assert!(!ledger.is_verified(0) && !ledger.job().is_unique());
 }
 
 #[test]
@@ -184,7 +186,7 @@ fn only_the_first_record_by_the_other_route_counts_as_verifying() {
 
 #[test]
 fn either_a_header_or_a_record_shows_that_families_are_counted() {
-    let by_header = Header::new(&header("a").subject.full_job(), origin("a")).to_line();
+    let by_header = Header::new(&Job::new(&subject(), true), origin("a")).to_line();
     let by_record = text("a", &[Finished { unit: job().units(), ..records()[0] }]);
     for lines in [by_header, by_record] {
         let files = folder(&[lines.as_bytes(), text("b", &records()).as_bytes()]);
@@ -198,14 +200,14 @@ fn records_after_a_damaged_header_are_not_laid_to_the_host_before_it() {
     for damaged in [second.replacen("queens", "quince", 1), second.replacen('{', "(", 1)] {
         let files = folder(&[(text("a", &records()) + &damaged).as_bytes()]);
         let ledger = load(&files).unwrap();
-        assert_eq!(ledger.disputes().next().unwrap().claims[1].host, "unknown");
+        assert_eq!(ledger.open_disputes()[0].claims[1].host, "unknown");
     }
 }
 
 #[test]
 fn only_a_folder_that_does_not_exist_is_taken_for_empty() {
     let files = folder(&[b"", b""]);
-    let count = |name| Folders::open_or_empty(&files.path().join(name)).map(|f| f.file_count());
+    let count = |name| Listing::of_new_or_old(&files.path().join(name)).map(|it| it.files().len());
     assert_eq!(
         [count("").ok(), count("new").ok(), count("0.queens").ok()],
         [Some(2), Some(0), None]
@@ -214,23 +216,22 @@ fn only_a_folder_that_does_not_exist_is_taken_for_empty() {
 
 #[test]
 fn a_later_format_is_refused_whatever_its_checksum() {
-    let refusal = load(&folder(&[b"queens-checkpoint 2 ?"])).err().unwrap().to_string();
-    assert!(refusal.contains("has format version 2"), "{refusal}");
+    let refusal = load(&folder(&[b"queens-checkpoint 9 ?"])).err().unwrap().to_string();
+    assert!(refusal.contains("has format version 9"), "{refusal}");
 }
 
 #[test]
 fn the_units_seconds_are_read_back() {
     let files = folder(&[text("a", &records()).as_bytes()]);
-    let seconds = Folders::open(&[&files]).unwrap().unit_seconds().unwrap();
+    let seconds = Timings::read(files.path()).unwrap().seconds;
     assert_eq!(seconds, (0..job().units()).map(|unit| (unit, 0.25)).collect());
 }
 
 #[test]
 fn records_of_another_count_never_pass_even_without_their_header() {
-    let other =
-        Header::new(&Job::new(Size::new(7).unwrap(), Method::Backtrack, false), origin("a"));
+    let other = Header::new(&Job::new(&plain(7, Method::Backtrack), false), origin("a"));
     let mut lines = String::new();
-    RecordFormat::new(other.subject).write(records()[0], &mut lines);
+    RecordFormat::new(&other.subject).write(records()[0], &mut lines);
     assert!(!load(&folder(&[lines.as_bytes()])).unwrap().has(0));
     let refusal = load(&folder(&[other.to_line().as_bytes()])).err().unwrap().to_string();
     assert!(
@@ -252,21 +253,11 @@ fn another_plan_is_refused() {
     let line = header("a").to_line().replace("\"plan\":1", "\"plan\":2");
     let text = line.rsplit_once(' ').unwrap().0;
     let files = folder(&[format!("{text} {:08x}", crc32fast::hash(text.as_bytes())).as_bytes()]);
-    assert!(
-        Folders::open(&[&files])
-            .unwrap()
-            .subject()
-            .unwrap_err()
-            .to_string()
-            .contains("plan version 2")
-    );
+    assert!(status(&[&files], |_| {}).unwrap_err().to_string().contains("plan version 2"));
 }
 
 fn verify(files: &TempDir, scope: &Scope) -> Verification {
-    let mut verification =
-        Verification::new(&Folders::open(&[files]).unwrap(), scope, Shard::WHOLE).unwrap();
-    with_runner(|runner| verification.run(runner, files.path(), &origin("judge"))).unwrap();
-    verification
+    Counter::from_checkpoint(files, |_| {}).unwrap().verify(scope, Shard::WHOLE).unwrap()
 }
 
 const NO_SAMPLE: Scope = Scope::Sample { size: 0, seed: 0 };
@@ -277,18 +268,18 @@ fn two_values_are_an_error_until_verified() {
     // A copy of the wrong record must not outvote the right one.
     let files =
         folder(&[forged.as_bytes(), forged.as_bytes(), text("good", &records()).as_bytes()]);
-    let error = load(&files).unwrap().totals(&job()).unwrap_err().to_string();
+    let error = status(&[&files], |_| {}).unwrap().count.unwrap_err().to_string();
     assert!(
         error.contains("unit 3") && error.contains("host bad") && error.contains("host good"),
         "{error}"
     );
 
     assert_eq!(
-        verify(&files, &NO_SAMPLE).findings().map(|dispute| dispute.unit).collect::<Vec<_>>(),
+        verify(&files, &NO_SAMPLE).findings.iter().map(|dispute| dispute.unit).collect::<Vec<_>>(),
         [3]
     );
     assert_eq!(solutions(&load(&files).unwrap()), Some(4));
-    assert_eq!(verify(&files, &Scope::All).findings().count(), 0);
+    assert_eq!(verify(&files, &Scope::All).findings.len(), 0);
 }
 
 #[test]
@@ -296,9 +287,9 @@ fn a_lone_wrong_value_is_found_and_overruled() {
     let mut records = records();
     let bad = wrong(records.remove(2));
     let files = folder(&[text("good", &records).as_bytes(), text("bad", &[bad]).as_bytes()]);
-    assert_eq!(verify(&files, &Scope::Host("good".into())).findings().count(), 0);
+    assert_eq!(verify(&files, &Scope::Host("good".into())).findings.len(), 0);
     let verification = verify(&files, &Scope::Host("BAD".into()));
-    assert_eq!((&verification.chosen[..], verification.findings().count()), (&[2][..], 1));
+    assert_eq!((&verification.units[..], verification.findings.len()), (&[2][..], 1));
     let ledger = load(&files).unwrap();
     assert_eq!(solutions(&ledger), Some(4));
     assert!((0..job().units()).all(|unit| ledger.is_verified(unit)));
@@ -309,13 +300,13 @@ fn two_values_that_both_routes_confirm_stay_an_error() {
     let both = |record| [record, Finished { route: Route::Flipped, ..record }];
     let files =
         folder(&[text("a", &[both(records()[0]), both(wrong(records()[0]))].concat()).as_bytes()]);
-    assert!(verify(&files, &NO_SAMPLE).ledger.check_undisputed().is_err());
+    assert!(verify(&files, &NO_SAMPLE).findings[0].winner.is_none());
 }
 
 #[test]
 fn a_sample_follows_from_its_seed() {
     let files = folder(&[text("a", &records()).as_bytes()]);
-    let sample = |seed| verify(&files, &Scope::Sample { size: 4, seed }).chosen;
+    let sample = |seed| verify(&files, &Scope::Sample { size: 4, seed }).units;
     assert_eq!(sample(1).len(), 4);
     assert_eq!(sample(1), sample(1));
     assert_ne!(sample(1), sample(2));
@@ -331,17 +322,23 @@ fn merging_keeps_every_record_and_its_host() {
         text("b", &[wrong(records[5])]).as_bytes(),
     ]);
     let target = folder(&[]);
-    let merged =
-        merge(&Folders::open(&[&files]).unwrap(), target.path(), &CancelToken::new()).unwrap();
-    assert_eq!((merged.records, merged.damage.count), (records.len() as u64 + 1, 1));
+    let merged = merge(&[&files], &target, &CancelToken::new(), |_| {}).unwrap();
+    assert_eq!((merged.records, merged.files), (records.len() as u64 + 1, 3));
     assert_eq!(fs::read_dir(&target).unwrap().count(), 1);
-    let ledger = load(&target).unwrap();
-    let hosts: Vec<&str> = ledger
-        .disputes()
-        .flat_map(|dispute| &dispute.claims)
-        .map(|claim| &claim.host[..])
-        .collect();
+    let disputes = load(&target).unwrap().open_disputes();
+    let hosts: Vec<&str> = disputes[0].claims.iter().map(|claim| &claim.host[..]).collect();
     assert_eq!(hosts, ["unknown", "b"]);
+}
+
+#[test]
+fn of_two_counts_that_start_at_once_the_second_leaves_no_file() {
+    let files = folder(&[]);
+    let before = Listing::of(&[&files]).unwrap();
+    let start = |header| record_file::RecordFile::create(files.path(), &header, &before).map(drop);
+    start(header("a")).and(start(header("b"))).unwrap();
+    let rival = start(Header::new(&Job::new(&plain(6, Method::Rows), false), origin("c")));
+    assert!(matches!(rival, Err(CheckpointError::OtherCount { .. })));
+    assert_eq!(fs::read_dir(&files).unwrap().count(), 2);
 }
 
 proptest! {

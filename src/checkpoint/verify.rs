@@ -1,109 +1,141 @@
-//! Computing recorded units again, by the other route.
+//! Computing recorded units again: to add to the record, or to audit it.
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::path::Path;
+use std::collections::BTreeMap;
 
-use super::format::Origin;
-use super::ledger::{Dispute, Ledger};
-use super::reader::Folders;
-use super::{CheckpointError, record_run};
+use super::dispute::Dispute;
+use super::error::CheckpointError;
+use super::folder::Folder;
+use super::ledger::Ledger;
+use super::listing::Listing;
+use super::scope::{Choice, Scope};
+use super::writer::Writer;
+use crate::method::job::Job;
 use crate::method::unit::Route;
-use crate::run::{Runner, Shard, split_mix};
+use crate::run::{Finished, Shard, cost_of};
+use crate::{Count, Error, Subject};
 
-/// Which of the recorded units to verify, beside the disputed ones.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Scope {
-    /// A random sample. The same size and seed give the same units, so that it can be resumed.
-    Sample {
-        /// The number of units.
-        size: u64,
-        /// What picks them.
-        seed: u64,
-    },
-    /// Those that one host has computed.
-    Host(String),
-    /// Every one.
-    All,
-}
-
-/// One run of `queens verify`.
+/// What [`Counter::verify`](crate::Counter::verify) or [`Counter::audit`](crate::Counter::audit) has
+/// found.
+#[derive(Debug)]
+#[non_exhaustive]
 pub struct Verification {
-    /// The records, with those that this run adds.
-    pub ledger: Ledger,
-    /// The hosts that have recorded units.
-    pub hosts: BTreeSet<String>,
-    /// The units in the scope and the shard, in order.
-    pub chosen: Vec<u64>,
-    /// The units whose wrong values an earlier run has found and overruled.
-    settled_before: BTreeSet<u64>,
+    /// The units that were chosen, in ascending order.
+    pub units: Vec<u64>,
+    /// How many of them were drawn at random, unless that is all which the shard has.
+    pub sampled: Option<u64>,
+    /// How many were not computed, because both routes were recorded to agree. An audit has none.
+    pub trusted: u64,
+    /// Those that have a wrong value. Values that were overruled before are no findings.
+    pub findings: Vec<Dispute>,
+    /// The result of all records after the checks of the total, or why there is none, such as
+    /// [`Incomplete`](CheckpointError::Incomplete).
+    pub count: Result<Count, Error>,
+    /// Why the run ended early. A run without findings returns that as its error instead.
+    pub stopped: Option<Error>,
 }
 
-impl Verification {
-    /// Reads the folders, and chooses the units.
-    pub fn new(folders: &Folders, scope: &Scope, shard: Shard) -> Result<Self, CheckpointError> {
-        let (mut hosts, mut chosen) = (BTreeSet::new(), Vec::new());
-        let ledger = Ledger::load_and_watch(folders, folders.subject()?, |unit, origin| {
-            if !hosts.contains(&origin.host) {
-                hosts.insert(origin.host.clone());
-            }
-            if !matches!(scope, Scope::Host(host) if !host.eq_ignore_ascii_case(&origin.host)) {
-                chosen.push(unit);
-            }
-        })?;
-        chosen.sort_unstable();
-        chosen.dedup();
-        if let &Scope::Sample { size, seed } = scope {
-            chosen.sort_by_cached_key(|&unit| split_mix(split_mix(seed) ^ unit));
-            chosen.truncate(size.try_into().unwrap_or(usize::MAX));
-        }
-
-        let (settled, open): (Vec<_>, Vec<_>) =
-            ledger.disputes().partition(|dispute| dispute.winner().is_some());
-        chosen.extend(open.iter().map(|dispute| dispute.unit));
-        chosen.retain(|&unit| shard.holds(unit));
-        chosen.sort_unstable();
-        chosen.dedup();
-        let settled_before = settled.iter().map(|dispute| dispute.unit).collect();
-        Ok(Self { ledger, hosts, chosen, settled_before })
-    }
-
-    /// The chosen units that both routes have yet to agree on.
-    pub fn pending(&self) -> impl Iterator<Item = u64> {
-        self.chosen.iter().copied().filter(|&unit| !self.ledger.is_verified(unit))
+impl Folder<'_> {
+    pub fn verify(
+        &self,
+        subject: &Subject,
+        scope: &Scope,
+        shard: Shard,
+    ) -> Result<Verification, Error> {
+        let (listing, mut choice) = self.choose(subject, scope, shard)?;
+        let Choice { ledger, units, .. } = &mut choice;
+        let job = ledger.job();
+        let pending: Vec<u64> =
+            units.iter().copied().filter(|&unit| !ledger.is_verified(unit)).collect();
+        let outcome = self.confirm(&job, &pending, &listing, ledger);
+        let is_chosen = |units: &[u64], unit| units.binary_search(&unit).is_ok();
+        let vanished = self.vanished(&listing, &job, |now, unit| {
+            is_chosen(units, unit) && ledger.is_verified(unit) && !now.is_verified(unit)
+        });
+        let outcome = outcome.and(vanished).and_then(|vanished| match vanished {
+            0 => Ok(()),
+            units => Err(CheckpointError::Vanished(units).into()),
+        });
+        let findings = ledger.disputes_where(|dispute| is_chosen(&pending, dispute.unit));
+        let trusted = (units.len() - pending.len()) as u64;
+        Verification::new(choice, &job, trusted, findings, outcome)
     }
 
     /// Computes each pending unit by the route that it lacks. Where that leaves two values, it
     /// computes the unit by the first route again, to see which of them stands.
-    pub fn run(
-        &mut self,
-        runner: &Runner,
-        folder: &Path,
-        origin: &Origin,
-    ) -> Result<(), CheckpointError> {
+    fn confirm(
+        &self,
+        job: &Job,
+        pending: &[u64],
+        known: &Listing,
+        ledger: &mut Ledger,
+    ) -> Result<(), Error> {
         let mut routes: BTreeMap<u64, Route> =
-            self.pending().map(|unit| (unit, self.ledger.other_route(unit))).collect();
-        for _ in 0..2 {
-            if !routes.is_empty() {
-                record_run(
-                    runner,
-                    &|unit| routes.get(&unit).copied(),
-                    folder,
-                    origin.clone(),
-                    &mut self.ledger,
-                )?;
-            }
-            routes.retain(|&unit, route| {
-                *route = if *route == Route::Direct { Route::Flipped } else { Route::Direct };
-                !self.ledger.is_verified(unit)
-            });
+            pending.iter().map(|&unit| (unit, ledger.other_route(unit))).collect();
+        if routes.is_empty() {
+            return Ok(());
         }
-        Ok(())
+        let runner =
+            self.options.start(job, cost_of(job, |unit| routes.contains_key(&unit)), 0.0)?;
+        let mut writer = Writer::new(&runner, self.path, known, self.warn)?;
+        writer.record(&runner, &|unit| routes.get(&unit).copied(), ledger)?;
+        routes.retain(|&unit, route| {
+            *route = if *route == Route::Direct { Route::Flipped } else { Route::Direct };
+            !ledger.is_verified(unit)
+        });
+        if routes.is_empty() {
+            return Ok(());
+        }
+        writer.record(&runner, &|unit| routes.get(&unit).copied(), ledger)
     }
 
-    /// The chosen units that have a wrong value, apart from those settled before this run.
-    pub fn findings(&self) -> impl Iterator<Item = &Dispute> {
-        let is_news =
-            |unit| self.chosen.binary_search(unit).is_ok() && !self.settled_before.contains(unit);
-        self.ledger.disputes().filter(move |dispute| is_news(&dispute.unit))
+    pub fn audit(
+        &self,
+        subject: &Subject,
+        scope: &Scope,
+        shard: Shard,
+    ) -> Result<Verification, Error> {
+        let (_, choice) = self.choose(subject, scope, shard)?;
+        let (ledger, job) = (&choice.ledger, choice.ledger.job());
+        let is_chosen = |unit| choice.units.binary_search(&unit).is_ok();
+        let mut findings = Vec::new();
+        let mut compare = |Finished { unit, tally, .. }| {
+            if ledger.settled(unit) != Some(tally) {
+                findings.push(Dispute { unit, claims: ledger.claims(unit), winner: Some(tally) });
+            }
+        };
+        let runner = self.options.start(&job, cost_of(&job, is_chosen), 0.0)?;
+        let outcome = runner.run(&|unit| is_chosen(unit).then_some(Route::Flipped), &mut compare);
+        findings.sort_by_key(|finding| finding.unit);
+        Verification::new(choice, &job, 0, findings, outcome)
+    }
+
+    fn choose(
+        &self,
+        subject: &Subject,
+        scope: &Scope,
+        shard: Shard,
+    ) -> Result<(Listing, Choice), Error> {
+        self.options.backend(subject.method())?;
+        let listing = Listing::of(&[self.path])?;
+        listing.warn(self.warn);
+        let choice = Choice::new(&listing, subject, scope, shard, self.warn)?;
+        Ok((listing, choice))
+    }
+}
+
+impl Verification {
+    fn new(
+        Choice { ledger, units, sampled }: Choice,
+        job: &Job,
+        trusted: u64,
+        findings: Vec<Dispute>,
+        outcome: Result<(), Error>,
+    ) -> Result<Self, Error> {
+        let stopped = match outcome {
+            Err(error) if findings.is_empty() => return Err(error),
+            outcome => outcome.err(),
+        };
+        let count = ledger.count(job, ledger.recorded_effort());
+        Ok(Self { units, sampled, trusted, findings, count, stopped })
     }
 }

@@ -2,18 +2,17 @@
 
 use std::time::Duration;
 
-use super::Method;
+use super::subject::Subject;
 use super::symmetric::{Symmetric, Turn};
+use super::total::{self, Totals};
 use super::unit::{Halt, Plan, Route, Stratum, Tally, Tick, Worker};
-use crate::board::Size;
+use crate::Error;
 use crate::simd::Backend;
-use crate::{Error, published};
 
 /// A method's units, followed for a count of families by those of the half turn and the quarter
 /// turn. So a unit has the same number whether or not families are counted.
 pub struct Job {
-    size: Size,
-    method: Method,
+    subject: Subject,
     parts: Vec<Part>,
     strata: Vec<Stratum>,
 }
@@ -27,21 +26,12 @@ struct Part {
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Sums([Tally; 3]);
 
-/// What a complete job has found.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Totals {
-    /// All solutions.
-    pub solutions: u128,
-    /// Their families, if the job counts them.
-    pub unique: Option<u128>,
-}
-
 impl Job {
     /// Plans a count of all solutions and, if `unique`, of their families.
-    pub fn new(size: Size, method: Method, unique: bool) -> Self {
-        let mut job = Self { size, method, parts: Vec::new(), strata: Vec::new() };
-        job.append(method.plan(size));
-        if unique {
+    pub fn new(subject: &Subject, unique: bool) -> Self {
+        let mut job = Self { subject: subject.clone(), parts: Vec::new(), strata: Vec::new() };
+        job.append(subject.plan());
+        if let Some(size) = subject.plain_size().filter(|_| unique) {
             job.append(Box::new(Symmetric::plan(size, Turn::Half)));
             job.append(Box::new(Symmetric::plan(size, Turn::Quarter)));
         }
@@ -57,17 +47,13 @@ impl Job {
         self.parts.push(Part { first_unit, plan });
     }
 
-    /// The size of the board.
-    pub fn size(&self) -> Size {
-        self.size
-    }
-
-    /// The method that counts all solutions.
-    pub fn method(&self) -> Method {
-        self.method
+    /// What it counts.
+    pub fn subject(&self) -> &Subject {
+        &self.subject
     }
 
     /// Whether it counts families too.
+    #[cfg(feature = "checkpoint")]
     pub fn is_unique(&self) -> bool {
         self.parts.len() > 1
     }
@@ -78,6 +64,7 @@ impl Job {
     }
 
     /// The number of units that count all solutions. They come first.
+    #[cfg(any(feature = "checkpoint", test))]
     pub fn method_units(&self) -> u64 {
         self.parts[0].plan.units()
     }
@@ -103,6 +90,15 @@ impl Job {
         JobWorker { job: self, workers }
     }
 
+    /// See [`Plan::fingerprint`].
+    #[cfg(test)]
+    pub fn fingerprint(&self, write: &mut dyn FnMut(u64)) {
+        for part in &self.parts {
+            write(part.first_unit);
+            part.plan.fingerprint(write);
+        }
+    }
+
     /// The part that holds a unit, and the unit's number within it.
     fn locate(&self, unit: u64) -> (usize, u64) {
         let part = self.parts.partition_point(|part| part.first_unit <= unit) - 1;
@@ -111,44 +107,23 @@ impl Job {
 
     /// Adds a unit's tally to the sums.
     pub fn add(&self, sums: &mut Sums, unit: u64, tally: Tally) {
-        sums.0[self.locate(unit).0] += tally;
+        sums.0[self.locate(unit).0].add(tally);
+    }
+
+    /// A unit, in the terms of the specification.
+    pub fn describe(&self, unit: u64) -> String {
+        let (part, unit) = self.locate(unit);
+        let search = ["", "half turn, ", "quarter turn, "][part];
+        format!("{search}{}", self.parts[part].plan.describe(unit))
     }
 
     /// Checks the sums of all units, and turns them into counts.
     pub fn totals(&self, sums: &Sums) -> Result<Totals, Error> {
-        let parts = self.parts.iter().zip(sums.0).map(|(part, sum)| part.plan.total(sum));
-        let totals = parts.collect::<Result<Vec<_>, _>>().and_then(|totals| {
-            let unique = match totals[..] {
-                [all, half_turn, quarter_turn] => {
-                    Some(self.families(all, half_turn, quarter_turn)?)
-                }
-                _ => None,
-            };
-            Ok(Totals { solutions: totals[0], unique })
-        });
+        let total = |(part, sum): (&Part, Tally)| part.plan.total(sum.expect_exact()?);
+        let parts = self.parts.iter().zip(sums.0).map(total).collect::<Result<Vec<_>, _>>();
+        let totals = parts
+            .and_then(|parts| total::checked(&self.subject, parts[0], parts[1..].try_into().ok()));
         totals.map_err(|detail| Error::SelfCheck { unit: None, detail })
-    }
-
-    /// Burnside's lemma: the families number the mean, over the eight symmetries, of the solutions
-    /// that each leaves unchanged.
-    fn families(&self, all: u128, half_turn: u128, quarter_turn: u128) -> Result<u128, String> {
-        let n = self.size.get();
-        let symmetric = [
-            ("half", half_turn, published::half_turn(n)),
-            ("quarter", quarter_turn, published::quarter_turn(n)),
-        ];
-        for (turn, found, published) in symmetric {
-            if let Some(published) = published.filter(|&published| published != found) {
-                return Err(format!("a {turn} turn fixes {published} solutions, not {found}"));
-            }
-        }
-        // A reflection maps a queen onto its own line, so it fixes no board with two queens.
-        let by_reflections = if n < 2 { 4 * all } else { 0 };
-        let fixed = all + half_turn + 2 * quarter_turn + by_reflections;
-        if !fixed.is_multiple_of(8) {
-            return Err(format!("{all} solutions do not divide into families"));
-        }
-        Ok(fixed / 8)
     }
 }
 

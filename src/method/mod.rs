@@ -3,23 +3,22 @@
 pub mod backtrack;
 pub mod checkerboard;
 pub mod job;
+#[cfg(test)]
+mod pinned;
 mod split;
+pub mod subject;
 mod symmetric;
 #[cfg(test)]
 pub mod testing;
 pub mod textbook;
+pub mod total;
 pub mod unit;
 
 use std::fmt;
 use std::str::FromStr;
 
-use crate::board::Size;
 use crate::error::UnknownName;
 use crate::simd::{Backend, Simd};
-use backtrack::{Backtrack, split_rows};
-use checkerboard::Checkerboard;
-use textbook::Textbook;
-use unit::Plan;
 
 /// A way to count the solutions. All give the same result.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -51,6 +50,12 @@ impl Method {
         if n < crossover { Self::Backtrack } else { Self::Checkerboard }
     }
 
+    /// The method that a new checkpoint takes. It is the same on every CPU, so machines that share
+    /// a folder agree.
+    pub fn portable(n: usize) -> Self {
+        Self::fastest(n, Simd::Avx2)
+    }
+
     /// The name that the command line and its output use.
     pub const fn name(self) -> &'static str {
         match self {
@@ -66,18 +71,6 @@ impl Method {
         match self {
             Self::Backtrack | Self::Checkerboard => backend,
             Self::Rows | Self::Permutation => Backend::Scalar,
-        }
-    }
-
-    fn plan(self, size: Size) -> Box<dyn Plan> {
-        match self {
-            Self::Checkerboard if size.get() > 0 => Box::new(Checkerboard::new(size)),
-            // The empty board has no squares to colour, and any search finds its one solution.
-            Self::Backtrack | Self::Checkerboard => {
-                Box::new(split_rows(Backtrack(size), size, 1.0))
-            }
-            Self::Rows => Box::new(split_rows(Textbook::rows(size), size, 300.0)),
-            Self::Permutation => Box::new(split_rows(Textbook::permutation(size), size, 100.0)),
         }
     }
 }

@@ -117,6 +117,18 @@ impl<S: Search> Plan for Split<S> {
     fn total(&self, sum: Tally) -> Result<u128, String> {
         sum.expect_census(self.census).map(|()| sum.value)
     }
+
+    fn describe(&self, unit: u64) -> String {
+        let Prefix { columns, weight } = self.prefixes[unit as usize];
+        format!("prefix {:?}, weight {weight}", &columns[..self.depth])
+    }
+
+    #[cfg(test)]
+    fn fingerprint(&self, write: &mut dyn FnMut(u64)) {
+        for Prefix { columns, weight } in &self.prefixes {
+            columns[..self.depth].iter().chain([weight]).for_each(|&byte| write(byte.into()));
+        }
+    }
 }
 
 struct Searcher<'a, S: Search> {

@@ -2,7 +2,10 @@
 
 use proptest::test_runner::{Config, RngSeed};
 
+use super::Method;
+use super::subject::{Problem, Subject};
 use super::unit::{Plan, Route, Tally};
+use crate::board::Size;
 use crate::simd::Backend;
 
 /// Whether the CPU is emulated, and so up to 500 times slower. Tests then try less.
@@ -25,7 +28,12 @@ pub fn count_serially(plan: &dyn Plan, backend: Backend) -> u128 {
         let mut run = |route| worker.run(unit, route, &mut |_| Ok(())).unwrap();
         let tally = run(Route::Direct);
         assert_eq!(run(Route::Flipped), tally, "unit {unit}");
-        sum += tally;
+        sum.add(tally);
     }
     plan.total(sum).unwrap()
+}
+
+/// The count of all solutions of one size.
+pub fn plain(n: usize, method: Method) -> Subject {
+    Subject::new(Problem::Plain(Size::new(n).unwrap()), method)
 }

@@ -1,7 +1,7 @@
 //! The one idea of this crate: a method turns a board size into a numbered list of independent
 //! work units, whose values add up to the count.
 
-use std::ops::{Add, AddAssign, Range};
+use std::ops::Range;
 use std::time::Duration;
 
 use crate::simd::Backend;
@@ -19,6 +19,13 @@ pub trait Plan: Send + Sync {
 
     /// Turns the sum of all units into the count, or says which check on that sum fails.
     fn total(&self, sum: Tally) -> Result<u128, String>;
+
+    /// What a unit covers, in the terms of `docs/specification.md`.
+    fn describe(&self, unit: u64) -> String;
+
+    /// Writes all that defines the units, for the test that pins them.
+    #[cfg(test)]
+    fn fingerprint(&self, write: &mut dyn FnMut(u64));
 
     /// The number of units.
     fn units(&self) -> u64 {
@@ -48,8 +55,9 @@ pub enum Halt {
     Fault(String),
 }
 
-/// Which way round a unit is computed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// Which way round a work unit is computed. Both give the same [`Tally`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Route {
     /// On the board as the plan defines it.
     Direct,
@@ -84,10 +92,12 @@ impl Stratum {
     }
 }
 
-/// What a unit adds to a count, or the sum of several units.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+/// What a work unit adds to a count, or the sum of several units.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub struct Tally {
-    /// Solutions, each weighted by the images that it stands for, times the plan's scale.
+    /// Solutions, each weighted by the images that it stands for, and in sixths where the
+    /// checkerboard method uses the symmetries.
     pub value: u128,
     /// The same weights, summed over the cases searched, whether or not they held a solution. The
     /// total is known beforehand, so a lost unit, a doubled unit or a wrong weight shows.
@@ -95,30 +105,26 @@ pub struct Tally {
 }
 
 impl Tally {
+    /// Real sums stay below 2^80 and 2^62. Forged records can reach the limit, and then stay there.
+    pub(crate) fn add(&mut self, other: Self) {
+        self.value = self.value.saturating_add(other.value);
+        self.census = self.census.saturating_add(other.census);
+    }
+
+    /// Checks that a sum has not hit the limit.
+    pub(super) fn expect_exact(self) -> Result<Self, String> {
+        match self {
+            Self { value: u128::MAX, .. } => Err("the units' values overflow 128 bits".into()),
+            Self { census: u64::MAX, .. } => Err("the units' weights overflow 64 bits".into()),
+            _ => Ok(self),
+        }
+    }
+
     /// Checks the census of a complete sum.
     pub(super) fn expect_census(self, expected: u64) -> Result<(), String> {
         if self.census == expected {
             return Ok(());
         }
         Err(format!("the units' weights add up to {}, not to {expected}", self.census))
-    }
-}
-
-impl Add for Tally {
-    type Output = Self;
-
-    // Real sums stay below 2^80 and 2^62. Forged records could reach the limit, and must then
-    // fail the checks rather than wrap around.
-    fn add(self, other: Self) -> Self {
-        Self {
-            value: self.value.saturating_add(other.value),
-            census: self.census.saturating_add(other.census),
-        }
-    }
-}
-
-impl AddAssign for Tally {
-    fn add_assign(&mut self, other: Self) {
-        *self = *self + other;
     }
 }

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use super::CancelToken;
+use super::cancel::CancelToken;
 use crate::method::job::Job;
 use crate::method::unit::{Halt, Route, Stratum, Worker};
 use crate::simd::Backend;
@@ -85,8 +85,8 @@ pub fn estimate(
         1.0
     };
     Ok(Estimate {
-        n: job.size().get(),
-        method: job.method(),
+        n: job.subject().n(),
+        method: job.subject().method(),
         simd: backend.simd(),
         core_seconds: found.mean,
         core_seconds_low: found.mean / factor,
@@ -169,7 +169,7 @@ fn stratum_at(strata: &[Stratum], mut cost: f64) -> Option<&Stratum> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::board::Size;
+    use crate::method::testing::plain;
     use crate::method::unit::{Tally, Tick};
 
     /// Claims that each slice shows its unit to take as many microseconds as its number.
@@ -187,7 +187,7 @@ mod tests {
 
     #[test]
     fn the_mean_is_right_although_the_expected_costs_are_not() {
-        let job = Job::new(Size::new(24).unwrap(), Method::Checkerboard, false);
+        let job = Job::new(&plain(24, Method::Checkerboard), false);
         let truth = (0..job.units()).sum::<u64>() as f64 / 1e6;
         let (cancel, rng) = (&CancelToken::new(), fastrand::Rng::with_seed(1));
         let mut sampler = Sampler { job: &job, worker: &mut MadeUp, cancel, rng };

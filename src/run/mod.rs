@@ -1,18 +1,31 @@
 //! Running a job's units: on threads, in shares, or as a sample. Nothing here knows any method.
 
 mod cancel;
+mod clock;
+mod conclude;
 mod estimate;
 mod memory;
+mod options;
 mod progress;
 mod runner;
 mod schedule;
+#[cfg(feature = "checkpoint")]
 mod shard;
+mod start;
 mod threads;
+mod workload;
 
 pub use cancel::CancelToken;
 pub use estimate::{Estimate, estimate};
-pub use progress::{OnProgress, Progress};
-pub use runner::{Finished, Runner, Selection, selected_cost};
+pub use options::RunOptions;
+pub use progress::Progress;
 pub use schedule::Schedule;
-pub use shard::{Shard, split_mix};
-pub use threads::{MAX_THREADS, Threads, build_pool};
+pub use start::Start;
+pub use threads::{MAX_THREADS, default_threads};
+pub use workload::Workload;
+#[cfg(feature = "checkpoint")]
+pub use {
+    conclude::{Effort, conclude},
+    runner::{Finished, Runner, Selection, cost_of},
+    shard::{Shard, split_mix},
+};

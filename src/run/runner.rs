@@ -4,13 +4,16 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Mutex, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 
+use super::cancel::CancelToken;
+use super::clock::ThreadClock;
+use super::conclude::{Effort, conclude};
 use super::progress::{Meter, OnProgress, REPORT_EVERY};
 use super::schedule::Schedule;
-use super::{CancelToken, Threads};
-use crate::Error;
-use crate::method::job::{Job, Sums, Totals};
+use super::threads::Threads;
+use crate::method::job::{Job, Sums};
 use crate::method::unit::{Halt, Route, Tally, Worker};
 use crate::simd::Backend;
+use crate::{Count, Error};
 
 /// A unit that has been computed.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -21,7 +24,7 @@ pub struct Finished {
     pub route: Route,
     /// Its result.
     pub tally: Tally,
-    /// How long it took.
+    /// The CPU time that it took.
     pub time: Duration,
 }
 
@@ -44,13 +47,16 @@ pub struct Runner<'a> {
 }
 
 impl Runner<'_> {
-    /// Computes every unit, and checks their sum.
-    pub fn count(&self) -> Result<Totals, Error> {
-        let mut sums = Sums::default();
+    /// Computes every unit, and checks their sum. The count's wall time runs from `started`.
+    pub fn count(&self, started: Instant) -> Result<Count, Error> {
+        let (mut sums, mut core_time) = (Sums::default(), Duration::ZERO);
         self.run(&|_| Some(Route::Direct), &mut |done| {
-            self.job.add(&mut sums, done.unit, done.tally)
+            self.job.add(&mut sums, done.unit, done.tally);
+            core_time += done.time;
         })?;
-        self.job.totals(&sums)
+        let (simd, threads) = (self.backend.simd(), self.threads.count);
+        let effort = Effort { simd, threads, elapsed: started.elapsed(), core_time };
+        conclude(self.job.subject(), self.job.totals(&sums)?, effort)
     }
 
     /// Computes the selected units, and hands each to `sink` as it finishes.
@@ -64,28 +70,28 @@ impl Runner<'_> {
             select,
             schedule: Schedule::new(self.job.strata()),
             cursor: AtomicU64::new(0),
-            meter: Meter::new(self.on_progress, selected_cost(self.job, select)),
+            meter: Meter::new(self.on_progress, cost_of(self.job, |unit| select(unit).is_some())),
             sink: Mutex::new(sink),
+            stop: self.cancel.child(),
             failure: OnceLock::new(),
         };
         self.threads.run(|| {
-            if let Err(error) = shared.work() {
+            // A panic, as of a callback, reaches the caller only when all threads have ended.
+            let on_failure = shared.stop.cancel_on_drop();
+            match shared.work() {
+                Ok(()) => std::mem::forget(on_failure),
                 // Only the first failure matters: it is what cancels the other threads.
-                let _ = shared.failure.set(error);
+                Err(error) => drop(shared.failure.set(error)),
             }
         })?;
         shared.failure.into_inner().map_or(Ok(()), Err)
     }
 }
 
-/// The expected cost of the selected units.
-pub fn selected_cost(job: &Job, select: Selection) -> f64 {
-    let selected =
-        |units: std::ops::Range<u64>| units.filter(|&unit| select(unit).is_some()).count();
-    job.strata()
-        .iter()
-        .map(|stratum| stratum.cost_each * selected(stratum.units.clone()) as f64)
-        .sum()
+/// The expected cost of some of a job's units.
+pub fn cost_of(job: &Job, is_chosen: impl Fn(u64) -> bool) -> f64 {
+    let chosen = |units: std::ops::Range<u64>| units.filter(|&unit| is_chosen(unit)).count() as f64;
+    job.strata().iter().map(|stratum| stratum.cost_each * chosen(stratum.units.clone())).sum()
 }
 
 /// What the threads of one run share.
@@ -96,6 +102,8 @@ struct Shared<'a, 'sink> {
     cursor: AtomicU64,
     meter: Meter<'a>,
     sink: Mutex<&'a mut (dyn FnMut(Finished) + Send + 'sink)>,
+    /// Follows the caller's token, and is also cancelled when a thread fails.
+    stop: CancelToken,
     failure: OnceLock<Error>,
 }
 
@@ -103,7 +111,7 @@ impl Shared<'_, '_> {
     /// One thread's loop: take the next unit until none is left.
     fn work(&self) -> Result<(), Error> {
         // Threads that find no unit never take a worker's memory.
-        let mut worker = None;
+        let (mut worker, mut clock) = (None, ThreadClock::start());
         let (mut unreported, mut reported_at) = (0.0, Instant::now());
         while let Some((unit, cost)) =
             self.schedule.get(self.cursor.fetch_add(1, Ordering::Relaxed))
@@ -111,7 +119,7 @@ impl Shared<'_, '_> {
             let Some(route) = (self.select)(unit) else { continue };
             let mut reached = 0.0;
             let mut tick = |share: f64| {
-                if self.runner.cancel.is_cancelled() || self.failure.get().is_some() {
+                if self.stop.is_cancelled() {
                     return Err(Halt::Cancelled);
                 }
                 unreported += cost * (share - reached).max(0.0);
@@ -123,11 +131,10 @@ impl Shared<'_, '_> {
                 Ok(())
             };
             let worker = worker.get_or_insert_with(|| self.runner.job.worker(self.runner.backend));
-            let started = Instant::now();
             let tally = tick(0.0).and_then(|()| worker.run(unit, route, &mut tick));
             let tally = tally.map_err(|halt| halt.into_error(unit))?;
             unreported += cost * (1.0 - reached);
-            let finished = Finished { unit, route, tally, time: started.elapsed() };
+            let finished = Finished { unit, route, tally, time: clock.lap() };
             self.sink.lock().unwrap_or_else(PoisonError::into_inner)(finished);
         }
         self.meter.add(unreported);

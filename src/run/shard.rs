@@ -2,21 +2,21 @@
 
 use std::fmt;
 
-/// One of K shares of a job's units.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// One of K shares of a count's work units, which cost about the same. It prints as `I/K`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Shard {
     index: u64,
     count: u64,
 }
 
 impl Shard {
-    /// The one share of an unshared job.
+    /// The one share of a count that is not shared.
     pub const WHOLE: Self = Self { index: 0, count: 1 };
 
-    /// The most shares: a job has at most ten million units.
+    /// The most shares: a count has at most ten million units.
     pub const MAX_COUNT: u64 = 10_000_000;
 
-    /// The share numbered `index` of `count`, if there is one.
+    /// The share numbered `index` of `count`, from 0, if there is one.
     pub fn new(index: u64, count: u64) -> Option<Self> {
         (index < count && count <= Self::MAX_COUNT).then_some(Self { index, count })
     }
@@ -25,12 +25,12 @@ impl Shard {
     ///
     /// Each `count` consecutive units, which cost about the same, go one to each share. The deal
     /// starts at a share that a hash picks, so one share's units spread evenly under another count.
-    pub fn owner(unit: u64, count: u64) -> u64 {
+    pub(crate) fn owner(unit: u64, count: u64) -> u64 {
         (unit + split_mix(((unit / count) << 32) | count) % count) % count
     }
 
     /// Whether this share holds a unit.
-    pub fn holds(self, unit: u64) -> bool {
+    pub(crate) fn holds(self, unit: u64) -> bool {
         self.count == 1 || Self::owner(unit, self.count) == self.index
     }
 }

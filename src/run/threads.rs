@@ -26,36 +26,17 @@ impl Threads {
     /// The number asked for, or else the default. Too little memory lowers a default, but is an
     /// error for a number that was asked for.
     pub fn choose(asked: Option<usize>, job: &Job, backend: Backend) -> Result<Self, Error> {
-        let wanted = Self::wanted(asked)?;
+        let wanted = asked.map_or_else(default_threads, valid)?;
         if job.cost() < NOT_WORTH_THREADS {
-            return Ok(Self { count: 1, wanted: 1, borrowed: false });
+            return Ok(Self::borrow(1));
         }
         let count = fit(wanted, asked.is_some(), job.scratch_bytes(backend), memory::available())?;
         Ok(Self { count, wanted, borrowed: asked.is_none() && in_a_pool() })
     }
 
-    /// All threads of the rayon pool that the caller runs in, however small the job.
-    pub fn current_pool() -> Self {
-        let count = rayon::current_num_threads();
-        Self { count, wanted: count, borrowed: true }
-    }
-
-    /// The number asked for, if it is valid, or else the size of the caller's rayon pool,
-    /// `RAYON_NUM_THREADS`, or the number of CPUs that the process may use.
-    pub fn wanted(asked: Option<usize>) -> Result<usize, Error> {
-        // As in rayon, a variable that holds 0 or no number means the default.
-        let from_variable = || {
-            std::env::var("RAYON_NUM_THREADS").ok()?.trim().parse().ok().filter(|&count| count > 0)
-        };
-        let wanted = asked
-            .or_else(|| in_a_pool().then(rayon::current_num_threads))
-            .or_else(from_variable)
-            .unwrap_or_else(|| num_cpus::get().min(MAX_THREADS));
-        if (1..=MAX_THREADS).contains(&wanted) {
-            Ok(wanted)
-        } else {
-            Err(Error::InvalidThreads(wanted))
-        }
+    /// So many threads of the rayon pool that the caller runs in, if it runs in one.
+    pub fn borrow(count: usize) -> Self {
+        Self { count, wanted: count, borrowed: in_a_pool() }
     }
 
     /// Runs `work` once on each thread. Rayon's global pool is left alone.
@@ -71,8 +52,30 @@ impl Threads {
     }
 }
 
+/// The number of threads that a count asks for unless it is told: the size of the caller's rayon
+/// pool, or else `RAYON_NUM_THREADS`, or else the number of CPUs that the process may use.
+///
+/// # Errors
+///
+/// If that pool or variable exceeds [`MAX_THREADS`].
+pub fn default_threads() -> Result<usize, Error> {
+    // As in rayon, a variable that holds 0 or no number means the default.
+    let from_variable =
+        || std::env::var("RAYON_NUM_THREADS").ok()?.trim().parse().ok().filter(|&count| count > 0);
+    let chosen = in_a_pool().then(rayon::current_num_threads).or_else(from_variable);
+    valid(chosen.unwrap_or_else(|| num_cpus::get().min(MAX_THREADS)))
+}
+
+pub fn valid(threads: usize) -> Result<usize, Error> {
+    if (1..=MAX_THREADS).contains(&threads) {
+        Ok(threads)
+    } else {
+        Err(Error::InvalidThreads(threads))
+    }
+}
+
 /// Starts a pool of its own for a count.
-pub fn build_pool(threads: usize) -> Result<rayon::ThreadPool, Error> {
+fn build_pool(threads: usize) -> Result<rayon::ThreadPool, Error> {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
     pool.map_err(|error| Error::ThreadStart {
         threads,

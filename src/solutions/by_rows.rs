@@ -1,32 +1,42 @@
-//! The textbook row-by-row solver, as an iterator.
+//! The textbook row-by-row solver, one solution at a time.
 
-use super::{PATIENCE, Step};
+use std::task::Poll;
+
+use super::step::{PATIENCE, Step};
 use crate::board::{MAX_N, Size, Solution};
 use crate::method::textbook::is_safe;
 
-/// The same solutions as [`Solutions`](super::Solutions) gives, in the same order.
-pub fn by_rows(size: Size) -> impl Iterator<Item = Step> {
-    let n = size.get();
-    let mut columns = [0; MAX_N];
-    // The square to try next, or `None` when the search is over.
-    let mut next = Some((0usize, 0u8));
-    std::iter::from_fn(move || {
+#[derive(Clone, Debug)]
+pub struct ByRows {
+    n: usize,
+    columns: [u8; MAX_N],
+    /// The square to try next, or `None` when the search is over.
+    next: Option<(usize, u8)>,
+}
+
+impl ByRows {
+    pub fn new(size: Size) -> Self {
+        Self { n: size.get(), columns: [0; MAX_N], next: Some((0, 0)) }
+    }
+
+    pub fn step(&mut self) -> Step {
+        let Self { n, columns, next } = self;
         for _ in 0..PATIENCE {
-            let (row, column) = next?;
+            let Some((row, column)) = *next else { return Poll::Ready(None) };
             let step_back =
                 |columns: &[u8]| row.checked_sub(1).map(|above| (above, columns[above] + 1));
-            if row == n {
-                next = step_back(&columns);
-                return Some(Step::Found(Solution::from_search(n, columns)));
-            } else if usize::from(column) == n {
-                next = step_back(&columns);
+            if row == *n {
+                *next = step_back(columns);
+                return Poll::Ready(Some(Solution::from_search(*n, *columns)));
+            } else if usize::from(column) == *n {
+                *next = step_back(columns);
             } else if is_safe(&columns[..row], column) {
                 columns[row] = column;
-                next = Some((row + 1, 0));
+                *next = Some((row + 1, 0));
             } else {
-                next = Some((row, column + 1));
+                *next = Some((row, column + 1));
             }
         }
-        Some(Step::Searching)
-    })
+        Poll::Pending
+    }
 }

@@ -1,97 +1,51 @@
 //! Listing the boards, lazily and in order.
 
+mod by_masks;
 mod by_rows;
+mod step;
 
 use std::iter::FusedIterator;
+use std::task::Poll;
 
-use crate::board::{MAX_N, Partial, Size, Solution};
-pub use by_rows::by_rows;
-
-/// What a search has come to. On a large board the next solution can be seconds away, so a search
-/// pauses in between, for its caller to write out what it has or to stop.
-#[derive(Clone, Copy, Debug)]
-pub enum Step {
-    /// The next solution.
-    Found(Solution),
-    /// A pause.
-    Searching,
-}
-
-/// How many squares a search tries between two pauses: under a millisecond's worth.
-const PATIENCE: u32 = 50_000;
+use crate::Error;
+use crate::board::{Size, Solution};
+use by_masks::ByMasks;
+use by_rows::ByRows;
 
 /// Every solution of one size, in lexicographic order of the columns. See
 /// [`solutions`](crate::solutions()).
-///
-/// This is bitmask backtracking with an explicit stack, so that it can stop after each solution.
 #[derive(Clone, Debug)]
 #[must_use = "iterators are lazy"]
-pub struct Solutions {
-    size: Size,
-    /// The rows that have squares left to try, each below the one before. One slot beyond them is
-    /// written to, and a power of two spares the bounds checks.
-    stack: [OpenRow; 2 * MAX_N],
-    len: usize,
-    columns: [u8; MAX_N],
-    /// The squares that are left to try until the next pause.
-    patience: u32,
-    /// The empty board's one solution has no row to be found on.
-    empty_board_is_next: bool,
-}
+pub struct Solutions(Search);
 
-#[derive(Clone, Copy, Debug)]
-struct OpenRow {
-    row: usize,
-    above: Partial,
-    untried: u64,
+#[derive(Clone, Debug)]
+enum Search {
+    Masks(Box<ByMasks>),
+    Rows(ByRows),
 }
 
 impl Solutions {
     pub(crate) fn new(size: Size) -> Self {
-        let first = OpenRow { row: 0, above: Partial::default(), untried: size.all_columns() };
-        let (len, empty_board_is_next) = (size.get().min(1), size.get() == 0);
-        Self {
-            size,
-            stack: [first; _],
-            len,
-            columns: [0; MAX_N],
-            patience: PATIENCE,
-            empty_board_is_next,
-        }
+        Self(Search::Masks(Box::new(ByMasks::new(size))))
     }
 
-    /// Rows are always written to the stack, and then kept or not by arithmetic. Branches there
-    /// would be mispredicted, and make the search 40% slower.
-    fn step(&mut self) -> Option<Step> {
-        let (n, all) = (self.size.get(), self.size.all_columns());
-        if std::mem::take(&mut self.empty_board_is_next) {
-            return Some(Step::Found(Solution::from_search(0, self.columns)));
+    /// The same as [`solutions`](crate::solutions()), found by the slow solver of the textbooks.
+    ///
+    /// # Errors
+    ///
+    /// If `n` exceeds [`MAX_N`](crate::MAX_N).
+    pub fn by_rows(n: usize) -> Result<Self, Error> {
+        Ok(Self(Search::Rows(ByRows::new(Size::new(n)?))))
+    }
+
+    /// Like [`next`](Iterator::next), but returns [`Poll::Pending`] after about a millisecond
+    /// without a find. On a large board the next solution can be seconds away, and this lets the
+    /// caller show what it has, or stop. The next call goes on from there.
+    pub fn search_briefly(&mut self) -> Poll<Option<Solution>> {
+        match &mut self.0 {
+            Search::Masks(search) => search.step(),
+            Search::Rows(search) => search.step(),
         }
-        let (mut len, mut patience) = (self.len, self.patience);
-        let step = loop {
-            let Some(top) = len.checked_sub(1) else { break None };
-            let OpenRow { row, above, untried } = self.stack[top % (2 * MAX_N)];
-            let queen = untried & untried.wrapping_neg();
-            self.columns[row % MAX_N] = queen.trailing_zeros() as u8;
-            self.stack[top % (2 * MAX_N)].untried = untried ^ queen;
-            len = top + usize::from(untried != queen);
-
-            let above = above.place(queen);
-            let untried = above.open(all);
-            self.stack[len % (2 * MAX_N)] = OpenRow { row: row + 1, above, untried };
-            len += usize::from(above.has_room_for_two(all) | (row + 2 == n) & (untried != 0));
-
-            if row + 1 == n {
-                break Some(Step::Found(Solution::from_search(n, self.columns)));
-            }
-            patience -= 1;
-            if patience == 0 {
-                patience = PATIENCE;
-                break Some(Step::Searching);
-            }
-        };
-        (self.len, self.patience) = (len, patience);
-        step
     }
 }
 
@@ -100,17 +54,11 @@ impl Iterator for Solutions {
 
     fn next(&mut self) -> Option<Solution> {
         loop {
-            if let Step::Found(solution) = self.step()? {
-                return Some(solution);
+            if let Poll::Ready(found) = self.search_briefly() {
+                return found;
             }
         }
     }
 }
 
 impl FusedIterator for Solutions {}
-
-/// The search of [`Solutions`], with its pauses.
-pub fn by_masks(size: Size) -> impl Iterator<Item = Step> {
-    let mut search = Solutions::new(size);
-    std::iter::from_fn(move || search.step())
-}

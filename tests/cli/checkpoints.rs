@@ -2,24 +2,8 @@
 
 use std::time::Duration;
 
+use super::records::{forged, with_checksum};
 use super::*;
-
-impl Shell {
-    /// The path of the only file in a folder.
-    fn only_file(&self, folder: &str) -> String {
-        let [name] = &self.list(folder)[..] else { panic!("{folder} has not just one file") };
-        format!("{folder}/{name}")
-    }
-
-    fn status(&self, line: &str) -> Value {
-        self.run(&format!("status {line} --format json")).json()
-    }
-}
-
-/// A line with the checksum that `docs/large-counts.md` defines.
-fn with_checksum(prefix: &str, text: &str) -> String {
-    format!("{text} {:08x}\n", crc32fast::hash(format!("{prefix}{text}").as_bytes()))
-}
 
 #[test]
 fn a_finished_folder_gives_the_result_without_a_new_file() {
@@ -111,9 +95,9 @@ fn another_count_or_a_newer_format_is_refused_and_left_untouched() {
     shell.run("count 9 --method backtrack --checkpoint d").code(2).says(&["rows", "backtrack"]);
     assert_eq!(shell.run("count 9 --checkpoint d --format json").json()["method"], "rows");
     let file = shell.only_file("d");
-    shell.write(&file, shell.read(&file).replace("queens-checkpoint 1", "queens-checkpoint 2"));
+    shell.write(&file, with_checksum("", "queens-checkpoint 7 {}"));
     for line in ["count 9 --checkpoint d", "status d", "verify d", "merge d -o e"] {
-        shell.run(line).code(1).says(&[&file[2..], "format version 2"]);
+        shell.run(line).code(1).says(&[&file[2..], "format version 7"]);
     }
     assert_eq!((shell.list(".").len(), shell.only_file("d")), (1, file));
 }
@@ -206,11 +190,7 @@ fn a_wrong_value_under_a_right_checksum_is_caught_and_mended() {
     let honest: String =
         shell.read(&file).split_inclusive('\n').filter(|line| !line.starts_with("5 ")).collect();
     shell.write(&file, honest);
-    let header = r#"queens-checkpoint 1 {"n":8,"method":"backtrack","plan":1,"units":21,"unique":false,"program":"0.1.0","host":"flaky","cpu":null,"simd":"avx2"}"#;
-    shell.write(
-        "d/forged.queens",
-        with_checksum("", header) + &with_checksum("8 backtrack 1 ", "5 d 1000 2 0.1"),
-    );
+    shell.write("d/forged.queens", forged("8 backtrack 1", 21, "flaky", &[(5, 'd', 1000, 2)]));
 
     let count = shell
         .run("count 8 --checkpoint d --format json")

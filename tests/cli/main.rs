@@ -1,10 +1,13 @@
 //! The program, end to end.
 
+mod audit;
 mod bench;
 mod checkpoints;
 mod count;
 mod help;
+mod lost_work;
 mod manual;
+mod records;
 mod solve;
 
 use std::path::{Path, PathBuf};

@@ -12,8 +12,11 @@ fn fits(pattern: &str, text: &str) -> bool {
 #[test]
 fn every_console_block_shows_what_the_program_prints() {
     let mut commands = 0;
-    for page in [include_str!("../../docs/commands.md"), include_str!("../../docs/large-counts.md")]
-    {
+    for page in [
+        include_str!("../../docs/commands.md"),
+        include_str!("../../docs/large-counts.md"),
+        include_str!("../../docs/specification.md"),
+    ] {
         let (shell, page) = (Shell::new(), page.replace('\r', ""));
         for block in page.split("```console\n").skip(1).filter_map(|rest| rest.split("```").next())
         {

@@ -3,10 +3,10 @@
 use std::io;
 use std::process::ExitCode;
 
-use queens::internal::checkpoint::CheckpointError;
-use queens::internal::scaling::BenchError;
+use queens::Error;
+use queens::checkpoint::CheckpointError;
 
-use crate::terminal::Console;
+use crate::terminal::{Console, human};
 
 /// An ending that is no plain failure.
 #[derive(Debug, thiserror::Error)]
@@ -24,16 +24,6 @@ pub fn usage(message: impl Into<String>) -> anyhow::Error {
     Stop::Usage(message.into()).into()
 }
 
-/// The error of a count, however it is wrapped.
-pub fn count_error(error: &anyhow::Error) -> Option<&queens::Error> {
-    match (error.downcast_ref(), error.downcast_ref()) {
-        (Some(CheckpointError::Count(error)), _) | (_, Some(BenchError::Count(error))) => {
-            Some(error)
-        }
-        _ => error.downcast_ref(),
-    }
-}
-
 pub fn code(outcome: anyhow::Result<()>, console: Console) -> ExitCode {
     let Err(error) = outcome else { return ExitCode::SUCCESS };
     // Whoever closed the pipe has all they want.
@@ -43,16 +33,41 @@ pub fn code(outcome: anyhow::Result<()>, console: Console) -> ExitCode {
     {
         return ExitCode::SUCCESS;
     }
-    let is_usage = matches!(
-        count_error(&error),
-        Some(queens::Error::SimdUnavailable(_) | queens::Error::InvalidThreads(_))
-    ) || matches!(error.downcast_ref(), Some(CheckpointError::OtherCount { .. }));
-    let (code, prefix) = match error.downcast_ref() {
-        Some(Stop::Incomplete(_)) => (3, ""),
-        Some(Stop::Signal { number, .. }) => (128 + number, ""),
-        Some(Stop::Usage(_)) => (2, "error: "),
-        None => (if is_usage { 2 } else { 1 }, "error: "),
+    let (code, prefix) = match (error.downcast_ref(), error.downcast_ref()) {
+        (Some(Stop::Incomplete(_)), _) => (3, ""),
+        (Some(Stop::Signal { number, .. }), _) => (128 + number, ""),
+        (Some(Stop::Usage(_)), _) => (2, "error: "),
+        (_, Some(error)) if is_usage(error) => (2, "error: "),
+        _ => (1, "error: "),
     };
     console.always(format_args!("{prefix}{error:#}"));
     ExitCode::from(code)
+}
+
+fn is_usage(error: &Error) -> bool {
+    use CheckpointError::{OtherCount, UnknownHost};
+    matches!(
+        error,
+        Error::SimdUnavailable(_)
+            | Error::InvalidThreads(_)
+            | Error::NoSuchUnit { .. }
+            | Error::Checkpoint(OtherCount { .. } | UnknownHost { .. })
+    )
+}
+
+/// For the commands to which a count that is still going on is no failure.
+pub fn incomplete_or_failed(error: Error) -> anyhow::Error {
+    let message = match error {
+        Error::Checkpoint(CheckpointError::Incomplete(units)) => {
+            format!("The count is incomplete: it lacks {}.", human::plural(units, "unit"))
+        }
+        Error::Checkpoint(empty @ CheckpointError::Empty(_)) => {
+            format!("The count has not started: {empty}.")
+        }
+        Error::Checkpoint(why @ CheckpointError::AllLeftOut(_)) => {
+            format!("The count is incomplete: {why}.")
+        }
+        error => return error.into(),
+    };
+    Stop::Incomplete(message).into()
 }

@@ -1,7 +1,7 @@
 //! Taking a shard from the program that started this process.
 
 use anyhow::Result;
-use queens::internal::Shard;
+use queens::checkpoint::Shard;
 
 use crate::exit::usage;
 

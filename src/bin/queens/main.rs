@@ -1,36 +1,28 @@
 //! The `queens` command line.
 
-mod args;
 mod boards;
+mod cli;
 mod commands;
 mod exit;
 mod export;
 mod launcher;
+mod narrator;
+mod options;
 mod output;
-mod results;
+mod reports;
+mod scaling;
 mod signals;
 mod terminal;
 mod values;
 
 use std::process::ExitCode;
 
-use args::{Cli, Command};
+use cli::Cli;
 use terminal::Console;
 
 fn main() -> ExitCode {
     let cli = Cli::parse_or_exit();
     let console = Console::new(cli.quiet, cli.verbose);
-    let outcome = match cli.command {
-        Command::Count(args) => args.run(console),
-        Command::Solve(args) => args.run(console),
-        Command::Estimate(args) => args.run(console),
-        Command::Status(args) => args.run(console),
-        Command::Verify(args) => args.run(console),
-        Command::Merge(args) => args.run(console),
-        Command::Bench(args) => args.run(console),
-        Command::Compare(args) => args.run(console),
-        Command::Completions(args) => args.run(),
-        Command::Man(args) => args.run(),
-    };
+    let outcome = cli.run(console);
     exit::code(outcome, console)
 }

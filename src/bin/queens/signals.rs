@@ -11,7 +11,7 @@ use queens::CancelToken;
 use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::flag;
 
-use crate::exit::{Stop, count_error};
+use crate::exit::Stop;
 
 /// Turns the signals into a cancellation, and remembers which came.
 pub struct Stopper {
@@ -49,7 +49,7 @@ impl Stopper {
     /// If `error` is a cancellation, replaces it by its cause and the `consequence` for the user.
     pub fn explain(&self, error: impl Into<anyhow::Error>, consequence: &str) -> anyhow::Error {
         let error = error.into();
-        if !matches!(count_error(&error), Some(queens::Error::Cancelled)) {
+        if !matches!(error.downcast_ref(), Some(queens::Error::Cancelled)) {
             return error;
         }
         match self.signal.load(Ordering::Relaxed) as u8 {

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use queens::internal::{Shard, Size};
+use queens::checkpoint::Shard;
 use queens::{MAX_N, MAX_THREADS, Method, Simd};
 
 /// A value, or `None` for `auto`.
@@ -14,8 +14,8 @@ pub struct Auto<T>(pub Option<T>);
 /// One board size, or a range of them, which prints differently even if it holds just one.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Sizes {
-    One(Size),
-    Range(Vec<Size>),
+    One(usize),
+    Range(RangeInclusive<usize>),
 }
 
 fn whole_number(text: &str, allowed: &RangeInclusive<usize>) -> Option<usize> {
@@ -34,14 +34,13 @@ fn range(
     Some((first <= last).then_some(first..=last).ok_or_else(backward))
 }
 
-pub fn size(text: &str) -> Result<Size, String> {
-    let size = whole_number(text, &(0..=MAX_N)).and_then(|n| Size::new(n).ok());
-    size.ok_or(format!("N must be a whole number from 0 to {MAX_N}"))
+pub fn size(text: &str) -> Result<usize, String> {
+    whole_number(text, &(0..=MAX_N)).ok_or(format!("N must be a whole number from 0 to {MAX_N}"))
 }
 
 pub fn sizes(text: &str) -> Result<Sizes, String> {
     match range(text, &(0..=MAX_N)) {
-        Some(range) => Ok(Sizes::Range(range?.flat_map(Size::new).collect())),
+        Some(range) => Ok(Sizes::Range(range?)),
         None => size(text)
             .map(Sizes::One)
             .map_err(|allowed| allowed + ", or a range of them such as 4..16"),

@@ -1,11 +1,11 @@
 //! The cells with `a` dark queens on even rows: which of them the symmetries keep, in what order,
-//! and with what weight. `docs/algorithms.md` defines the same in words, and work units are
+//! and with what weight. `docs/specification.md` defines the same in words, and work units are
 //! ranges of these lists, so a change here changes what stored checkpoints mean.
 
 use std::ops::Range;
 
 use super::cell::{Cell, Lines, Set, complement, reversed, subsets};
-use super::frame::{Frame, OddChoice, centre_first};
+use super::frame::{Frame, OddChoice};
 use crate::board::Size;
 
 /// Weights are in sixths, the largest unit that makes them all whole.
@@ -165,10 +165,10 @@ pub fn census(size: Size) -> u64 {
 
 /// Orders the sets of `width` lines. It reads a set's lines as binary digits, the most central
 /// first, with 0 for a line that it has. So neighbours share their central rows, and with them the
-/// kernel's lists.
+/// kernel's lists. This order is part of plan 1, and must stay whatever order the kernel takes.
 fn ranking(width: usize) -> impl Fn(Set) -> Set {
     let mut lines: Vec<usize> = (0..width).collect();
-    lines.sort_by_key(|&line| centre_first(width, line));
+    lines.sort_by_key(|&line| ((2 * line + 1).abs_diff(width), line));
     move |set| lines.iter().fold(0, |rank, line| rank << 1 | !set >> line & 1)
 }
 

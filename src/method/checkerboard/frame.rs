@@ -77,8 +77,3 @@ impl Frame {
         if choice.mirrored { reversed(lines, self.odd_lines()) } else { lines }
     }
 }
-
-/// Orders `width` lines by their distance from the centre, and the lower of two equally far first.
-pub fn centre_first(width: usize, line: usize) -> (usize, usize) {
-    ((2 * line + 1).abs_diff(width), line)
-}

@@ -61,6 +61,20 @@ impl Block {
         census
     }
 
+    /// The block, in the terms of the specification.
+    pub fn describe(&self, class: &Class) -> String {
+        let span = |run: &Range<usize>| format!("{} to {}", run.start, run.end - 1);
+        let cells = |(re, _)| self.kept_ce(class, re).len() * class.odd_limit(re);
+        format!(
+            "class a = {}; re {}; ro {:?}; ce {}; every co; {} kept cells",
+            class.a,
+            span(&self.re),
+            self.ro,
+            span(&self.ce),
+            self.row_pairs(class).map(cells).sum::<usize>()
+        )
+    }
+
     /// The block, cut into pieces of at most `lanes` choices of `ce`.
     pub fn tiles(&self, lanes: usize) -> impl ExactSizeIterator<Item = Self> {
         let ce = self.ce.clone();

@@ -10,6 +10,7 @@ mod bound;
 mod cell;
 mod class;
 mod cost;
+mod example;
 mod frame;
 mod kernel;
 mod layout;
@@ -29,7 +30,7 @@ use crate::simd::{Backend, Vectors, with_vectors};
 use audit::Audit;
 use cell::Colour;
 use class::{Class, SCALE};
-pub use kernel::phases::for_each_phase;
+pub use example::for_each_phase;
 use layout::{Band, Block, Runs};
 use prepared::{Prepared, TableShape};
 use tile::Tile;
@@ -105,6 +106,16 @@ impl Plan for Checkerboard {
             ));
         }
         Ok(sum.value / u128::from(SCALE))
+    }
+
+    fn describe(&self, unit: u64) -> String {
+        let (class, _, block) = self.locate(unit);
+        block.describe(class)
+    }
+
+    #[cfg(test)]
+    fn fingerprint(&self, write: &mut dyn FnMut(u64)) {
+        tests::fingerprint(self, &mut |number| write(number as u64));
     }
 }
 

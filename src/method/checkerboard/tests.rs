@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use super::bound::{HalfMoments, Slack};
 use super::cell::{Cell, Colour, Lines, Set, reversed, subsets};
 use super::class::{Index, census};
+use super::frame::OddChoice;
 use super::*;
 use crate::bits::ones;
 use crate::method::testing::count_serially;
@@ -14,6 +15,34 @@ pub const COLOURS: [Colour; 2] = [Colour::Dark, Colour::Light];
 
 pub fn size(n: usize) -> Size {
     Size::new(n).unwrap()
+}
+
+/// Each class's lists, and each band's place in the numbering with its first, middle and last unit.
+/// The units between those are further runs of the same lists.
+pub fn fingerprint(plan: &Checkerboard, write: &mut dyn FnMut(usize)) {
+    for (position, (class, _)) in plan.classes.iter().enumerate() {
+        let row_order = class.row_order();
+        class.even_sets.iter().for_each(|&set| write(set as usize));
+        for &ro in &row_order {
+            let OddChoice { set, mirrored } = class.odd_choices[ro];
+            [ro, set as usize, mirrored.into()].into_iter().for_each(&mut *write);
+        }
+        for re in 0..class.keys() {
+            let weight = class.weight(Index { re, ro: 0, ce: class.even_rows(re), co: 0 }) as usize;
+            [class.even_limit(re), class.odd_limit(re), weight].into_iter().for_each(&mut *write);
+        }
+        let bands = plan.bands.iter().zip(&plan.strata).filter(|((of, _), _)| *of == position);
+        for ((_, band), stratum) in bands {
+            for within in [0, band.units() / 2, band.units() - 1] {
+                let Block { re, ro, ce } = band.block(within, &row_order);
+                let unit = stratum.units.start as usize + within;
+                [unit, re.start, re.end, ce.start, ce.end]
+                    .into_iter()
+                    .chain(ro)
+                    .for_each(&mut *write);
+            }
+        }
+    }
 }
 
 fn all_cells(n: usize) -> Vec<Cell> {

@@ -2,12 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
+use crate::scaling::Report;
 use anyhow::{Context, Result};
-use queens::internal::scaling::Report;
 
-use crate::args::examples;
 use crate::exit::usage;
 use crate::export::{self, Comparison, Exports, Page};
+use crate::options::examples;
 use crate::signals;
 use crate::terminal::Console;
 

@@ -1,20 +1,17 @@
 //! `queens count`.
 
 use std::path::{Path, PathBuf};
-use std::time::Instant;
 
-use anyhow::{Context, Result};
-use queens::Method;
-use queens::internal::checkpoint::{CheckpointError, Folders, Ledger, Subject, record_run};
-use queens::internal::{Backend, Job, Route, Shard, Size, Totals, conclude, plan, selected_cost};
+use anyhow::Result;
+use queens::checkpoint::Shard;
+use queens::{CancelToken, Counter};
 
-use super::launch::Launch;
-use super::records;
-use crate::args::{LongRunOptions, MethodOptions, ThreadsOption, examples};
 use crate::exit::usage;
-use crate::results::{Format, Printer};
+use crate::narrator::Narrator;
+use crate::options::{LongRunOptions, MethodOptions, ThreadsOption, examples};
+use crate::reports::counts::{self, Format, Printer};
 use crate::signals::Stopper;
-use crate::terminal::{Console, human};
+use crate::terminal::{Console, human, shell};
 use crate::values::{self, Sizes};
 
 /// Count the solutions
@@ -54,148 +51,70 @@ pub struct Args {
     long_run: LongRunOptions,
 }
 
+const ADVICE: &str =
+    "`queens estimate` tells more exactly, and --checkpoint DIR lets you stop and resume.";
+
 impl Args {
     pub fn run(&self, console: Console) -> Result<()> {
         let stopper = Stopper::install()?;
-        let printer = Printer::new(self.format, matches!(self.sizes, Sizes::Range(_)));
-        let mut counting = Counting { args: self, stopper: &stopper, printer, console };
-        let no_result = |error| stopper.explain(error, "There is no result.");
-        match (&self.sizes, &self.checkpoint) {
-            (&Sizes::One(size), None) => counting.count(size).map_err(no_result),
-            (Sizes::Range(sizes), None) => {
-                sizes.iter().try_for_each(|&size| counting.count(size)).map_err(no_result)
-            }
-            (&Sizes::One(size), Some(folder)) => {
-                stopper.stop_within(self.long_run.time_limit)?;
-                counting
-                    .resume(size, folder)
-                    .map_err(|error| stopper.explain(error, &records::how_to_resume()))
-            }
-            (Sizes::Range(_), Some(_)) => {
-                Err(usage("--checkpoint takes one N, not a range: a folder holds one count"))
-            }
+        stopper.stop_within(self.long_run.time_limit)?;
+        let folder = self.checkpoint.as_deref();
+        let (mut sizes, is_range) = match &self.sizes {
+            &Sizes::One(n) => (n..=n, false),
+            Sizes::Range(sizes) => (sizes.clone(), true),
+        };
+        if is_range && folder.is_some() {
+            return Err(usage("--checkpoint takes one N, not a range: a folder holds one count"));
         }
+        let shard = self.long_run.shard()?;
+        let mut printer = Printer::new(self.format, is_range, folder.is_some());
+        let outcome = sizes.try_for_each(|n| {
+            let counter = self.counter(n, &stopper.cancel)?;
+            match shard.zip(folder) {
+                Some((shard, folder)) => count_shard(counter, shard, folder, console),
+                None => count(counter, folder, &mut printer, console),
+            }
+        });
+        let consequence = folder.map_or("There is no result.".into(), |_| shell::how_to_resume());
+        outcome.map_err(|error| stopper.explain(error, &consequence))
+    }
+
+    fn counter(&self, n: usize, cancel: &CancelToken) -> Result<Counter<'static>> {
+        let counter =
+            self.how.apply(Counter::new(n)).unique(self.unique).cancel_token(cancel.clone());
+        self.threads.apply(self.checkpoint.iter().fold(counter, Counter::checkpoint))
     }
 }
 
-struct Counting<'a> {
-    args: &'a Args,
-    stopper: &'a Stopper,
-    printer: Printer,
+fn count(
+    counter: Counter,
+    folder: Option<&Path>,
+    printer: &mut Printer,
     console: Console,
-}
-
-impl Counting<'_> {
-    fn launch<'a>(&'a self, job: &'a Job, backend: Backend) -> Launch<'a> {
-        let (threads, cancel) = (self.args.threads.threads, &self.stopper.cancel);
-        Launch {
-            job,
-            backend,
-            threads,
-            cancel,
-            console: self.console,
-            cost: job.cost(),
-            cost_before: 0.0,
-            advice: "",
-        }
-    }
-
-    fn count(&mut self, size: Size) -> Result<()> {
-        let started = Instant::now();
-        let (job, backend) =
-            plan(size, self.args.how.method(), self.args.how.simd.get(), self.args.unique)?;
-        let advice =
-            "`queens estimate` tells more exactly, and --checkpoint DIR lets you stop and resume.";
-        let (totals, threads) = Launch { advice, ..self.launch(&job, backend) }
-            .run(|runner| (runner.count(), runner.threads.count))?;
-        self.finish(&job, totals?, backend, threads, started)
-    }
-
-    /// Computes the units that the folder lacks.
-    fn resume(&mut self, size: Size, folder: &Path) -> Result<()> {
-        let (started, console) = (Instant::now(), self.console);
-        let shard = self.args.long_run.shard()?;
-        let folders = Folders::open_or_empty(folder)?;
-        let method = self.args.how.method().map_or_else(|| method_in(&folders, size), Ok)?;
-        let (job, backend) = plan(size, Some(method), self.args.how.simd.get(), self.args.unique)?;
-        let mut ledger = Ledger::load(&folders, Subject { size, method })?;
-        records::warn_of_damage(&ledger.damage, console);
-        ledger.check_undisputed()?;
-
-        let is_ours = |unit| shard.unwrap_or(Shard::WHOLE).holds(unit);
-        let missing: Vec<bool> =
-            (0..job.units()).map(|unit| is_ours(unit) && !ledger.has(unit)).collect();
-        let select = |unit: u64| missing[unit as usize].then_some(Route::Direct);
-        let (cost, mut threads) = (selected_cost(&job, &select), 0);
-        if missing.contains(&true) {
-            let cost_before = selected_cost(&job, &|unit| {
-                (is_ours(unit) && ledger.has(unit)).then_some(Route::Direct)
-            });
-            if cost_before > 0.0 {
-                let done = human::percent_done(cost_before / (cost_before + cost));
-                console.note(format_args!("Resuming from {} at {done}.", folder.display()));
-            }
-            threads =
-                Launch { cost, cost_before, ..self.launch(&job, backend) }.run(|runner| {
-                    record_run(
-                        runner,
-                        &select,
-                        folder,
-                        records::origin(backend.simd()),
-                        &mut ledger,
-                    )
-                    .map(|()| runner.threads.count)
-                })??;
-        } else if shard.is_none() {
-            console.note(format_args!(
-                "The count was already finished: the result is read from {}.",
-                folder.display()
-            ));
-        }
-
-        if let Some(shard) = shard {
-            let folder = records::quoted(&folder.to_string_lossy());
-            console.note(format_args!(
-                "Shard {shard} is finished. `queens status {folder}` has the count once all are."
-            ));
-            return Ok(());
-        }
-        let totals = ledger.totals(&job)?.context("units are missing although all have run")?;
-        self.finish(&job, totals, backend, threads, started)
-    }
-
-    fn finish(
-        &mut self,
-        job: &Job,
-        totals: Totals,
-        backend: Backend,
-        threads: usize,
-        started: Instant,
-    ) -> Result<()> {
-        let count = self.printer.print(conclude(
-            job,
-            totals,
-            backend.simd(),
-            threads,
-            started.elapsed(),
-        ))?;
-        let time = human::time(count.elapsed.as_secs_f64());
-        self.console.detail(format_args!(
-            "n = {}: took {time}; check against the published count: {}",
-            count.n, count.check
+) -> Result<()> {
+    let advice = if folder.is_none() { ADVICE } else { "" };
+    let outcome = Narrator::new(console, folder, advice).follow(counter).run();
+    if let Some((folder, 0)) = folder.zip(counts::computed(&outcome).map(|count| count.threads)) {
+        let folder = folder.display();
+        console.note(format_args!(
+            "The count was already finished: the result is read from {folder}."
         ));
-        Ok(())
     }
+    let count = printer.print(outcome)?;
+    console.detail(format_args!(
+        "n = {}: took {}; check against the published count: {}",
+        count.n,
+        human::time(count.elapsed.as_secs_f64()),
+        count.check
+    ));
+    Ok(())
 }
 
-/// What `auto` means with a checkpoint. It must not depend on this CPU, or machines that share the
-/// folder could disagree.
-fn method_in(folders: &Folders, size: Size) -> Result<Method, CheckpointError> {
-    match folders.subject() {
-        Ok(subject) if subject.size == size => Ok(subject.method),
-        Ok(_) | Err(CheckpointError::Empty(_)) => {
-            Ok(Method::fastest(size.get(), queens::Simd::Avx2))
-        }
-        Err(error) => Err(error),
-    }
+fn count_shard(counter: Counter, shard: Shard, folder: &Path, console: Console) -> Result<()> {
+    Narrator::new(console, Some(folder), "").follow(counter).run_shard(shard)?;
+    let folder = shell::quoted(&folder.to_string_lossy());
+    console.note(format_args!(
+        "Shard {shard} is finished. `queens status {folder}` has the count once all are."
+    ));
+    Ok(())
 }

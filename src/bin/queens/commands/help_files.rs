@@ -1,10 +1,9 @@
 //! `queens completions` and `queens man`.
 
 use anyhow::Result;
-use clap::CommandFactory;
 use clap_mangen::roff::{Roff, bold, roman};
 
-use crate::args::{Cli, examples};
+use crate::options::examples;
 use crate::output::print;
 
 /// Print the script that completes queens' commands in a shell
@@ -17,9 +16,9 @@ pub struct Completions {
 }
 
 impl Completions {
-    pub fn run(&self) -> Result<()> {
+    pub fn run(&self, mut cli: clap::Command) -> Result<()> {
         let mut script = Vec::new();
-        clap_complete::generate(self.shell, &mut Cli::command(), "queens", &mut script);
+        clap_complete::generate(self.shell, &mut cli, "queens", &mut script);
         print(script)
     }
 }
@@ -31,8 +30,8 @@ pub struct Man {}
 
 impl Man {
     /// One page for all commands, since there is nowhere to install a page for each.
-    pub fn run(&self) -> Result<()> {
-        let mut cli = Cli::command().disable_help_subcommand(true);
+    pub fn run(&self, cli: clap::Command) -> Result<()> {
+        let mut cli = cli.disable_help_subcommand(true);
         cli.build();
         let mut page = Vec::new();
         let top = clap_mangen::Man::new(cli.clone());

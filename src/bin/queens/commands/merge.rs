@@ -3,10 +3,9 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use queens::internal::checkpoint::{Folders, merge};
+use queens::checkpoint::merge;
 
-use super::records;
-use crate::args::examples;
+use crate::options::examples;
 use crate::signals::Stopper;
 use crate::terminal::{Console, human};
 
@@ -30,12 +29,10 @@ pub struct Args {
 impl Args {
     pub fn run(&self, console: Console) -> Result<()> {
         let stopper = Stopper::install()?;
-        let sources = Folders::open(&self.folders)?;
-        let merged = merge(&sources, &self.output, &stopper.cancel);
+        let merged = merge(&self.folders, &self.output, &stopper.cancel, |it| console.warn(it));
         let merged = merged.map_err(|error| stopper.explain(error, "No file was written."))?;
-        records::warn_of_damage(&merged.damage, console);
         let (records, files) =
-            (human::plural(merged.records, "record"), human::plural(sources.file_count(), "file"));
+            (human::plural(merged.records, "record"), human::plural(merged.files, "file"));
         console.note(format_args!("Packed {records} from {files} into {}.", merged.path.display()));
         Ok(())
     }

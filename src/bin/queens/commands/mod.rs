@@ -1,13 +1,12 @@
-//! One module for each command, and two for what several of them share.
+//! One module for each command. A command parses, calls and prints.
 
 pub mod bench;
 pub mod compare;
 pub mod count;
 pub mod estimate;
 pub mod help_files;
-mod launch;
 pub mod merge;
-mod records;
 pub mod solve;
 pub mod status;
+pub mod unit;
 pub mod verify;

@@ -1,15 +1,15 @@
 //! `queens solve`.
 
 use std::path::{Path, PathBuf};
+use std::task::Poll;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use queens::CancelToken;
-use queens::internal::{Size, Step, by_masks, by_rows, published_solutions, published_unique};
+use queens::{CancelToken, Counter, Solutions};
 
-use crate::args::examples;
 use crate::boards::{Format, MAX_SVG_BOARDS};
 use crate::exit::usage;
+use crate::options::examples;
 use crate::output::Output;
 use crate::signals::{self, Stopper};
 use crate::terminal::{Console, ProgressDisplay, human};
@@ -26,7 +26,7 @@ use crate::values;
 pub struct Args {
     /// The size of the board, from 0 to 32
     #[arg(value_name = "N", value_parser = values::size, allow_negative_numbers = true)]
-    size: Size,
+    n: usize,
 
     /// How to print the boards
     #[arg(long, value_enum, default_value = "board", ignore_case = true)]
@@ -64,9 +64,9 @@ const CHUNK_AGE: Duration = Duration::from_millis(50);
 
 impl Args {
     pub fn run(&self, console: Console) -> Result<()> {
-        let boards = self.expected_boards();
+        let boards = self.expected_boards()?;
         if self.format == Format::Svg && self.limit.is_none() && boards > MAX_SVG_BOARDS {
-            let n = self.size;
+            let n = self.n;
             return Err(usage(format!(
                 "n = {n} has over {MAX_SVG_BOARDS} boards, too many for one sheet: add --limit K"
             )));
@@ -82,7 +82,7 @@ impl Args {
             self.write(boards, output, &CancelToken::new(), console)?
         };
         if written == 0 && self.limit != Some(0) {
-            let n = self.size;
+            let n = self.n;
             console.note(format_args!(
                 "There is no solution: any {n} queens on a {n} by {n} board attack each other."
             ));
@@ -92,14 +92,13 @@ impl Args {
     }
 
     /// How many boards will be written, for the layout of a sheet and for the progress bar only.
-    fn expected_boards(&self) -> u64 {
-        let n = self.size.get();
+    fn expected_boards(&self) -> Result<u64> {
+        // The empty board has one solution and one family, as n = 1 has.
+        let subject = Counter::new(self.n.max(1)).subject()?;
         let published =
-            if self.unique { published_unique(n.max(1)) } else { published_solutions(n) };
-        published
-            .and_then(|count| count.try_into().ok())
-            .unwrap_or(u64::MAX)
-            .min(self.limit.unwrap_or(u64::MAX))
+            if self.unique { subject.published_unique() } else { subject.published_solutions() };
+        let all = published.and_then(|count| count.try_into().ok()).unwrap_or(u64::MAX);
+        Ok(all.min(self.limit.unwrap_or(u64::MAX)))
     }
 
     /// Returns the number of boards written.
@@ -110,26 +109,26 @@ impl Args {
         cancel: &CancelToken,
         console: Console,
     ) -> Result<u64> {
-        let n = self.size.get();
+        let n = self.n;
         let mut writer = self.format.writer(n, expected, output.is_stdout());
         let display =
             (!output.is_stdout()).then(|| ProgressDisplay::new(console, format!("n = {n}")));
         let mut solutions = match self.method {
-            Search::Backtrack => Box::new(by_masks(self.size)) as Box<dyn Iterator<Item = _>>,
-            Search::Rows => Box::new(by_rows(self.size)),
+            Search::Backtrack => queens::solutions(n)?,
+            Search::Rows => Solutions::by_rows(n)?,
         };
         let (mut chunk, mut written, mut chunk_started) = (Vec::new(), 0, Instant::now());
         while Some(written) != self.limit {
-            match solutions.next() {
-                None => break,
+            match solutions.search_briefly() {
+                Poll::Ready(None) => break,
                 // The least of a family has its first queen in the left half.
-                Some(Step::Found(solution))
+                Poll::Ready(Some(solution))
                     if self.unique
                         && solution.columns().next().is_some_and(|first| 2 * first >= n) =>
                 {
                     break;
                 }
-                Some(Step::Found(solution)) => {
+                Poll::Ready(Some(solution)) => {
                     if !self.unique || solution.is_canonical() {
                         writer.board(&solution, written, &mut chunk);
                         written += 1;
@@ -138,8 +137,8 @@ impl Args {
                         continue;
                     }
                 }
-                Some(Step::Searching) if chunk_started.elapsed() < CHUNK_AGE => continue,
-                Some(Step::Searching) => {}
+                Poll::Pending if chunk_started.elapsed() < CHUNK_AGE => continue,
+                Poll::Pending => {}
             }
             if cancel.is_cancelled() {
                 return Err(queens::Error::Cancelled.into());

@@ -1,25 +1,27 @@
 //! `queens verify`.
 
+use std::hash::{BuildHasher, RandomState};
 use std::path::PathBuf;
 
 use anyhow::{Result, anyhow};
-use queens::internal::checkpoint::{Dispute, Folders, Scope, Verification};
-use queens::internal::{Route, Shard, backend_for, selected_cost};
+use queens::checkpoint::{CheckpointError, Scope, Shard, Verification};
+use queens::{Counter, Error};
 
-use super::launch::Launch;
-use super::records;
-use crate::args::{LongRunOptions, SimdOption, ThreadsOption, examples};
-use crate::exit::usage;
-use crate::output::print;
+use crate::exit::{incomplete_or_failed, usage};
+use crate::narrator::Narrator;
+use crate::options::{LongRunOptions, ReportFormat, SimdOption, ThreadsOption, examples};
+use crate::output::{print, print_json};
+use crate::reports::verification::Report;
 use crate::signals::Stopper;
-use crate::terminal::{Console, human};
+use crate::terminal::{Console, human, shell};
 
-/// Compute recorded units again on their mirror image, and record that too
+/// Compute recorded units again on their mirror image, and check the total
 #[derive(clap::Args)]
 #[command(help_template = examples!(
     "queens count 18 --checkpoint q18",
     "queens verify q18 --sample 10",
     "queens verify q18 --all --shard 0/2",
+    "queens verify q18 --fresh --sample 30",
 ))]
 pub struct Args {
     /// The checkpoint folder
@@ -36,9 +38,9 @@ pub struct Args {
     )]
     sample: u64,
 
-    /// Picks the sample
-    #[arg(long, default_value_t = 0, conflicts_with_all = ["host", "all"], allow_negative_numbers = true)]
-    seed: u64,
+    /// Picks the sample [default: 0, and with --fresh a random one]
+    #[arg(long, conflicts_with_all = ["host", "all"], allow_negative_numbers = true)]
+    seed: Option<u64>,
 
     /// Verify the units that this host has computed
     #[arg(long, value_name = "NAME", group = "scope")]
@@ -47,6 +49,14 @@ pub struct Args {
     /// Verify every unit
     #[arg(long, group = "scope")]
     all: bool,
+
+    /// Audit the folder: believe nothing in it, compute every chosen unit, and write nothing
+    #[arg(long)]
+    fresh: bool,
+
+    /// How to print what was found
+    #[arg(long, value_enum, default_value = "text", ignore_case = true)]
+    format: ReportFormat,
 
     #[command(flatten)]
     threads: ThreadsOption,
@@ -60,83 +70,63 @@ pub struct Args {
 
 impl Args {
     pub fn run(&self, console: Console) -> Result<()> {
-        let stopper = Stopper::install()?;
-        stopper.stop_within(self.long_run.time_limit)?;
-        let shard = self.long_run.shard()?.unwrap_or(Shard::WHOLE);
-        let mut verification =
-            Verification::new(&Folders::open(&[&self.folder])?, &self.scope(), shard)?;
-        records::warn_of_damage(&verification.ledger.damage, console);
-        self.check_host(&verification)?;
-
-        let pending: Vec<u64> = verification.pending().collect();
-        let outcome = self.compute(&mut verification, &pending, &stopper, console);
-        // What has been found is reported even if the run was cut short.
-        let findings: Vec<&Dispute> = verification.findings().collect();
-        let printed = print(findings.iter().map(|dispute| describe(dispute)).collect::<String>());
-        if !findings.is_empty() {
-            if let Err(error) = outcome {
-                console.always(format_args!(
-                    "{:#}",
-                    stopper.explain(error, &records::how_to_resume())
-                ));
-            }
-            return Err(anyhow!(
-                "found wrong values for {}",
-                human::plural(findings.len(), "unit")
+        if self.fresh && self.long_run.time_limit.is_some() {
+            return Err(usage(
+                "--fresh saves nothing, so it cannot stop at a --time-limit and go on. For a long \
+                 audit, count again in a new folder, and compare the digests of `queens status`",
             ));
         }
-        outcome.map_err(|error| stopper.explain(error, &records::how_to_resume()))?;
-        printed?;
-        let (chosen, now) = (human::plural(verification.chosen.len(), "unit"), pending.len());
-        print(format!("Verified {chosen} ({now} in this run): both routes agree.\n"))
+        let stopper = Stopper::install()?;
+        stopper.stop_within(self.long_run.time_limit)?;
+        let (scope, shard) = (self.scope(), self.long_run.shard()?.unwrap_or(Shard::WHOLE));
+        let seed = if let Scope::Sample { seed, .. } = scope { Some(seed) } else { None };
+        let consequence =
+            if self.fresh { "The audit is unfinished.".into() } else { shell::how_to_resume() };
+        let explain = |error| stopper.explain(error, &consequence);
+
+        let counter = Counter::from_checkpoint(&self.folder, move |warning| console.warn(warning));
+        let counter = counter.map_err(|error| self.incomplete(error))?;
+        let counter =
+            self.threads.apply(self.simd.apply(counter))?.cancel_token(stopper.cancel.clone());
+        let check = if self.fresh { Counter::audit } else { Counter::verify };
+        let found = check(&Narrator::new(console, None, "").follow(counter), &scope, shard);
+        let mut found = found.map_err(explain)?;
+
+        let report = Report { found: &found, fresh: self.fresh, seed, shard };
+        let printed = match self.format {
+            ReportFormat::Text => print(report.text()),
+            ReportFormat::Json => print_json(&report.json()),
+        };
+        if let Some(error) = found.stopped.take() {
+            console.always(format_args!("{:#}", explain(error)));
+        }
+        self.verdict(found).and(printed)
     }
 
     fn scope(&self) -> Scope {
+        // A drawn seed has 53 bits, which a reader of JSON keeps whole.
+        let drawn = || if self.fresh { RandomState::new().hash_one(()) >> 11 } else { 0 };
         match &self.host {
             Some(host) => Scope::Host(host.clone()),
             None if self.all => Scope::All,
-            None => Scope::Sample { size: self.sample, seed: self.seed },
+            None => Scope::Sample { size: self.sample, seed: self.seed.unwrap_or_else(drawn) },
         }
     }
 
-    /// A misspelt host would otherwise pass with nothing verified.
-    fn check_host(&self, Verification { hosts, .. }: &Verification) -> Result<()> {
-        match &self.host {
-            Some(host) if !hosts.iter().any(|known| known.eq_ignore_ascii_case(host)) => {
-                Err(usage(format!("no unit is from the host {host:?}: the hosts are {hosts:?}")))
+    /// Only an audit has an exit code for a count that lacks units.
+    fn incomplete(&self, error: Error) -> anyhow::Error {
+        if self.fresh { incomplete_or_failed(error) } else { error.into() }
+    }
+
+    fn verdict(&self, Verification { findings, count, .. }: Verification) -> Result<()> {
+        use CheckpointError::{Disputed, Incomplete};
+        match count {
+            _ if !findings.is_empty() => {
+                Err(anyhow!("found wrong values for {}", human::plural(findings.len(), "unit")))
             }
-            _ => Ok(()),
+            // Other shards may still be counting, or settling their disputes.
+            Err(Error::Checkpoint(Incomplete(_) | Disputed(_))) if !self.fresh => Ok(()),
+            count => count.map(drop).map_err(|error| self.incomplete(error)),
         }
     }
-
-    fn compute(
-        &self,
-        verification: &mut Verification,
-        pending: &[u64],
-        stopper: &Stopper,
-        console: Console,
-    ) -> Result<()> {
-        let job = &verification.ledger.job();
-        let backend = backend_for(job.method(), self.simd.get())?;
-        if pending.is_empty() {
-            return Ok(());
-        }
-        let cost = selected_cost(job, &|unit| {
-            pending.binary_search(&unit).is_ok().then_some(Route::Flipped)
-        });
-        let (threads, cancel) = (self.threads.threads, &stopper.cancel);
-        let launch =
-            Launch { job, backend, threads, cancel, console, cost, cost_before: 0.0, advice: "" };
-        Ok(launch.run(|runner| {
-            verification.run(runner, &self.folder, &records::origin(backend.simd()))
-        })??)
-    }
-}
-
-fn describe(dispute: &Dispute) -> String {
-    let Some(winner) = dispute.winner() else {
-        return format!("{dispute}; none of them counts yet\n");
-    };
-    let wrong = dispute.claims.iter().filter(|claim| claim.tally != winner);
-    wrong.map(|claim| format!("unit {} is {}, not {claim}\n", dispute.unit, winner.value)).collect()
 }

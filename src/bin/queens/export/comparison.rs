@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-use queens::internal::scaling::{Mode, Ratio, Report, median};
+use crate::scaling::{Mode, Ratio, Report, median};
 
 use super::{Page, summary};
 use crate::terminal::{Table, human};

@@ -1,7 +1,7 @@
 //! The CSV export: one row for each result, with the same columns in every mode.
 
+use crate::scaling::Report;
 use anyhow::Result;
-use queens::internal::scaling::Report;
 use serde::Serialize;
 
 #[derive(Serialize)]

@@ -1,6 +1,7 @@
 //! The Markdown export.
 
-use super::page::{Page, printable};
+use super::page::Page;
+use crate::terminal::printable;
 
 pub fn page(Page { facts, table, sentences, warnings }: &Page) -> String {
     let row = |cells: &Vec<String>| {

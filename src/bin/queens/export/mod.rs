@@ -58,8 +58,8 @@ impl<T> Exports<T> {
 
 /// A sweep on a machine of 128 cores with hyperthreads, from each step's threads and median time.
 #[cfg(test)]
-pub fn made_up_sweep(steps: &[(usize, f64)]) -> queens::internal::scaling::Report {
-    use queens::internal::scaling::{Machine, Mode, Report, Row};
+pub fn made_up_sweep(steps: &[(usize, f64)]) -> crate::scaling::Report {
+    use crate::scaling::{Machine, Mode, Report, Row};
     let times = |median: f64| [0.98, 0.99, 1.0, 1.01, 1.02].map(|noise| noise * median);
     let one_thread = steps.iter().find(|step| step.0 == 1).map(|step| times(step.1));
     let row = |&(threads, median)| {

@@ -1,6 +1,6 @@
 //! What a person reads about benchmarks, before it is laid out as text or Markdown.
 
-use crate::terminal::{Table, facts};
+use crate::terminal::{Table, facts, printable};
 
 pub struct Page {
     pub facts: Vec<(String, String)>,
@@ -20,9 +20,4 @@ impl Page {
         format!("{}\n{}\n{sentences}", facts(&named), self.table.to_text()).trim_end().to_owned()
             + "\n"
     }
-}
-
-/// Text from a file, without what would steer a terminal or be illegal in XML.
-pub fn printable(text: &str) -> String {
-    text.replace(|c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}'), " ")
 }

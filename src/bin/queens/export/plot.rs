@@ -7,8 +7,7 @@ use plotters::coord::ranged1d::{DefaultFormatting, KeyPointHint};
 use plotters::coord::types::RangedCoordf64;
 use plotters::prelude::*;
 
-use super::page::printable;
-use crate::terminal::human;
+use crate::terminal::{human, printable};
 
 const SIZE: (u32, u32) = (880, 420);
 const INK: RGBColor = RGBColor(40, 40, 40);

@@ -1,6 +1,6 @@
 //! The page for one benchmark.
 
-use queens::internal::scaling::{Machine, Mode, Ratio, Report, Row};
+use crate::scaling::{Machine, Mode, Ratio, Report, Row};
 
 use super::Page;
 use crate::terminal::{Table, human};

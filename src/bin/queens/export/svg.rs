@@ -1,7 +1,7 @@
 //! The SVG export: what to plot for each kind of benchmark.
 
+use crate::scaling::{Mode, Report, Row};
 use anyhow::Result;
-use queens::internal::scaling::{Mode, Report, Row};
 
 use super::plot::{Axis, Panel, Point, Series, draw};
 use super::{Comparison, summary};

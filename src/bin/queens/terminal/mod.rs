@@ -2,10 +2,13 @@
 
 pub mod human;
 mod progress;
+pub mod shell;
 mod table;
 
 use std::fmt::Display;
 use std::io::Write;
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::Duration;
 
 pub use progress::ProgressDisplay;
 pub use table::{Table, facts};
@@ -40,6 +43,19 @@ impl Console {
         }
     }
 
+    /// Runs `work`, and shows the note if that has not ended within a moment.
+    pub fn note_if_slow<T>(self, message: &str, work: impl FnOnce() -> T) -> T {
+        let (_working, ended) = mpsc::channel::<()>();
+        let message = message.to_owned();
+        // Without a thread there is just no note.
+        let _ = std::thread::Builder::new().spawn(move || {
+            if ended.recv_timeout(Duration::from_millis(500)) == Err(RecvTimeoutError::Timeout) {
+                self.note(message);
+            }
+        });
+        work()
+    }
+
     /// Shown only with `--verbose`.
     pub fn detail(self, message: impl Display) {
         if self.verbose {
@@ -54,4 +70,9 @@ impl Console {
     pub fn is_verbose(self) -> bool {
         self.verbose
     }
+}
+
+/// Text from a file, without what would steer a terminal or be illegal in XML.
+pub fn printable(text: &str) -> String {
+    text.replace(|c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}'), " ")
 }

@@ -2,13 +2,9 @@
 
 use fearless_simd::prelude::*;
 
-use super::MAX_LANES;
 use super::grow::Lists;
-use super::planes::place_of;
+use super::lanes::{MAX_LANES, VACANT, place_of};
 use crate::simd::{Vectors, load, vectorized};
-
-/// An empty place in a lane. It takes every diagonal, so it has no safe square.
-pub const VACANT: u64 = u64::MAX;
 
 /// Placements in rows, of which the k-th holds each lane's k-th placement. The transposition leaves
 /// all places vacant again.

@@ -7,9 +7,8 @@
 
 use fearless_simd::prelude::*;
 
-use super::MAX_LANES;
-use super::deal::{Dealt, VACANT};
-use super::planes::place_of;
+use super::deal::Dealt;
+use super::lanes::{MAX_LANES, VACANT, place_of};
 use crate::bits::{low_bits, ones};
 use crate::simd::{NO_BYTE, Vectors, load, vectorized};
 

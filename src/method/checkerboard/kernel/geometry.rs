@@ -7,7 +7,7 @@
 //! placement's lane.
 
 use super::super::cell::{Colour, Set};
-use super::super::frame::{Frame, MAX_WIDTH, centre_first};
+use super::super::frame::{Frame, MAX_WIDTH};
 use crate::bits::ones;
 use crate::method::unit::Route;
 
@@ -57,7 +57,7 @@ impl Geometry {
     fn centre_out(&self, rows: Set, width: usize) -> Vec<usize> {
         let flip = |row| if self.route == Route::Flipped { width - 1 - row } else { row };
         let mut rows: Vec<usize> = ones(rows).collect();
-        rows.sort_by_key(|&row| centre_first(width, flip(row)));
+        rows.sort_by_key(|&row| ((2 * flip(row) + 1).abs_diff(width), flip(row)));
         rows
     }
 

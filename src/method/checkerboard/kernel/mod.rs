@@ -16,6 +16,7 @@ pub mod deal;
 pub mod fold;
 pub mod geometry;
 pub mod grow;
+pub mod lanes;
 pub mod multiply;
 pub mod phases;
 pub mod planes;
@@ -43,9 +44,6 @@ use slots::{Slots, TailRows};
 use splits::{Head, Splits};
 use table::Row;
 use tail::{Tail, Target};
-
-/// The bytes in the widest vector.
-pub const MAX_LANES: usize = 64;
 
 /// The seeds are grown in batches, of which the largest level has about this many placements.
 /// A quarter of it is a fifth slower, because the lanes get short. More gains nothing.
@@ -247,7 +245,7 @@ impl<V: Vectors> Kernel<V> {
                     tables[target.table.start].add_to_lane(lane, self.dealt.len(lane))
                 });
             }
-            self.dealt.rows(list.placements()).fill(deal::VACANT);
+            self.dealt.rows(list.placements()).fill(lanes::VACANT);
         } else if list.placements() > 0 {
             self.dealt.deal(list, geometry.tag_bits());
             let fold = Fold::apply(self.vectors, &mut self.dealt);

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use fearless_simd::prelude::*;
 
-use super::MAX_LANES;
+use super::lanes::MAX_LANES;
 use super::table::Row;
 use crate::simd::{Vectors, vectorized};
 

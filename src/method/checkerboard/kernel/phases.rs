@@ -2,34 +2,30 @@
 
 use std::hint::black_box;
 
-use super::super::cell::Colour;
-use super::super::class::Class;
-use super::super::frame::Frame;
-use super::super::prepared::Prepared;
 use super::*;
-use crate::method::unit::Route;
-use crate::simd::{Backend, with_vectors};
 
 /// Takes a phase's name, and a function that runs the phase once.
-type Measure<'a> = &'a mut dyn FnMut(&str, &mut dyn FnMut());
+pub type Measure<'a> = &'a mut dyn FnMut(&str, &mut dyn FnMut());
 
-/// Hands `measure` each phase, on typical data from the costliest class of n = 24. Every
-/// instruction set gets as many lanes as it has bytes.
-pub fn for_each_phase(backend: Backend, measure: Measure) {
-    with_vectors!(backend, vectors => phases(vectors, measure));
+/// One table to fill.
+pub struct Example<'a> {
+    pub side: Side<'a>,
+    pub seed_rows: Set,
+    pub grown_rows: Set,
+    pub lanes: &'a [Set],
+    /// The table's row for each choice of odd columns.
+    pub row_of: &'a [u16],
 }
 
-fn phases<V: Vectors>(vectors: V, measure: Measure) {
-    let size = Size::new(24).expect("24 is within the limit");
-    let class = Class::all(size).nth(1).expect("n = 24 has seven classes");
-    let (frame, prepared) = (Frame::new(size), Prepared::new(&class));
-    let geometry = Geometry::new(frame, Colour::Dark, Route::Direct);
-    let side = Side { geometry: &geometry, splits: &prepared.dark.splits };
-    let (lanes, all_lanes) = (&class.even_sets[256..], u64::MAX >> (64 - V::BYTES));
-    let grown = GrownRows::new::<V>(side, frame.place(class.odd_choices[800]));
+/// Hands `measure` each phase, on a head from the middle of the example's.
+pub fn phases<V: Vectors>(vectors: V, example: &Example, measure: Measure) {
+    let &Example { side, seed_rows, grown_rows, lanes, row_of } = example;
+    let (geometry, all_lanes) = (side.geometry, u64::MAX >> (64 - V::BYTES));
+    let grown = GrownRows::new::<V>(side, grown_rows);
     let (head_len, mut kernel) = (side.splits.head_len(), Kernel::new(vectors));
-    let head = &side.splits.levels[head_len][250];
-    let mut table = vec![Row::zero(vectors); prepared.dark.lens[class.keys() - 1]];
+    let heads = &side.splits.levels[head_len];
+    let head = &heads[heads.len() / 3];
+    let mut table = vec![Row::zero(vectors); row_of.len()];
     let targets = [Target { rows: &grown.tail, table: 0..table.len() }];
 
     // Later phases need the output of the earlier ones, even if a filter skips their measurement.
@@ -37,9 +33,7 @@ fn phases<V: Vectors>(vectors: V, measure: Measure) {
         run();
         measure(name, run);
     };
-    phase("seed", &mut || {
-        drop(kernel.seed(side, class.even_sets[330], lanes, all_lanes, &mut |_| Ok(())))
-    });
+    phase("seed", &mut || drop(kernel.seed(side, seed_rows, lanes, all_lanes, &mut |_| Ok(()))));
     kernel.load_batch(side, Batch { number: 0, of: 1 });
     phase("grow", &mut || kernel.grow(side, &grown.rows, 0..head_len - 1, usize::MAX));
     kernel.grow_last(side, head, grown.rows[head_len - 1]);
@@ -57,7 +51,7 @@ fn phases<V: Vectors>(vectors: V, measure: Measure) {
         planes::transpose(vectors, dealt.rows(8 * slabs.len()), slabs, geometry.diagonal_bits())
     });
     phase("multiply", &mut || {
-        let factor = multiply::Factor { table: &table, rows: &prepared.dark.row_of };
+        let factor = multiply::Factor { table: &table, rows: row_of };
         black_box(multiply::multiply(vectors, [factor; 2], 0..factor.rows.len()));
     });
 }

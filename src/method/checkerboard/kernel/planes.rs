@@ -5,7 +5,7 @@
 
 use fearless_simd::prelude::*;
 
-use super::deal::VACANT;
+use super::lanes::VACANT;
 use crate::simd::{Vectors, vectorized};
 
 /// The planes of eight dealt rows. A bit is set where the diagonal is taken.
@@ -33,14 +33,6 @@ pub fn transpose<V: Vectors>(
             }
         }
     });
-}
-
-/// Where in a dealt row a lane's placement must be, for the transposition to bring it to the
-/// lane's byte.
-#[inline(always)]
-pub const fn place_of<V: Vectors>(lane: usize) -> usize {
-    let (block, vector, word) = (lane / 16, lane % 16 / 2, lane % 2);
-    vector * (V::BYTES / 8) + 2 * block + word
 }
 
 /// From one word for each lane to eight vectors, of which the b-th has byte b of every word.

@@ -6,17 +6,12 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::Result;
-use queens::Method;
-use queens::internal::scaling::{
-    Bench, BenchError, LoadWatch, Machine, Mode, Report, Row, Step, Topology, WORKLOAD_VERSION,
-    can_pin,
-};
-use queens::internal::{Size, plan};
+use queens::{Counter, Method};
 
-use super::launch;
-use crate::args::{SimdOption, examples};
 use crate::exit::usage;
 use crate::export::{self, Exports, Page};
+use crate::options::{SimdOption, examples};
+use crate::scaling::{Bench, LoadWatch, Machine, Mode, Report, Row, Step, Topology, can_pin};
 use crate::signals::Stopper;
 use crate::terminal::{Console, ProgressDisplay, human};
 use crate::values::{self, Auto, ThreadSteps};
@@ -31,7 +26,7 @@ use crate::values::{self, Auto, ThreadSteps};
 pub struct Args {
     /// The size of the board; keep the default to compare with other machines
     #[arg(value_name = "N", default_value = "17", value_parser = values::size, allow_negative_numbers = true)]
-    size: Size,
+    n: usize,
 
     /// The numbers of threads, as in 1,2,6 or 1..8 [default: 1, 2, 4, ... up to all CPUs]
     #[arg(short, long, value_name = "STEPS", value_parser = values::thread_steps, allow_hyphen_values = true)]
@@ -86,11 +81,12 @@ const EXPORTS: &str = "Exports (a FILE of - means stdout)";
 impl Args {
     pub fn run(&self, console: Console) -> Result<()> {
         let stopper = Stopper::install()?;
-        let (job, backend) = plan(self.size, self.method.0, self.simd.get(), false)?;
         let (machine, topology) = (Machine::read(), Topology::read());
         let mut steps = self.steps(&machine, &topology)?;
         let most_threads = steps.iter().map(|step| step.threads).max().unwrap_or(1);
-        launch::threads(Some(most_threads), &job, backend, console)?;
+        let counter = self.method.0.into_iter().fold(Counter::new(self.n), Counter::method);
+        let counter = self.simd.apply(counter).cancel_token(stopper.cancel.clone());
+        let workload = counter.threads(most_threads).workload()?;
         let exports = Exports::<Report>::create([
             (&self.export_json, export::json::report),
             (&self.export_csv, export::csv::report),
@@ -99,7 +95,7 @@ impl Args {
         ])?;
 
         let load = LoadWatch::start(topology.ids());
-        let mut bench = Bench::new(&job, backend, &stopper.cancel);
+        let mut bench = Bench::new(&workload);
         let (results, outcome) = match self.stress {
             Some(duration) => stress(&mut bench, &steps[0], duration, console),
             None => self.sweep(&mut bench, &mut steps, console),
@@ -109,11 +105,11 @@ impl Args {
             mode: self.mode(),
             label: self.label.clone(),
             machine,
-            n: self.size.get(),
-            method: job.method().to_string(),
-            workload_version: WORKLOAD_VERSION,
+            n: self.n,
+            method: workload.subject().method().to_string(),
+            workload_version: workload.subject().plan_version(),
             work: bench.work(),
-            simd: backend.simd().to_string(),
+            simd: workload.simd().to_string(),
             pinned: self.pin || self.per_core,
             complete: outcome.is_ok(),
             warnings: Vec::new(),
@@ -122,7 +118,7 @@ impl Args {
         if report.results.is_empty() {
             return outcome.map_err(|error| stopper.explain(error, "No run had finished."));
         }
-        report.warnings = warnings::all(&report, job.units(), load.foreign_share());
+        report.warnings = warnings::all(&report, workload.units(), load.foreign_share());
         let shown = exports.finish(&report, &Page::from(&report), console);
         report.warnings.iter().for_each(|warning| console.warn(warning));
         outcome.map_err(|error| {
@@ -173,8 +169,8 @@ impl Args {
         bench: &mut Bench,
         steps: &mut [Step],
         console: Console,
-    ) -> (Vec<Row>, Result<(), BenchError>) {
-        let display = ProgressDisplay::new(console, format!("bench n = {}", self.size));
+    ) -> (Vec<Row>, Result<()>) {
+        let display = ProgressDisplay::new(console, format!("bench n = {}", self.n));
         let outcome = bench.sweep(steps, self.runs.map(Into::into), &|share| display.update(share));
         let timed = || steps.iter().filter(|step| !step.times.is_empty());
         let one_thread =
@@ -192,7 +188,7 @@ fn stress(
     step: &Step,
     duration: Duration,
     console: Console,
-) -> (Vec<Row>, Result<(), BenchError>) {
+) -> (Vec<Row>, Result<()>) {
     let mut rows = Vec::new();
     let outcome = bench.stress(step, duration, &mut |row| {
         let elapsed = human::time(row.elapsed.unwrap_or(0.0));

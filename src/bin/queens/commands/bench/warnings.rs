@@ -1,6 +1,6 @@
 //! What spoils a benchmark's figures.
 
-use queens::internal::scaling::Report;
+use crate::scaling::Report;
 
 use crate::terminal::human;
 

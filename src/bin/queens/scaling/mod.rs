@@ -6,12 +6,10 @@ mod measure;
 mod report;
 mod statistics;
 mod topology;
-mod workload;
 
 pub use load::LoadWatch;
 pub use machine::Machine;
-pub use measure::{Bench, BenchError, Step};
-pub use report::{Mode, Report, ReportError, Row};
-pub use statistics::{Ratio, median, spread};
+pub use measure::{Bench, Step};
+pub use report::{Mode, Report, Row};
+pub use statistics::{Ratio, median};
 pub use topology::{Topology, can_pin};
-pub use workload::WORKLOAD_VERSION;

@@ -36,7 +36,6 @@ impl Mode {
 
 /// One benchmark. `docs/benchmarking.md` describes the fields.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[expect(missing_docs, reason = "the manual defines the fields, once")]
 pub struct Report {
     pub format_version: u64,
     pub mode: Mode,
@@ -55,7 +54,6 @@ pub struct Report {
 
 /// One step of a sweep, one CPU, or one stretch of a stress test.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[expect(missing_docs, reason = "the manual defines the fields, once")]
 pub struct Row {
     pub threads: usize,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -156,7 +154,7 @@ impl Report {
             Err("its work is out of range")
         } else if rows().any(|row| row.times.is_empty() || !row.times.iter().all(is_time)) {
             Err("a result has no times, or one that is out of range")
-        } else if rows().any(|row| !(1..=crate::MAX_THREADS).contains(&row.threads)) {
+        } else if rows().any(|row| !(1..=queens::MAX_THREADS).contains(&row.threads)) {
             Err("a result's number of threads is out of range")
         } else if self.mode == Mode::PerCore
             && rows().any(|row| row.cpu.is_none_or(|cpu| cpu >= 1 << 20))

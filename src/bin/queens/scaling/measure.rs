@@ -3,14 +3,11 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
+use anyhow::{Context, Result, ensure};
+use queens::Workload;
+
 use super::report::Row;
 use super::topology::pin_to;
-use super::workload::work;
-use crate::count::conclude;
-use crate::method::job::Job;
-use crate::run::{Runner, Threads, build_pool};
-use crate::simd::Backend;
-use crate::{CancelToken, Error};
 
 /// A count is repeated until a sample lasts this long.
 const SHORTEST_SAMPLE: Duration = Duration::from_millis(500);
@@ -18,17 +15,6 @@ const SHORTEST_SAMPLE: Duration = Duration::from_millis(500);
 /// Without a number of runs, a sweep aims at this time, within the limits below.
 const DEFAULT_TIME: Duration = Duration::from_secs(30);
 const DEFAULT_RUNS: std::ops::RangeInclusive<usize> = 3..=30;
-
-/// Why a benchmark stopped early.
-#[derive(Debug, thiserror::Error)]
-pub enum BenchError {
-    /// A count failed, was wrong, or was cancelled.
-    #[error(transparent)]
-    Count(#[from] Error),
-    /// The system refused to bind a thread.
-    #[error("cannot pin threads to the CPUs {0:?}")]
-    Pin(Vec<usize>),
-}
 
 /// One configuration to time, and its timings.
 #[derive(Clone, Debug, PartialEq)]
@@ -41,23 +27,20 @@ pub struct Step {
     pub times: Vec<f64>,
 }
 
-/// Times one job.
+/// Times one count.
 pub struct Bench<'a> {
-    job: &'a Job,
-    backend: Backend,
-    cancel: &'a CancelToken,
+    workload: &'a Workload<'a>,
     solutions: u128,
 }
 
 impl<'a> Bench<'a> {
-    /// A benchmark of `job`.
-    pub fn new(job: &'a Job, backend: Backend, cancel: &'a CancelToken) -> Self {
-        Self { job, backend, cancel, solutions: 0 }
+    pub fn new(workload: &'a Workload) -> Self {
+        Self { workload, solutions: 0 }
     }
 
-    /// The work in one count, once one has run.
+    /// The work in one count, once one has run: its solutions, or 1 where there are none.
     pub fn work(&self) -> f64 {
-        work(self.solutions)
+        self.solutions.max(1) as f64
     }
 
     /// Warms up, and then times every step in each of several rounds, so that a drift of the machine
@@ -68,7 +51,7 @@ impl<'a> Bench<'a> {
         steps: &mut [Step],
         runs: Option<usize>,
         on_run: &dyn Fn(f64),
-    ) -> Result<(), BenchError> {
+    ) -> Result<()> {
         let started = Instant::now();
         for step in steps.iter() {
             self.sample(&start_threads(step)?)?;
@@ -98,7 +81,7 @@ impl<'a> Bench<'a> {
         step: &Step,
         duration: Duration,
         on_window: &mut dyn FnMut(Row),
-    ) -> Result<(), BenchError> {
+    ) -> Result<()> {
         let window = (duration / 20).min(Duration::from_secs(60));
         let (pool, started) = (start_threads(step)?, Instant::now());
         while started.elapsed() < duration {
@@ -122,22 +105,11 @@ impl<'a> Bench<'a> {
     }
 
     /// The seconds for one checked count on all threads of `pool`.
-    fn sample(&mut self, pool: &rayon::ThreadPool) -> Result<f64, Error> {
-        let Self { job, backend, cancel, .. } = *self;
+    fn sample(&mut self, pool: &rayon::ThreadPool) -> Result<f64> {
         pool.install(|| {
-            let runner = Runner {
-                job,
-                backend,
-                threads: Threads::current_pool(),
-                cancel,
-                on_progress: None,
-            };
             let (started, mut counts) = (Instant::now(), 0.0);
             while started.elapsed() < SHORTEST_SAMPLE {
-                let totals = runner.count()?;
-                self.solutions =
-                    conclude(job, totals, backend.simd(), runner.threads.count, started.elapsed())?
-                        .solutions;
+                self.solutions = self.workload.run(pool.current_num_threads())?.solutions;
                 counts += 1.0;
             }
             Ok(started.elapsed().as_secs_f64() / counts)
@@ -146,11 +118,14 @@ impl<'a> Bench<'a> {
 }
 
 /// A pool whose threads are all running, and pinned if the step says so.
-fn start_threads(step: &Step) -> Result<rayon::ThreadPool, BenchError> {
-    let (pool, refused) = (build_pool(step.threads)?, AtomicBool::new(false));
+fn start_threads(step: &Step) -> Result<rayon::ThreadPool> {
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(step.threads).build();
+    let pool = pool.with_context(|| format!("cannot start {} threads", step.threads))?;
+    let refused = AtomicBool::new(false);
     pool.broadcast(|thread| {
         let cpu = step.cpus.iter().cycle().nth(thread.index());
         refused.fetch_or(cpu.is_some_and(|&cpu| !pin_to(cpu)), Ordering::Relaxed);
     });
-    if refused.into_inner() { Err(BenchError::Pin(step.cpus.clone())) } else { Ok(pool) }
+    ensure!(!refused.into_inner(), "cannot pin threads to the CPUs {:?}", step.cpus);
+    Ok(pool)
 }

@@ -1,15 +1,19 @@
 //! The builder that library users count with.
 
+#[cfg(feature = "checkpoint")]
+mod long;
+
 use std::fmt;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use crate::board::Size;
-use crate::count::conclude;
 use crate::method::job::Job;
-use crate::run::{self, Runner, Threads};
-use crate::simd::Backend;
-use crate::{CancelToken, Count, Error, Estimate, Method, Progress, Simd};
+use crate::method::subject::Problem;
+use crate::run::{self, RunOptions};
+use crate::{
+    CancelToken, Count, Error, Estimate, Method, Progress, Simd, Start, Subject, Workload,
+};
 
 /// A count with options. Those that are left out are chosen for speed.
 ///
@@ -39,25 +43,22 @@ use crate::{CancelToken, Count, Error, Estimate, Method, Progress, Simd};
 pub struct Counter<'a> {
     n: usize,
     method: Option<Method>,
-    simd: Option<Simd>,
-    threads: Option<usize>,
     unique: bool,
-    cancel: CancelToken,
-    on_progress: Option<Arc<dyn Fn(Progress) + Send + Sync + 'a>>,
+    options: RunOptions<'a>,
+    #[cfg(feature = "checkpoint")]
+    record: long::Record<'a>,
 }
 
 impl<'a> Counter<'a> {
     /// A count of the solutions on an n by n board.
     pub fn new(n: usize) -> Self {
-        let cancel = CancelToken::new();
         Self {
             n,
             method: None,
-            simd: None,
-            threads: None,
             unique: false,
-            cancel,
-            on_progress: None,
+            options: RunOptions::default(),
+            #[cfg(feature = "checkpoint")]
+            record: long::Record::default(),
         }
     }
 
@@ -68,12 +69,12 @@ impl<'a> Counter<'a> {
 
     /// Sets the instruction set. The default is [`Simd::best`].
     pub fn simd(self, simd: Simd) -> Self {
-        Self { simd: Some(simd), ..self }
+        Self { options: RunOptions { simd: Some(simd), ..self.options }, ..self }
     }
 
     /// Sets the number of threads, from 1 to [`MAX_THREADS`](crate::MAX_THREADS).
     pub fn threads(self, threads: usize) -> Self {
-        Self { threads: Some(threads), ..self }
+        Self { options: RunOptions { threads: Some(threads), ..self.options }, ..self }
     }
 
     /// Sets whether to count the families under rotation and reflection too.
@@ -83,12 +84,20 @@ impl<'a> Counter<'a> {
 
     /// Lets `token` stop the count or the estimate.
     pub fn cancel_token(self, token: CancelToken) -> Self {
-        Self { cancel: token, ..self }
+        Self { options: RunOptions { cancel: token, ..self.options }, ..self }
     }
 
     /// Has `callback` called up to ten times a second, from the counting threads, one at a time.
     pub fn on_progress(self, callback: impl Fn(Progress) + Send + Sync + 'a) -> Self {
-        Self { on_progress: Some(Arc::new(callback)), ..self }
+        Self {
+            options: RunOptions { on_progress: Some(Arc::new(callback)), ..self.options },
+            ..self
+        }
+    }
+
+    /// Has `callback` called before the first unit is computed, with what the run will be like.
+    pub fn on_start(self, callback: impl Fn(&Start) + Send + Sync + 'a) -> Self {
+        Self { options: RunOptions { on_start: Some(Arc::new(callback)), ..self.options }, ..self }
     }
 
     /// Counts.
@@ -96,15 +105,15 @@ impl<'a> Counter<'a> {
     /// # Errors
     ///
     /// If an option is out of range, if threads or memory cannot be had, if the count is cancelled,
-    /// or if its result fails a check.
+    /// if its checkpoint cannot be used, or if its result fails a check.
     pub fn run(&self) -> Result<Count, Error> {
+        #[cfg(feature = "checkpoint")]
+        if let Some(folder) = self.folder() {
+            return folder.count(&self.subject()?, self.unique);
+        }
         let started = Instant::now();
-        let (job, backend) = self.plan()?;
-        let threads = Threads::choose(self.threads, &job, backend)?;
-        let on_progress = self.on_progress.as_deref().map(|callback| callback as _);
-        let totals =
-            Runner { job: &job, backend, threads, cancel: &self.cancel, on_progress }.count()?;
-        conclude(&job, totals, backend.simd(), threads.count, started.elapsed())
+        let job = self.job()?;
+        self.options.start(&job, job.cost(), 0.0)?.count(started)
     }
 
     /// Finds what the count would cost, by timing a sample of it on the calling thread for about
@@ -121,30 +130,39 @@ impl<'a> Counter<'a> {
     ///
     /// As for [`run`](Self::run).
     pub fn estimate(&self, time: Duration, seed: u64) -> Result<Estimate, Error> {
-        let (job, backend) = self.plan()?;
-        run::estimate(&job, backend, time, seed, &self.cancel)
+        let job = self.job()?;
+        let backend = self.options.backend(job.subject().method())?;
+        run::estimate(&job, backend, time, seed, &self.options.cancel)
     }
 
-    fn plan(&self) -> Result<(Job, Backend), Error> {
-        plan(Size::new(self.n)?, self.method, self.simd, self.unique)
+    /// Plans the count without running it. If [`threads`](Self::threads) is set, this checks that
+    /// they have the memory.
+    ///
+    /// # Errors
+    ///
+    /// If an option is out of range, or the memory is short.
+    pub fn workload(&self) -> Result<Workload<'a>, Error> {
+        Workload::new(self.job()?, self.options.clone())
     }
-}
 
-/// Fills in the defaults, and returns the job and what it will really run on.
-pub fn plan(
-    size: Size,
-    method: Option<Method>,
-    simd: Option<Simd>,
-    unique: bool,
-) -> Result<(Job, Backend), Error> {
-    let method =
-        method.unwrap_or_else(|| Method::fastest(size.get(), simd.unwrap_or_else(Simd::best)));
-    Ok((Job::new(size, method, unique), backend_for(method, simd)?))
-}
+    /// What will be counted, with the method that the defaults and a checkpoint leave.
+    ///
+    /// # Errors
+    ///
+    /// If n is out of range, or a checkpoint is unreadable or for another count.
+    pub fn subject(&self) -> Result<Subject, Error> {
+        let problem = Problem::Plain(Size::new(self.n)?);
+        #[cfg(feature = "checkpoint")]
+        if let Some(folder) = self.folder() {
+            return folder.subject_for(problem, self.method);
+        }
+        let simd = self.options.simd.unwrap_or_else(Simd::best);
+        Ok(Subject::new(problem, self.method.unwrap_or_else(|| Method::fastest(self.n, simd))))
+    }
 
-/// What a method really runs on when it is offered an instruction set, or the best.
-pub fn backend_for(method: Method, simd: Option<Simd>) -> Result<Backend, Error> {
-    Backend::try_from(simd.unwrap_or_else(Simd::best)).map(|backend| method.runs_on(backend))
+    fn job(&self) -> Result<Job, Error> {
+        Ok(Job::new(&self.subject()?, self.unique))
+    }
 }
 
 impl fmt::Debug for Counter<'_> {
@@ -152,8 +170,8 @@ impl fmt::Debug for Counter<'_> {
         f.debug_struct("Counter")
             .field("n", &self.n)
             .field("method", &self.method)
-            .field("simd", &self.simd)
-            .field("threads", &self.threads)
+            .field("simd", &self.options.simd)
+            .field("threads", &self.options.threads)
             .field("unique", &self.unique)
             .finish_non_exhaustive()
     }

@@ -19,7 +19,6 @@ pub enum Format {
 #[derive(Serialize)]
 struct Fields {
     n: usize,
-    /// Counts are strings, because a double loses digits from n = 26.
     solutions: String,
     method: String,
     simd: String,
@@ -29,10 +28,12 @@ struct Fields {
     version: &'static str,
     #[serde(skip_serializing_if = "Option::is_none")]
     unique: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    core_seconds: Option<f64>,
 }
 
-impl From<&Count> for Fields {
-    fn from(count: &Count) -> Self {
+impl Fields {
+    fn new(count: &Count, is_recorded: bool) -> Self {
         Self {
             n: count.n,
             solutions: count.solutions.to_string(),
@@ -43,6 +44,7 @@ impl From<&Count> for Fields {
             check: count.check.to_string(),
             version: env!("CARGO_PKG_VERSION"),
             unique: count.unique.map(|unique| unique.to_string()),
+            core_seconds: is_recorded.then_some(count.core_time.as_secs_f64()),
         }
     }
 }
@@ -60,12 +62,14 @@ pub fn computed(outcome: &Result<Count, Error>) -> Option<&Count> {
 pub struct Printer {
     format: Format,
     is_range: bool,
+    /// Whether the count has a checkpoint, and so may be the work of several runs.
+    is_recorded: bool,
     is_first: bool,
 }
 
 impl Printer {
-    pub fn new(format: Format, is_range: bool) -> Self {
-        Self { format, is_range, is_first: true }
+    pub fn new(format: Format, is_range: bool, is_recorded: bool) -> Self {
+        Self { format, is_range, is_recorded, is_first: true }
     }
 
     /// Prints what was computed, and passes on the error of a wrong or missing count.
@@ -81,12 +85,12 @@ impl Printer {
         match self.format {
             Format::Text if self.is_range => print(format!("{} {number}\n", count.n)),
             Format::Text => print(format!("{number}\n")),
-            Format::Json => print_json(&Fields::from(count)),
+            Format::Json => print_json(&Fields::new(count, self.is_recorded)),
             Format::Csv => {
                 let with_header = std::mem::take(&mut self.is_first);
                 let mut csv =
                     csv::WriterBuilder::new().has_headers(with_header).from_writer(Vec::new());
-                csv.serialize(Fields::from(count))?;
+                csv.serialize(Fields::new(count, self.is_recorded))?;
                 print(csv.into_inner()?)
             }
         }

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use queens::Simd;
+use queens::checkpoint::Origin;
 use serde::{Deserialize, Serialize};
 
 use super::topology::{Topology, cpu_file, parse_cpu_list};
@@ -52,7 +54,7 @@ impl Machine {
         // Elsewhere a process sees the whole machine, and `num_cpus` asks the system itself.
         let elsewhere = |count: fn() -> usize| cfg!(any(windows, target_os = "macos")).then(count);
         Self {
-            cpu: Self::cpu_model(),
+            cpu: Origin::here(Simd::best()).cpu,
             physical_cores: cores
                 .map(|cores| cores.len())
                 .or_else(|| elsewhere(num_cpus::get_physical)),
@@ -68,13 +70,5 @@ impl Machine {
             compiler: option_env!("QUEENS_COMPILER").map(Into::into),
             debug_build: cfg!(debug_assertions),
         }
-    }
-
-    /// The CPU model, where Linux names it.
-    pub fn cpu_model() -> Option<String> {
-        let info = std::fs::read_to_string("/proc/cpuinfo").ok()?;
-        let (_, model) =
-            info.lines().find(|line| line.starts_with("model name"))?.split_once(':')?;
-        Some(model.trim().to_owned())
     }
 }

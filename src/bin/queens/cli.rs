@@ -1,0 +1,84 @@
+//! The commands.
+
+use anyhow::Result;
+use clap::error::ErrorKind;
+use clap::{CommandFactory, Parser, Subcommand};
+
+use crate::commands::{
+    bench, compare, count, estimate, help_files, merge, solve, status, unit, verify,
+};
+use crate::options::examples;
+use crate::terminal::Console;
+use crate::values;
+
+/// Count the solutions of the N-Queens puzzle, fast and exactly.
+#[derive(Parser)]
+#[command(name = "queens", version, max_term_width = 100)]
+#[command(help_template = examples!("queens count 12", "queens solve 6", "queens estimate 24 --time 1s"))]
+#[command(after_help = "Exit codes: 0 done, 1 a wrong result or another failure, 2 bad usage, \
+                        3 incomplete, 130 Ctrl-C, 143 SIGTERM.")]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+
+    /// Print only results, warnings and errors
+    #[arg(short, long, global = true, conflicts_with = "verbose", display_order = 900)]
+    pub quiet: bool,
+
+    /// Also say what runs, and how long it took
+    #[arg(short, long, global = true, display_order = 901)]
+    pub verbose: bool,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    Count(count::Args),
+    Solve(solve::Args),
+    Estimate(estimate::Args),
+    Status(status::Args),
+    Verify(verify::Args),
+    Unit(unit::Args),
+    Merge(merge::Args),
+    Bench(bench::Args),
+    Compare(compare::Args),
+    Completions(help_files::Completions),
+    Man(help_files::Man),
+}
+
+impl Cli {
+    pub fn run(&self, console: Console) -> Result<()> {
+        match &self.command {
+            Command::Count(args) => args.run(console),
+            Command::Solve(args) => args.run(console),
+            Command::Estimate(args) => args.run(console),
+            Command::Status(args) => args.run(console),
+            Command::Verify(args) => args.run(console),
+            Command::Unit(args) => args.run(console),
+            Command::Merge(args) => args.run(console),
+            Command::Bench(args) => args.run(console),
+            Command::Compare(args) => args.run(console),
+            Command::Completions(args) => args.run(Self::command()),
+            Command::Man(args) => args.run(Self::command()),
+        }
+    }
+
+    pub fn parse_or_exit() -> Self {
+        Self::try_parse().unwrap_or_else(|error| {
+            let words: Vec<_> = std::env::args_os()
+                .skip(1)
+                .map(|word| word.to_string_lossy().into_owned())
+                .collect();
+            let command = words.iter().find(|word| !word.starts_with('-'));
+            if error.kind() == ErrorKind::InvalidSubcommand
+                && command.is_some_and(|word| values::sizes(word).is_ok())
+            {
+                let hint = format!(
+                    "a command is missing: did you mean `queens count {}`?",
+                    words.join(" ")
+                );
+                Self::command().error(ErrorKind::InvalidSubcommand, hint).exit();
+            }
+            error.exit()
+        })
+    }
+}

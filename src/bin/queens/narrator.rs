@@ -1,0 +1,79 @@
+//! Telling the user about a run: what it is, a warning if it will be long, and its progress.
+
+use std::path::Path;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+use queens::{Counter, Start};
+
+use crate::scaling::Machine;
+use crate::terminal::{Console, ProgressDisplay, human};
+
+/// A run that takes about an hour or more says so. The forecast is rough, and a needless warning
+/// does less harm than a missing one.
+const LONG: Duration = Duration::from_secs(42 * 60);
+
+/// Follows one run. The progress bar goes when this is dropped.
+pub struct Narrator<'a> {
+    console: Console,
+    /// The folder that a count resumes from.
+    folder: Option<&'a Path>,
+    /// What to tell the user if the run will be long.
+    advice: &'a str,
+    display: Mutex<Option<ProgressDisplay>>,
+}
+
+impl<'a> Narrator<'a> {
+    pub fn new(console: Console, folder: Option<&'a Path>, advice: &'a str) -> Self {
+        Self { console, folder, advice, display: Mutex::new(None) }
+    }
+
+    /// Has `counter` report here.
+    pub fn follow<'c>(&'c self, counter: Counter<'c>) -> Counter<'c> {
+        counter
+            .on_start(|start| self.announce(start))
+            .on_progress(|now| self.display().iter().for_each(|bar| bar.update(now.fraction)))
+            .on_warning(|warning| self.console.warn(warning))
+    }
+
+    fn display(&self) -> MutexGuard<'_, Option<ProgressDisplay>> {
+        self.display.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn announce(&self, start: &Start) {
+        let (console, threads) = (self.console, human::plural(start.threads, "thread"));
+        if let Some(folder) = self.folder.filter(|_| start.done_before > 0.0) {
+            let done = human::percent_done(start.done_before);
+            console.note(format_args!("Resuming from {} at {done}.", folder.display()));
+        }
+        if start.threads < start.threads_wanted {
+            let (wanted, each) =
+                (start.threads_wanted, human::bytes(start.memory_bytes_per_thread));
+            console.warn(format_args!(
+                "memory is short: using {threads} instead of {wanted}, at {each} each"
+            ));
+        }
+        if console.is_verbose() {
+            self.describe(start, &threads);
+        }
+        let forecast = if console.is_quiet() { None } else { start.forecast(LONG) };
+        if let Some(time) = forecast.map(human::time) {
+            console.note(
+                format!("This will take roughly {time} on {threads}. {}", self.advice).trim_end(),
+            );
+        }
+        let display = ProgressDisplay::new(console, format!("n = {}", start.subject.n()));
+        *self.display() = Some(display.resuming_at(start.done_before).expecting(forecast));
+    }
+
+    fn describe(&self, Start { subject, simd, units, .. }: &Start, threads: &str) {
+        let (n, method, units) = (subject.n(), subject.method(), human::plural(*units, "unit"));
+        self.console.detail(format_args!("n = {n}: {method} on {simd}, {units}, {threads}"));
+        let Machine { usable_cores, logical_cores, .. } = Machine::read();
+        if let Some(all) = logical_cores.filter(|&all| usable_cores < all) {
+            self.console.detail(format_args!(
+                "This process is bound to {usable_cores} of the machine's {all} CPUs."
+            ));
+        }
+    }
+}

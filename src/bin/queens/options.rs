@@ -1,0 +1,99 @@
+//! The options that several commands share.
+
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use queens::checkpoint::Shard;
+use queens::{Counter, Method, Simd};
+
+use crate::launcher;
+use crate::values::{self, Auto};
+
+/// The help text of a command: its examples first.
+macro_rules! examples {
+    ($($line:literal),+ $(,)?) => {
+        concat!("Examples:\n", $("  ", $line, "\n",)+ "\n{about-with-newline}\n{usage-heading} {usage}\n\n{all-args}{after-help}")
+    };
+}
+pub(crate) use examples;
+
+/// The instruction set.
+#[derive(clap::Args)]
+pub struct SimdOption {
+    /// The instruction set
+    #[arg(long, value_name = "SET", default_value = "auto", value_parser = values::simd(), ignore_case = true)]
+    simd: Auto<Simd>,
+}
+
+impl SimdOption {
+    pub fn apply<'a>(&self, counter: Counter<'a>) -> Counter<'a> {
+        self.simd.0.into_iter().fold(counter, Counter::simd)
+    }
+}
+
+/// The method and the instruction set.
+#[derive(clap::Args)]
+pub struct MethodOptions {
+    /// How to count; auto takes the fastest
+    #[arg(long, default_value = "auto", value_parser = values::method(), ignore_case = true)]
+    method: Auto<Method>,
+
+    #[command(flatten)]
+    simd: SimdOption,
+}
+
+impl MethodOptions {
+    pub fn apply<'a>(&self, counter: Counter<'a>) -> Counter<'a> {
+        self.method.0.into_iter().fold(self.simd.apply(counter), Counter::method)
+    }
+}
+
+/// The number of threads.
+#[derive(clap::Args)]
+pub struct ThreadsOption {
+    /// The number of threads [default: RAYON_NUM_THREADS, else all usable CPUs]
+    #[expect(clippy::doc_markdown, reason = "this is help text")]
+    #[arg(short, long, value_name = "T", value_parser = values::threads, allow_negative_numbers = true)]
+    threads: Option<usize>,
+}
+
+impl ThreadsOption {
+    pub fn apply<'a>(&self, counter: Counter<'a>) -> Result<Counter<'a>> {
+        match self.threads {
+            Some(threads) => Ok(counter.threads(threads)),
+            None => default_threads().map(|_| counter),
+        }
+    }
+}
+
+/// Of the sources of the default, only the variable can be out of range.
+pub fn default_threads() -> Result<usize> {
+    queens::default_threads().context("RAYON_NUM_THREADS is too large")
+}
+
+/// The options of runs that are spread over machines, or over time.
+#[derive(clap::Args)]
+#[group(id = "long_run")]
+#[command(next_help_heading = "Long runs")]
+pub struct LongRunOptions {
+    /// Compute only the I-th of K shares, from 0; `auto` takes both numbers from mpirun or srun
+    #[arg(long, value_name = "I/K", value_parser = values::shard, allow_hyphen_values = true)]
+    shard: Option<Auto<Shard>>,
+
+    /// Stop within this time and exit 3, as in 11h30m, 11:30:00 or 1-12:00:00
+    #[arg(long, value_name = "TIME", value_parser = values::duration, allow_hyphen_values = true)]
+    pub time_limit: Option<Duration>,
+}
+
+impl LongRunOptions {
+    pub fn shard(&self) -> Result<Option<Shard>> {
+        self.shard.map(|Auto(shard)| shard.map_or_else(launcher::shard, Ok)).transpose()
+    }
+}
+
+/// The output of a command that prints one report.
+#[derive(Clone, Copy, clap::ValueEnum)]
+pub enum ReportFormat {
+    Text,
+    Json,
+}

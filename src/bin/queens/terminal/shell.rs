@@ -1,0 +1,18 @@
+//! Commands for the user to paste into a shell.
+
+/// A word as a POSIX shell takes it.
+pub fn quoted(word: &str) -> String {
+    if !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || "-_./:=,+@".contains(c)) {
+        return word.to_owned();
+    }
+    format!("'{}'", word.replace('\'', r"'\''"))
+}
+
+/// Tells the user how to go on after a stop.
+pub fn how_to_resume() -> String {
+    let words = std::env::args_os().map(|word| quoted(&word.to_string_lossy()));
+    format!(
+        "The finished units are saved. To resume, run the same command again:\n  {}",
+        words.collect::<Vec<_>>().join(" ")
+    )
+}

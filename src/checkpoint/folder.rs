@@ -1,0 +1,133 @@
+//! A count that is recorded in a folder: starting it, and resuming it.
+
+use std::path::Path;
+use std::time::Instant;
+
+use super::error::CheckpointError;
+use super::ledger::Ledger;
+use super::listing::Listing;
+use super::reader::{self, Found};
+use super::warning::{SILENT, Warn, Warning};
+use super::writer::Writer;
+use crate::method::job::Job;
+use crate::method::subject::Problem;
+use crate::method::unit::Route;
+use crate::run::{Effort, RunOptions, Runner, Shard, cost_of};
+use crate::{Count, Error, Method, Subject};
+
+/// A checkpoint folder, and how to run the units for it.
+pub struct Folder<'a> {
+    pub path: &'a Path,
+    pub options: &'a RunOptions<'a>,
+    pub warn: Warn<'a>,
+}
+
+/// What a folder has after a run.
+struct Resumed<'a> {
+    ledger: Ledger,
+    /// What computed the missing units, if there were any.
+    runner: Option<Runner<'a>>,
+    /// See [`Folder::vanished`].
+    vanished: u64,
+}
+
+impl Folder<'_> {
+    /// What a folder counts. If that fails, `warn` hears what was left out.
+    pub fn subject_in(path: &Path, warn: Warn) -> Result<Subject, CheckpointError> {
+        let listing = Listing::of(&[path])?;
+        reader::subject(&listing).inspect_err(|_| listing.warn(warn))
+    }
+
+    /// The folder's own subject, if that is the count asked for, or that of a new count.
+    pub fn subject_for(&self, problem: Problem, method: Option<Method>) -> Result<Subject, Error> {
+        let listing = Listing::of_new_or_old(self.path)?;
+        let candidates = Subject::all_plain().chain(Subject::all_for(problem.clone()));
+        let new = |problem: Problem| {
+            let method = method.unwrap_or_else(|| Method::portable(problem.n()));
+            Subject::new(problem, method)
+        };
+        match reader::find_subject(&listing, candidates)? {
+            Found::Subject(found, _)
+                if *found.problem() == problem
+                    && method.is_none_or(|own| own == found.method()) =>
+            {
+                Ok(found)
+            }
+            Found::Subject(found, path) => {
+                Err(CheckpointError::OtherCount { path, found, expected: new(problem) }.into())
+            }
+            Found::Unknown(unsound) if unsound.may_hold_work() => {
+                Err(CheckpointError::from(unsound).into())
+            }
+            _ => Ok(new(problem)),
+        }
+    }
+
+    /// Computes the units that the folder lacks, and adds up all.
+    pub fn count(&self, subject: &Subject, unique: bool) -> Result<Count, Error> {
+        let (started, job) = (Instant::now(), Job::new(subject, unique));
+        // The ledger still has any units that vanished, so the result stands.
+        let Resumed { ledger, runner, .. } = self.resume(&job, Shard::WHOLE)?;
+        let mut effort = Effort { elapsed: started.elapsed(), ..ledger.recorded_effort() };
+        if let Some(runner) = runner {
+            (effort.simd, effort.threads) = (runner.backend.simd(), runner.threads.count);
+        }
+        ledger.count(&job, effort)
+    }
+
+    /// Computes the units of a shard that the folder lacks.
+    pub fn count_shard(&self, subject: &Subject, unique: bool, shard: Shard) -> Result<(), Error> {
+        match self.resume(&Job::new(subject, unique), shard)?.vanished {
+            0 => Ok(()),
+            units => Err(CheckpointError::Vanished(units).into()),
+        }
+    }
+
+    fn resume<'r>(&'r self, job: &'r Job, shard: Shard) -> Result<Resumed<'r>, Error> {
+        // A bad option is refused even if nothing is left to compute.
+        self.options.backend(job.subject().method())?;
+        let listing = Listing::of_new_or_old(self.path)?;
+        listing.warn(self.warn);
+        let mut ledger = Ledger::load(&listing, job.subject(), self.warn)?;
+        ledger.expect_undisputed()?;
+
+        let missing: Vec<bool> =
+            (0..job.units()).map(|unit| shard.holds(unit) && !ledger.has(unit)).collect();
+        if !missing.contains(&true) {
+            return Ok(Resumed { ledger, runner: None, vanished: 0 });
+        }
+        let cost = cost_of(job, |unit| missing[unit as usize]);
+        let cost_before = cost_of(job, |unit| shard.holds(unit) && ledger.has(unit));
+        let runner = self.options.start(job, cost, cost_before)?;
+        let select = |unit: u64| missing[unit as usize].then_some(Route::Direct);
+        let mut writer = Writer::new(&runner, self.path, &listing, self.warn)?;
+        let outcome = writer.record(&runner, &select, &mut ledger);
+        let vanished = self.vanished(&listing, job, |now, unit| {
+            shard.holds(unit) && ledger.has(unit) && !now.has(unit)
+        });
+        outcome?;
+        Ok(Resumed { ledger, runner: Some(runner), vanished: vanished? })
+    }
+
+    /// If files of earlier runs have gone since `before`, reads the folder again, and warns of the
+    /// units that are lost by that. A merge loses none. Returns their number.
+    pub(super) fn vanished(
+        &self,
+        before: &Listing,
+        job: &Job,
+        is_lost: impl Fn(&Ledger, u64) -> bool,
+    ) -> Result<u64, Error> {
+        if before.is_intact() {
+            return Ok(0);
+        }
+        let now = Ledger::load(&Listing::of_new_or_old(self.path)?, job.subject(), SILENT)?;
+        let lost = (0..job.units()).filter(|&unit| is_lost(&now, unit)).count() as u64;
+        if lost > 0 {
+            (self.warn)(&Warning::new(format_args!(
+                "{} no longer has the records of {lost} unit(s) that it had when this run began",
+                self.path.display()
+            )));
+        }
+        Ok(lost)
+    }
+}

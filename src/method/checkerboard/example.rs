@@ -1,0 +1,29 @@
+//! Typical work for the kernel, for the benchmarks of its phases.
+
+use super::cell::Colour;
+use super::class::Class;
+use super::frame::Frame;
+use super::kernel::Side;
+use super::kernel::geometry::Geometry;
+use super::kernel::phases::{Example, Measure, phases};
+use super::prepared::Prepared;
+use crate::board::Size;
+use crate::method::unit::Route;
+use crate::simd::{Backend, with_vectors};
+
+/// Hands `measure` each phase, on typical data from the costliest class of n = 24. Every
+/// instruction set gets as many lanes as it has bytes.
+pub fn for_each_phase(backend: Backend, measure: Measure) {
+    let size = Size::new(24).expect("24 is within the limit");
+    let class = Class::all(size).nth(1).expect("n = 24 has seven classes");
+    let (frame, prepared) = (Frame::new(size), Prepared::new(&class));
+    let geometry = Geometry::new(frame, Colour::Dark, Route::Direct);
+    let example = Example {
+        side: Side { geometry: &geometry, splits: &prepared.dark.splits },
+        seed_rows: class.even_sets[330],
+        grown_rows: frame.place(class.odd_choices[800]),
+        lanes: &class.even_sets[256..],
+        row_of: &prepared.dark.row_of,
+    };
+    with_vectors!(backend, vectors => phases(vectors, &example, measure));
+}

@@ -1,0 +1,80 @@
+//! What is known about a run as it starts.
+
+use std::fmt;
+use std::time::Duration;
+
+use super::estimate::estimate;
+use super::runner::Runner;
+use crate::method::job::Job;
+use crate::{Simd, Subject};
+
+/// The cost model is for a fast core with wide vectors. No run is slower than this many times that.
+const MODEL_MARGIN: f64 = 60.0;
+
+/// How long a forecast may take.
+const FORECAST_TIME: Duration = Duration::from_millis(500);
+
+/// A run that is about to compute its first unit. See [`Counter::on_start`](crate::Counter::on_start).
+#[non_exhaustive]
+pub struct Start<'a> {
+    /// What it counts.
+    pub subject: &'a Subject,
+    /// The instruction set that it runs on.
+    pub simd: Simd,
+    /// The number of work units in the whole count.
+    pub units: u64,
+    /// The number of its threads.
+    pub threads: usize,
+    /// How many it would have had, had memory allowed.
+    pub threads_wanted: usize,
+    /// The memory that is set aside for each thread.
+    pub memory_bytes_per_thread: u64,
+    /// The share of its work that a checkpoint has already, from 0 to 1.
+    pub done_before: f64,
+    runner: &'a Runner<'a>,
+    cost: f64,
+}
+
+impl<'a> Start<'a> {
+    /// `cost` is that of the run's units, and `cost_before` that of the units which it can skip.
+    pub(super) fn new(runner: &'a Runner<'a>, cost: f64, cost_before: f64) -> Self {
+        let Runner { job, backend, threads, .. } = *runner;
+        Self {
+            subject: job.subject(),
+            simd: backend.simd(),
+            units: job.units(),
+            threads: threads.count,
+            threads_wanted: threads.wanted,
+            memory_bytes_per_thread: job.scratch_bytes(backend),
+            done_before: if cost_before > 0.0 { cost_before / (cost_before + cost) } else { 0.0 },
+            runner,
+            cost,
+        }
+    }
+
+    /// Roughly the run's wall time in seconds, if that is `at_least` so long. This takes half a
+    /// second, and no time for a run that is clearly shorter.
+    pub fn forecast(&self, at_least: Duration) -> Option<f64> {
+        let Runner { backend, cancel, .. } = *self.runner;
+        let (cores, at_least) = (self.threads.min(num_cpus::get()) as f64, at_least.as_secs_f64());
+        if self.cost * MODEL_MARGIN / cores < at_least {
+            return None;
+        }
+        // The cost model, scaled by how this machine compares with it.
+        let sampled = Job::new(&self.subject.quick_to_sample(), false);
+        let found = estimate(&sampled, backend, FORECAST_TIME, 0, cancel).ok()?;
+        Some(self.cost * found.core_seconds / sampled.cost() / cores)
+            .filter(|&time| time >= at_least)
+    }
+}
+
+impl fmt::Debug for Start<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Start")
+            .field("subject", &self.subject)
+            .field("simd", &self.simd)
+            .field("threads", &self.threads)
+            .field("done_before", &self.done_before)
+            .finish_non_exhaustive()
+    }
+}

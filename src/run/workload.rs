@@ -1,0 +1,103 @@
+//! A count that is planned once and run many times.
+
+use std::fmt;
+use std::time::Instant;
+
+use super::options::RunOptions;
+use super::runner::{Runner, cost_of};
+use super::threads::{self, Threads};
+use crate::method::job::Job;
+use crate::method::unit::{Route, Tally};
+use crate::simd::Backend;
+use crate::{Count, Error, Simd, Subject};
+
+/// A count, cut into its work units: to time it without the planning, or to look at one unit. See
+/// [`Counter::workload`](crate::Counter::workload).
+///
+/// ```
+/// let workload = queens::Counter::new(8).workload()?;
+/// assert_eq!((workload.units(), workload.run(2)?.solutions), (21, 92));
+/// assert_eq!(workload.unit(5, queens::Route::Direct)?, workload.unit(5, queens::Route::Flipped)?);
+/// # Ok::<(), queens::Error>(())
+/// ```
+pub struct Workload<'a> {
+    job: Job,
+    backend: Backend,
+    options: RunOptions<'a>,
+}
+
+impl<'a> Workload<'a> {
+    pub(crate) fn new(job: Job, options: RunOptions<'a>) -> Result<Self, Error> {
+        let backend = options.backend(job.subject().method())?;
+        if options.threads.is_some() {
+            Threads::choose(options.threads, &job, backend)?;
+        }
+        Ok(Self { job, backend, options })
+    }
+
+    /// What it counts.
+    pub fn subject(&self) -> &Subject {
+        self.job.subject()
+    }
+
+    /// The instruction set that it runs on.
+    pub fn simd(&self) -> Simd {
+        self.backend.simd()
+    }
+
+    /// The number of its work units. They are numbered from 0.
+    pub fn units(&self) -> u64 {
+        self.job.units()
+    }
+
+    /// Counts on so many threads, however small the board. They are those of the caller's rayon
+    /// pool if it runs in one, and a single one is the caller's own.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Counter::run`](crate::Counter::run), but the memory is not checked again.
+    pub fn run(&self, threads: usize) -> Result<Count, Error> {
+        let runner = Runner {
+            job: &self.job,
+            backend: self.backend,
+            threads: Threads::borrow(threads::valid(threads)?),
+            cancel: &self.options.cancel,
+            on_progress: self.options.on_progress.as_deref().map(|callback| callback as _),
+        };
+        runner.count(Instant::now())
+    }
+
+    /// Computes one unit, on the calling thread.
+    ///
+    /// # Errors
+    ///
+    /// If there is no such unit, or as for [`Counter::run`](crate::Counter::run).
+    pub fn unit(&self, unit: u64, route: Route) -> Result<Tally, Error> {
+        self.expect_unit(unit)?;
+        let options = RunOptions { threads: Some(1), ..self.options.clone() };
+        let runner = options.start(&self.job, cost_of(&self.job, |other| other == unit), 0.0)?;
+        let mut tally = Tally::default();
+        runner.run(&|other| (other == unit).then_some(route), &mut |done| tally = done.tally)?;
+        Ok(tally)
+    }
+
+    /// What a unit covers, for people, in the terms of the specification in the manual.
+    ///
+    /// # Errors
+    ///
+    /// If there is no such unit.
+    pub fn describe(&self, unit: u64) -> Result<String, Error> {
+        self.expect_unit(unit).map(|()| self.job.describe(unit))
+    }
+
+    fn expect_unit(&self, unit: u64) -> Result<(), Error> {
+        let units = self.units();
+        if unit < units { Ok(()) } else { Err(Error::NoSuchUnit { unit, units }) }
+    }
+}
+
+impl fmt::Debug for Workload<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Workload").field(self.subject()).field(&self.simd()).finish()
+    }
+}
