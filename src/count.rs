@@ -3,7 +3,7 @@
 use std::fmt;
 use std::time::Duration;
 
-use crate::{Method, Simd};
+use crate::{Board, Method, Simd};
 
 /// A finished count.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -11,6 +11,8 @@ use crate::{Method, Simd};
 pub struct Count {
     /// The size of the board.
     pub n: usize,
+    /// Its given queens and blocked squares, if it was [counted with some](crate::Counter::for_board).
+    pub board: Option<Board>,
     /// The number of solutions.
     pub solutions: u128,
     /// The number of families under rotation and reflection, if [asked for](crate::Counter::unique).

@@ -72,6 +72,11 @@ pub enum Error {
         published: u128,
     },
 
+    /// The options do not go together, as described: the method does not take the
+    /// [`Board`](crate::Board), or a board's families were asked for.
+    #[error("{0}")]
+    Unsupported(String),
+
     /// The count has no work unit with this number.
     #[error("there is no unit {unit}: this count has {units}, numbered from 0")]
     #[non_exhaustive]

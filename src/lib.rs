@@ -13,6 +13,8 @@
 //! cancellation, and estimates of what a count will cost. With the `checkpoint` feature it also
 //! records a long count in a folder, resumes it, shares it between machines and verifies it.
 //!
+//! A [`Board`] has given queens and blocked squares.
+//!
 //! The library never prints, exits or installs a signal handler. Its default `cli` feature is only
 //! for the `queens` program, so depend on it with `default-features = false`.
 //!
@@ -37,7 +39,7 @@ mod run;
 mod simd;
 mod solutions;
 
-pub use board::{InvalidSolution, MAX_N, Solution};
+pub use board::{Board, BoardError, Conflict, InvalidSolution, MAX_BOARD_N, MAX_N, Solution};
 pub use count::{Check, Count};
 pub use counter::Counter;
 pub use error::{Error, UnknownName};
@@ -81,7 +83,7 @@ struct ReadmeExamples;
 pub mod internal {
     #[cfg(feature = "checkpoint")]
     pub use crate::checkpoint::timings::{Timings, shard_of};
-    pub use crate::method::checkerboard::for_each_phase;
+    pub use crate::method::checkerboard::{FEATURES, Features, for_each_phase, observe_cells};
     pub use crate::run::Schedule;
     pub use crate::simd::Backend;
 }

@@ -70,7 +70,7 @@ fn large_boards_are_right() {
 }
 
 #[test]
-fn all_four_methods_agree_on_solutions_and_families() {
+fn all_methods_agree_on_solutions_and_families() {
     for (n, families) in [1, 1, 0, 0, 1, 2, 1, 6, 12, 46, 92, 341].into_iter().enumerate() {
         for &method in Method::ALL {
             let count = Counter::new(n).method(method).unique(true).run().unwrap();
@@ -127,7 +127,7 @@ fn bad_options_are_errors() {
     assert_eq!("AVX2".parse(), Ok(Simd::Avx2));
     assert_eq!(
         "x".parse::<Method>().unwrap_err().to_string(),
-        "'x' is not one of backtrack, checkerboard, rows, permutation"
+        "'x' is not one of backtrack, checkerboard, rows, permutation, sparse"
     );
 }
 

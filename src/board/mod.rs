@@ -1,40 +1,15 @@
-//! The board: its size, a partly filled one, and a solved one.
+//! Boards: their size, one with given queens and blocked squares, a partly filled one, and a solved one.
 
+mod csplib;
+mod error;
+mod given;
+mod grid;
 mod partial;
+mod size;
 mod solution;
 
-use crate::Error;
+pub use error::BoardError;
+pub use given::{Board, Conflict};
 pub use partial::Partial;
+pub use size::{MAX_BOARD_N, MAX_N, Size};
 pub use solution::{InvalidSolution, Solution};
-
-/// The largest board that this crate handles.
-pub const MAX_N: usize = 32;
-
-/// The side of a board: at most [`MAX_N`], so a row fits 32 bits and a set of diagonals 64.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Size(u8);
-
-impl Size {
-    /// Checks that `n` is within the limit.
-    pub fn new(n: usize) -> Result<Self, Error> {
-        if n <= MAX_N { Ok(Self(n as u8)) } else { Err(Error::BoardTooLarge(n)) }
-    }
-
-    /// The number of rows, of columns and of queens.
-    #[inline(always)]
-    pub const fn get(self) -> usize {
-        self.0 as usize
-    }
-
-    /// One bit for each column.
-    #[inline(always)]
-    pub const fn all_columns(self) -> u64 {
-        crate::bits::low_bits(self.get())
-    }
-}
-
-impl std::fmt::Display for Size {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        self.0.fmt(f)
-    }
-}

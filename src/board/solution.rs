@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Write};
 
-use super::MAX_N;
+use super::size::{MAX_BOARD_N, MAX_N};
 
 /// A board of n queens, none of which attacks another.
 ///
@@ -17,7 +17,7 @@ use super::MAX_N;
 pub struct Solution {
     n: u8,
     /// Zero beyond row `n`, so that the derived comparisons hold.
-    columns: [u8; MAX_N],
+    columns: [u8; MAX_BOARD_N],
 }
 
 /// Why a list of columns is no [`Solution`].
@@ -66,7 +66,7 @@ impl Solution {
         if n > MAX_N {
             return Err(InvalidSolution::TooManyRows);
         }
-        let mut columns = [0; MAX_N];
+        let mut columns = [0; MAX_BOARD_N];
         for (row, &column) in given.iter().enumerate() {
             if column >= n {
                 return Err(InvalidSolution::OffBoard { row, column, n });
@@ -84,7 +84,7 @@ impl Solution {
 
     /// Wraps columns that a search has already found peaceful, and that are zero beyond row `n`.
     #[inline]
-    pub(crate) fn from_search(n: usize, columns: [u8; MAX_N]) -> Self {
+    pub(crate) fn from_search(n: usize, columns: [u8; MAX_BOARD_N]) -> Self {
         Self { n: n as u8, columns }
     }
 
@@ -120,7 +120,7 @@ impl Solution {
 
     /// Moves each queen to `to(row, column, n - 1)`.
     fn moved(&self, to: impl Fn(usize, usize, usize) -> (usize, usize)) -> Self {
-        let mut columns = [0; MAX_N];
+        let mut columns = [0; MAX_BOARD_N];
         for (row, column) in self.columns().enumerate() {
             let (row, column) = to(row, column, self.n() - 1);
             columns[row] = column as u8;

@@ -4,11 +4,15 @@ use std::path::Path;
 use std::time::Instant;
 
 use super::error::CheckpointError;
+use super::format::Header;
 use super::ledger::Ledger;
 use super::listing::Listing;
+use super::origin::Origin;
 use super::reader::{self, Found};
+use super::record_file::RecordFile;
 use super::warning::{SILENT, Warn, Warning};
 use super::writer::Writer;
+use crate::method::PORTABLE_SIMD;
 use crate::method::job::Job;
 use crate::method::subject::Problem;
 use crate::method::unit::Route;
@@ -43,7 +47,7 @@ impl Folder<'_> {
         let listing = Listing::of_new_or_old(self.path)?;
         let candidates = Subject::all_plain().chain(Subject::all_for(problem.clone()));
         let new = |problem: Problem| {
-            let method = method.unwrap_or_else(|| Method::portable(problem.n()));
+            let method = method.unwrap_or_else(|| problem.fastest_method(PORTABLE_SIMD));
             Subject::new(problem, method)
         };
         match reader::find_subject(&listing, candidates)? {
@@ -54,12 +58,12 @@ impl Folder<'_> {
                 Ok(found)
             }
             Found::Subject(found, path) => {
-                Err(CheckpointError::OtherCount { path, found, expected: new(problem) }.into())
+                Err(CheckpointError::OtherCount { path, found, expected: new(problem)? }.into())
             }
             Found::Unknown(unsound) if unsound.may_hold_work() => {
                 Err(CheckpointError::from(unsound).into())
             }
-            _ => Ok(new(problem)),
+            _ => new(problem),
         }
     }
 
@@ -85,7 +89,7 @@ impl Folder<'_> {
 
     fn resume<'r>(&'r self, job: &'r Job, shard: Shard) -> Result<Resumed<'r>, Error> {
         // A bad option is refused even if nothing is left to compute.
-        self.options.backend(job.subject().method())?;
+        let backend = self.options.backend(job.subject().method())?;
         let listing = Listing::of_new_or_old(self.path)?;
         listing.warn(self.warn);
         let mut ledger = Ledger::load(&listing, job.subject(), self.warn)?;
@@ -94,6 +98,15 @@ impl Folder<'_> {
         let missing: Vec<bool> =
             (0..job.units()).map(|unit| shard.holds(unit) && !ledger.has(unit)).collect();
         if !missing.contains(&true) {
+            // A count without units, or a board whose headers are lost, must still say what it is.
+            if (job.units() == 0 || listing.files().len() > 0) && reader::subject(&listing).is_err()
+            {
+                RecordFile::create(
+                    self.path,
+                    &Header::new(job, Origin::here(backend.simd())),
+                    &listing,
+                )?;
+            }
             return Ok(Resumed { ledger, runner: None, vanished: 0 });
         }
         let cost = cost_of(job, |unit| missing[unit as usize]);

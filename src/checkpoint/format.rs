@@ -7,18 +7,23 @@ use serde::{Deserialize, Serialize};
 
 use super::origin::Origin;
 use crate::Subject;
-use crate::board::Size;
+use crate::board::{Board, Size};
 use crate::method::job::Job;
 use crate::method::subject::{PlanVersion, Problem};
 use crate::method::unit::{Route, Tally};
 use crate::run::Finished;
 
 const MAGIC: &str = "queens-checkpoint";
-const FORMAT_VERSION: u64 = 1;
+
+/// The format of a count of an empty board, and that of one with a board, which releases that know
+/// only the first must refuse.
+const PLAIN_FORMAT: u64 = 1;
+const BOARD_FORMAT: u64 = 2;
 
 /// A subject as checksums and the digest spell it.
 pub fn canonical(subject: &Subject) -> String {
-    format!("{} {} {}", subject.n(), subject.method(), subject.plan_version())
+    let board = subject.board().map(|board| format!(" {board:#}")).unwrap_or_default();
+    format!("{} {} {}{board}", subject.n(), subject.method(), subject.plan_version())
 }
 
 /// The line that describes the records after it.
@@ -41,6 +46,8 @@ struct HeaderFields {
     plan: u32,
     units: u64,
     unique: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    board: Option<String>,
     #[serde(flatten)]
     origin: Origin,
 }
@@ -70,10 +77,12 @@ impl Header {
             plan: self.subject.plan_version(),
             units: self.units,
             unique: self.unique,
+            board: self.subject.board().map(|board| format!("{board:#}")),
             origin: self.origin.clone(),
         };
         let json = serde_json::to_string(&fields).expect("strings and numbers are valid JSON");
-        let text = format!("{MAGIC} {FORMAT_VERSION} {json}");
+        let version = if fields.board.is_some() { BOARD_FORMAT } else { PLAIN_FORMAT };
+        let text = format!("{MAGIC} {version} {json}");
         format!("{text} {:08x}\n", checksum(0, &text))
     }
 
@@ -84,29 +93,32 @@ impl Header {
         let (version, rest) = fields.split_once(' ').unwrap_or((fields, ""));
         // A later format may check its lines in another way, so the version comes first. But a line
         // that is sound with a known version in its place has only had that damaged.
-        match version.parse() {
-            Ok(FORMAT_VERSION) => {}
-            Ok(version @ 1..)
-                if checked(0, &format!("{MAGIC} {FORMAT_VERSION} {rest}")).is_none() =>
-            {
+        let is_sound_as = |known| checked(0, &format!("{MAGIC} {known} {rest}")).is_some();
+        let version = match version.parse() {
+            Ok(known @ (PLAIN_FORMAT | BOARD_FORMAT)) => known,
+            Ok(version @ 1..) if !is_sound_as(PLAIN_FORMAT) && !is_sound_as(BOARD_FORMAT) => {
                 return Err(Unusable::TooNew(format!("format version {version}")));
             }
             _ => return Err(DAMAGED),
-        }
+        };
         let json = checked(0, line).and_then(|text| text.splitn(3, ' ').nth(2)).ok_or(DAMAGED)?;
-        let HeaderFields { n, method, plan, units, unique, origin } =
+        let HeaderFields { n, method, plan, units, unique, board, origin } =
             serde_json::from_str(json).or(Err(DAMAGED))?;
         let known = PlanVersion::ALL.into_iter().find(|&known| known as u32 == plan);
         let plan = known.ok_or_else(|| Unusable::TooNew(format!("plan version {plan}")))?;
-        let size = Size::new(n).map_err(|_| Unusable::TooNew(format!("n = {n}")))?;
-        let method =
-            method.parse().map_err(|_| Unusable::TooNew(format!("the method {method:?}")))?;
-        Ok(Self {
-            subject: Subject::with_plan(Problem::Plain(size), method, plan),
-            unique,
-            units,
-            origin,
-        })
+        let too_large = || Unusable::TooNew(format!("n = {n}"));
+        let problem = match (version, board.as_deref()) {
+            (PLAIN_FORMAT, None) => Problem::Plain(Size::new(n).map_err(|_| too_large())?),
+            (BOARD_FORMAT, Some(grid)) => {
+                let board = if n == 0 { Board::new(n) } else { grid.parse() };
+                Problem::Board(board.ok().filter(|board| board.n() == n).ok_or_else(too_large)?)
+            }
+            _ => return Err(Unusable::TooNew(format!("these fields in format version {version}"))),
+        };
+        let subject =
+            method.parse().ok().and_then(|known| Subject::with_plan(problem, known, plan).ok());
+        let subject = subject.ok_or_else(|| Unusable::TooNew(format!("the method {method:?}")))?;
+        Ok(Self { subject, unique, units, origin })
     }
 }
 

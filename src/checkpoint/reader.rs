@@ -89,6 +89,13 @@ pub fn find_subject(
 pub fn subject(listing: &Listing) -> Result<Subject, CheckpointError> {
     match find_subject(listing, Subject::all_plain())? {
         Found::Subject(subject, _) => Ok(subject),
+        Found::Unknown(Unsound { path, reason, lines: 2.. }) if reason != BARE_CR => {
+            let advice = "If it counts a board, run the count again with that board";
+            Err(CheckpointError::Unusable {
+                path,
+                reason: format!("no line of it is sound: {reason}. {advice}"),
+            })
+        }
         Found::Unknown(unsound) => Err(unsound.into()),
         Found::Nothing => Err(listing.empty()),
     }

@@ -36,10 +36,8 @@ impl<'a> Counter<'a> {
         on_warning: impl Fn(&Warning) + Send + Sync + 'a,
     ) -> Result<Self, Error> {
         let subject = Folder::subject_in(folder.as_ref(), &on_warning)?;
-        Ok(Self::new(subject.n())
-            .method(subject.method())
-            .checkpoint(folder)
-            .on_warning(on_warning))
+        let counter = subject.board().map_or_else(|| Self::new(subject.n()), Self::for_board);
+        Ok(counter.method(subject.method()).checkpoint(folder).on_warning(on_warning))
     }
 
     /// Has `callback` told of damaged lines, of files that are left out, and the like.

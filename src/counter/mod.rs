@@ -7,7 +7,7 @@ use std::fmt;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use crate::board::Size;
+use crate::board::{Board, Size};
 use crate::method::job::Job;
 use crate::method::subject::Problem;
 use crate::run::{self, RunOptions};
@@ -42,6 +42,7 @@ use crate::{
 #[must_use = "a Counter does nothing until it is run"]
 pub struct Counter<'a> {
     n: usize,
+    board: Option<Board>,
     method: Option<Method>,
     unique: bool,
     options: RunOptions<'a>,
@@ -54,6 +55,7 @@ impl<'a> Counter<'a> {
     pub fn new(n: usize) -> Self {
         Self {
             n,
+            board: None,
             method: None,
             unique: false,
             options: RunOptions::default(),
@@ -62,7 +64,13 @@ impl<'a> Counter<'a> {
         }
     }
 
-    /// Sets the method. The default is [`Method::fastest`].
+    /// A count of the solutions that have a board's given queens, and avoid its blocked squares.
+    pub fn for_board(board: &Board) -> Self {
+        Self { board: Some(board.clone()), ..Self::new(board.n()) }
+    }
+
+    /// Sets the method. The default is [`Method::fastest`], or for a board the one that a quick,
+    /// seeded estimate favours. Only the checkerboard and the sparse method take a board.
     pub fn method(self, method: Method) -> Self {
         Self { method: Some(method), ..self }
     }
@@ -149,15 +157,24 @@ impl<'a> Counter<'a> {
     ///
     /// # Errors
     ///
-    /// If n is out of range, or a checkpoint is unreadable or for another count.
+    /// If n is out of range, if the options do not go together, or if a checkpoint is unreadable or for another count.
     pub fn subject(&self) -> Result<Subject, Error> {
-        let problem = Problem::Plain(Size::new(self.n)?);
+        let problem = match &self.board {
+            None => Problem::Plain(Size::new(self.n)?),
+            Some(board) if !self.unique => Problem::Board(board.clone()),
+            Some(_) => {
+                let why =
+                    "unique solutions need an empty board, which has all rotations and reflections";
+                return Err(Error::Unsupported(why.into()));
+            }
+        };
         #[cfg(feature = "checkpoint")]
         if let Some(folder) = self.folder() {
             return folder.subject_for(problem, self.method);
         }
         let simd = self.options.simd.unwrap_or_else(Simd::best);
-        Ok(Subject::new(problem, self.method.unwrap_or_else(|| Method::fastest(self.n, simd))))
+        let method = self.method.unwrap_or_else(|| problem.fastest_method(simd));
+        Subject::new(problem, method)
     }
 
     fn job(&self) -> Result<Job, Error> {
@@ -169,6 +186,7 @@ impl fmt::Debug for Counter<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Counter")
             .field("n", &self.n)
+            .field("board", &self.board)
             .field("method", &self.method)
             .field("simd", &self.options.simd)
             .field("threads", &self.options.threads)

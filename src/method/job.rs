@@ -1,7 +1,5 @@
 //! All the units that one request needs, under one numbering.
 
-use std::time::Duration;
-
 use super::subject::Subject;
 use super::symmetric::{Symmetric, Turn};
 use super::total::{self, Totals};
@@ -79,7 +77,7 @@ impl Job {
         self.strata.iter().map(Stratum::cost).sum()
     }
 
-    /// The most memory that one thread takes.
+    /// See [`Plan::scratch_bytes`].
     pub fn scratch_bytes(&self, backend: Backend) -> u64 {
         self.parts.iter().map(|part| part.plan.scratch_bytes(backend)).sum()
     }
@@ -138,7 +136,7 @@ impl Worker for JobWorker<'_> {
         self.workers[part].run(unit, route, tick)
     }
 
-    fn sample(&mut self, unit: u64, rng: &mut fastrand::Rng, tick: Tick) -> Result<Duration, Halt> {
+    fn sample(&mut self, unit: u64, rng: &mut fastrand::Rng, tick: Tick) -> Result<f64, Halt> {
         let (part, unit) = self.job.locate(unit);
         self.workers[part].sample(unit, rng, tick)
     }

@@ -5,6 +5,7 @@ pub mod checkerboard;
 pub mod job;
 #[cfg(test)]
 mod pinned;
+pub mod sparse;
 mod split;
 pub mod subject;
 mod symmetric;
@@ -33,13 +34,20 @@ pub enum Method {
     Rows,
     /// The textbook solver that builds a permutation of the columns by swaps.
     Permutation,
+    /// Always fills the row or column with the fewest open squares. The fastest on a tight
+    /// [`Board`](crate::Board).
+    Sparse,
 }
+
+/// The instruction set whose fastest method a new checkpoint takes.
+pub const PORTABLE_SIMD: Simd = Simd::Avx2;
 
 impl Method {
     /// Every method.
-    pub const ALL: &[Self] = &[Self::Backtrack, Self::Checkerboard, Self::Rows, Self::Permutation];
+    pub const ALL: &[Self] =
+        &[Self::Backtrack, Self::Checkerboard, Self::Rows, Self::Permutation, Self::Sparse];
 
-    /// The faster method for a board size and an instruction set, from measured crossovers.
+    /// The faster method for an empty board's size and an instruction set, from measured crossovers.
     pub fn fastest(n: usize, simd: Simd) -> Self {
         let crossover = match simd {
             Simd::Avx512 => 14,
@@ -50,10 +58,10 @@ impl Method {
         if n < crossover { Self::Backtrack } else { Self::Checkerboard }
     }
 
-    /// The method that a new checkpoint takes. It is the same on every CPU, so machines that share
+    /// The method that a new checkpoint takes for an empty board. It is the same on every CPU, so machines that share
     /// a folder agree.
     pub fn portable(n: usize) -> Self {
-        Self::fastest(n, Simd::Avx2)
+        Self::fastest(n, PORTABLE_SIMD)
     }
 
     /// The name that the command line and its output use.
@@ -63,13 +71,14 @@ impl Method {
             Self::Checkerboard => "checkerboard",
             Self::Rows => "rows",
             Self::Permutation => "permutation",
+            Self::Sparse => "sparse",
         }
     }
 
     /// What this method really runs on when it is offered `backend`.
     pub(crate) fn runs_on(self, backend: Backend) -> Backend {
         match self {
-            Self::Backtrack | Self::Checkerboard => backend,
+            Self::Backtrack | Self::Checkerboard | Self::Sparse => backend,
             Self::Rows | Self::Permutation => Backend::Scalar,
         }
     }

@@ -33,7 +33,7 @@ fn the_units_are_those_of_the_release() {
 #[test]
 fn large_units_have_the_values_of_the_release() {
     let pinned: Vec<_> = rows(include_str!("../../tests/data/plan-1/values.txt")).collect();
-    let backend = Backend::available().next().unwrap();
+    let backend = Backend::best();
     for rows in pinned.chunk_by(|a, b| a[0] == b[0]).take(if is_emulated() { 1 } else { 99 }) {
         let job = Job::new(&plain(rows[0][0].parse().unwrap(), Method::Checkerboard), false);
         let mut worker = job.worker(backend);

@@ -1,6 +1,6 @@
 //! Work units for any backtracking search: one for each way to place the first few queens.
 
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use super::unit::{Halt, Plan, Route, Stratum, Tally, Tick, Worker};
 use crate::bits::ones;
@@ -164,19 +164,19 @@ impl<S: Search> Worker for Searcher<'_, S> {
     }
 
     /// Knuth's estimate of a tree: follow one random path, and multiply by its branching.
-    fn sample(&mut self, unit: u64, rng: &mut fastrand::Rng, tick: Tick) -> Result<Duration, Halt> {
+    fn sample(&mut self, unit: u64, rng: &mut fastrand::Rng, tick: Tick) -> Result<f64, Halt> {
         let search = &self.split.search;
         let mut node = self.split.start(unit, Route::Direct);
         let mut branches = 1.0;
         while !search.is_quick(&node, self.backend) {
             let open: Vec<usize> = ones(search.open(&node)).collect();
-            let Some(&column) = rng.choice(&open) else { return Ok(Duration::ZERO) };
+            let Some(&column) = rng.choice(&open) else { return Ok(0.0) };
             branches *= open.len() as f64;
             node = search.place(&node, column);
         }
         tick(0.0)?;
         let started = Instant::now();
         std::hint::black_box((self.kernel)(&node));
-        Ok(started.elapsed().mul_f64(branches))
+        Ok(started.elapsed().as_secs_f64() * branches)
     }
 }

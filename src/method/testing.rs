@@ -35,5 +35,5 @@ pub fn count_serially(plan: &dyn Plan, backend: Backend) -> u128 {
 
 /// The count of all solutions of one size.
 pub fn plain(n: usize, method: Method) -> Subject {
-    Subject::new(Problem::Plain(Size::new(n).unwrap()), method)
+    Subject::new(Problem::Plain(Size::new(n).unwrap()), method).unwrap()
 }

@@ -2,7 +2,6 @@
 //! work units, whose values add up to the count.
 
 use std::ops::Range;
-use std::time::Duration;
 
 use crate::simd::Backend;
 
@@ -11,7 +10,7 @@ pub trait Plan: Send + Sync {
     /// All units in order from 0, as runs of units that cost about the same.
     fn strata(&self) -> &[Stratum];
 
-    /// The most memory that one worker takes.
+    /// An estimate, on the high side, of the most memory that one worker takes.
     fn scratch_bytes(&self, backend: Backend) -> u64;
 
     /// A worker for one thread.
@@ -28,6 +27,7 @@ pub trait Plan: Send + Sync {
     fn fingerprint(&self, write: &mut dyn FnMut(u64));
 
     /// The number of units.
+    #[cfg(any(feature = "checkpoint", test))]
     fn units(&self) -> u64 {
         self.strata().last().map_or(0, |last| last.units.end)
     }
@@ -38,8 +38,8 @@ pub trait Worker {
     /// Computes one unit. Both routes give the same tally.
     fn run(&mut self, unit: u64, route: Route, tick: Tick) -> Result<Tally, Halt>;
 
-    /// Times a random slice of a unit, and scales that up without bias to the whole unit.
-    fn sample(&mut self, unit: u64, rng: &mut fastrand::Rng, tick: Tick) -> Result<Duration, Halt>;
+    /// Times a random slice of a unit, and scales that up without bias to the whole unit's seconds.
+    fn sample(&mut self, unit: u64, rng: &mut fastrand::Rng, tick: Tick) -> Result<f64, Halt>;
 }
 
 /// Takes the share of the unit that is done, from 0 to 1, and may cancel the work. A worker calls

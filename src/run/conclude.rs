@@ -25,8 +25,9 @@ pub fn conclude(subject: &Subject, totals: Totals, effort: Effort) -> Result<Cou
         (None, Some(_)) => Check::Matches,
         (None, None) => Check::Unpublished,
     };
-    let (n, method) = (subject.n(), subject.method());
-    let count = Count { n, solutions, unique, method, simd, threads, elapsed, core_time, check };
+    let (n, board, method) = (subject.n(), subject.board().cloned(), subject.method());
+    let count =
+        Count { n, board, solutions, unique, method, simd, threads, elapsed, core_time, check };
     match mismatch {
         Some((computed, published)) => {
             Err(Error::Mismatch { count: Box::new(count), computed, published })

@@ -30,7 +30,7 @@ pub struct Estimate {
     pub core_seconds_low: f64,
     /// The upper end of that interval.
     pub core_seconds_high: f64,
-    /// The most memory that each thread takes.
+    /// An estimate, on the high side, of the most memory that each thread takes.
     pub memory_bytes_per_thread: u64,
     /// The number of work units.
     pub units: u64,
@@ -125,9 +125,11 @@ impl<W: Worker> Sampler<'_, W> {
         let started = Instant::now();
         let time = tick(0.0).and_then(|()| match sliced {
             true => self.worker.sample(unit, &mut self.rng, tick),
-            false => self.worker.run(unit, Route::Direct, tick).map(|_| started.elapsed()),
+            false => {
+                self.worker.run(unit, Route::Direct, tick).map(|_| started.elapsed().as_secs_f64())
+            }
         });
-        Ok(time.map_err(|halt| halt.into_error(unit))?.as_secs_f64())
+        time.map_err(|halt| halt.into_error(unit))
     }
 
     fn run_all(&mut self) -> Result<Found, Error> {
@@ -180,8 +182,8 @@ mod tests {
             Err(Halt::Fault("only slices were to be timed".into()))
         }
 
-        fn sample(&mut self, unit: u64, _: &mut fastrand::Rng, _: Tick) -> Result<Duration, Halt> {
-            Ok(Duration::from_micros(unit))
+        fn sample(&mut self, unit: u64, _: &mut fastrand::Rng, _: Tick) -> Result<f64, Halt> {
+            Ok(unit as f64 / 1e6)
         }
     }
 

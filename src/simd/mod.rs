@@ -10,7 +10,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use crate::error::{Error, UnknownName};
-pub(crate) use vectors::{NO_BYTE, Vectors, load, store};
+pub(crate) use vectors::{BLOCK, NO_BYTE, Vectors, load, store};
 
 /// An instruction set that the kernels can run on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -37,7 +37,7 @@ impl Simd {
 
     /// The fastest instruction set that this CPU has.
     pub fn best() -> Self {
-        Self::available().next().unwrap_or(Self::Scalar)
+        Backend::best().simd()
     }
 
     /// The name that the command line and its output use.
@@ -99,6 +99,11 @@ impl Backend {
     /// The back end of every instruction set that this CPU has, fastest first.
     pub fn available() -> impl Iterator<Item = Self> {
         Simd::ALL.iter().filter_map(|&simd| Self::new(simd))
+    }
+
+    /// The back end of [`Simd::best`].
+    pub fn best() -> Self {
+        Self::available().next().unwrap_or(Self::Scalar)
     }
 
     /// The instruction set that this stands for.

@@ -5,6 +5,9 @@ use fearless_simd::prelude::*;
 /// The place that makes [`Vectors::pick_bytes`] give zero.
 pub const NO_BYTE: u8 = 0x80;
 
+/// The bytes in 128 bits, within which all instruction sets can shuffle.
+pub const BLOCK: usize = 16;
+
 /// One instruction set's vector operations. Holding a value proves that the CPU supports them.
 ///
 /// The provided methods suit any 128-bit vector. Wider sets override them.
@@ -16,7 +19,7 @@ pub trait Vectors: Simd {
     const COUNTED_BITS: usize = 8;
 
     /// [`Self::pick_bytes`] reaches only within blocks of this many bytes.
-    const REACH: usize = 16;
+    const REACH: usize = BLOCK;
 
     /// Moves the lanes whose bit is set in `keep` to the front. The others are unspecified.
     #[inline(always)]
@@ -28,6 +31,12 @@ pub trait Vectors: Simd {
     #[inline(always)]
     fn keep_u64s(self, lanes: Self::u64s, keep: u64) -> Self::u64s {
         lanes.compress(Self::mask64s::from_bitmask(self, keep))
+    }
+
+    /// The vector whose 128-bit blocks are the two words that `block` gives for their numbers.
+    #[inline(always)]
+    fn load_blocks<'a>(self, block: impl Fn(usize) -> &'a [u64]) -> Self::u8s {
+        Self::u64s::from_slice(self, block(0)).to_bytes()
     }
 
     /// Interleaves the bytes of `a` and `b` within each 128-bit block: low halves, then high.

@@ -4,7 +4,7 @@ use std::arch::x86_64::*;
 
 use fearless_simd::prelude::*;
 use fearless_simd::x86::{Avx2, Avx512};
-use fearless_simd::{Level, kernel, u8x32, u8x64, u32x8, u64x4};
+use fearless_simd::{Level, kernel, u8x32, u8x64, u32x8, u64x2, u64x4};
 
 use super::Vectors;
 
@@ -25,6 +25,13 @@ impl Vectors for Avx512 {
             }
         );
         pick(self, bytes.into(), places.into()).simd_into(self)
+    }
+
+    #[inline(always)]
+    fn load_blocks<'a>(self, block: impl Fn(usize) -> &'a [u64]) -> u8x64<Self> {
+        let low = u64x2::from_slice(self, block(0)).combine(u64x2::from_slice(self, block(1)));
+        let high = u64x2::from_slice(self, block(2)).combine(u64x2::from_slice(self, block(3)));
+        low.combine(high).to_bytes()
     }
 
     #[inline(always)]
@@ -55,6 +62,11 @@ impl Vectors for Avx2 {
     fn keep_u64s(self, lanes: u64x4<Self>, keep: u64) -> u64x4<Self> {
         static PACKINGS: Packings<16> = Packings::new(2);
         PACKINGS.apply(self, lanes.into(), keep).simd_into(self)
+    }
+
+    #[inline(always)]
+    fn load_blocks<'a>(self, block: impl Fn(usize) -> &'a [u64]) -> u8x32<Self> {
+        u64x2::from_slice(self, block(0)).combine(u64x2::from_slice(self, block(1))).to_bytes()
     }
 
     #[inline(always)]
@@ -97,7 +109,7 @@ fn prefetch<T>(level: Level, item: *const T) {
     kernel!(
         #[inline(always)]
         fn line(cpu: Avx2, address: *const i8) {
-            _mm_prefetch::<_MM_HINT_T1>(address);
+            _mm_prefetch::<_MM_HINT_T0>(address);
         }
     );
     if let Some(cpu) = level.as_avx2() {
@@ -138,6 +150,8 @@ impl<const MASKS: usize> Packings<MASKS> {
                 _mm256_permutevar8x32_epi32(lanes, order)
             }
         );
+        // A mask has one bit for each lane, so `%` changes nothing but spares a bounds check.
+        debug_assert!(keep < MASKS as u64);
         permute(cpu, lanes, u32x8::load_array_ref(cpu, &self.0[keep as usize % MASKS]).into())
     }
 }

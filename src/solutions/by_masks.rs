@@ -3,7 +3,7 @@
 use std::task::Poll;
 
 use super::step::{PATIENCE, Step};
-use crate::board::{MAX_N, Partial, Size, Solution};
+use crate::board::{MAX_BOARD_N, MAX_N, Partial, Size, Solution};
 
 /// Bitmask backtracking with an explicit stack, so that it can stop after each solution.
 #[derive(Clone, Debug)]
@@ -13,7 +13,7 @@ pub struct ByMasks {
     /// written to, and a power of two spares the bounds checks.
     stack: [OpenRow; 2 * MAX_N],
     len: usize,
-    columns: [u8; MAX_N],
+    columns: [u8; MAX_BOARD_N],
     /// The squares that are left to try until the next pause.
     patience: u32,
     /// The empty board's one solution has no row to be found on.
@@ -35,7 +35,7 @@ impl ByMasks {
             size,
             stack: [first; _],
             len,
-            columns: [0; MAX_N],
+            columns: [0; MAX_BOARD_N],
             patience: PATIENCE,
             empty_board_is_next,
         }
@@ -52,6 +52,8 @@ impl ByMasks {
         let step = loop {
             let Some(top) = len.checked_sub(1) else { break Poll::Ready(None) };
             let OpenRow { row, above, untried } = self.stack[top % (2 * MAX_N)];
+            // So each `%` changes nothing, and spares a bounds check.
+            debug_assert!(len <= n && row < n);
             let queen = untried & untried.wrapping_neg();
             self.columns[row % MAX_N] = queen.trailing_zeros() as u8;
             self.stack[top % (2 * MAX_N)].untried = untried ^ queen;

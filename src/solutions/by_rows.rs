@@ -3,20 +3,20 @@
 use std::task::Poll;
 
 use super::step::{PATIENCE, Step};
-use crate::board::{MAX_N, Size, Solution};
+use crate::board::{MAX_BOARD_N, Size, Solution};
 use crate::method::textbook::is_safe;
 
 #[derive(Clone, Debug)]
 pub struct ByRows {
     n: usize,
-    columns: [u8; MAX_N],
+    columns: [u8; MAX_BOARD_N],
     /// The square to try next, or `None` when the search is over.
     next: Option<(usize, u8)>,
 }
 
 impl ByRows {
     pub fn new(size: Size) -> Self {
-        Self { n: size.get(), columns: [0; MAX_N], next: Some((0, 0)) }
+        Self { n: size.get(), columns: [0; MAX_BOARD_N], next: Some((0, 0)) }
     }
 
     pub fn step(&mut self) -> Step {

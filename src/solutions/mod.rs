@@ -2,18 +2,20 @@
 
 mod by_masks;
 mod by_rows;
+mod on_board;
 mod step;
 
 use std::iter::FusedIterator;
 use std::task::Poll;
 
 use crate::Error;
-use crate::board::{Size, Solution};
+use crate::board::{Board, Size, Solution};
 use by_masks::ByMasks;
 use by_rows::ByRows;
+use on_board::OnBoard;
 
 /// Every solution of one size, in lexicographic order of the columns. See
-/// [`solutions`](crate::solutions()).
+/// [`solutions`](crate::solutions()), or [`Board::solutions`] for those of a board.
 #[derive(Clone, Debug)]
 #[must_use = "iterators are lazy"]
 pub struct Solutions(Search);
@@ -22,6 +24,7 @@ pub struct Solutions(Search);
 enum Search {
     Masks(Box<ByMasks>),
     Rows(ByRows),
+    Board(Box<OnBoard>),
 }
 
 impl Solutions {
@@ -45,7 +48,15 @@ impl Solutions {
         match &mut self.0 {
             Search::Masks(search) => search.step(),
             Search::Rows(search) => search.step(),
+            Search::Board(search) => search.step(),
         }
+    }
+}
+
+impl Board {
+    /// Its solutions, found one at a time. Their order is fixed, but not lexicographic.
+    pub fn solutions(&self) -> Solutions {
+        Solutions(Search::Board(Box::new(OnBoard::new(self))))
     }
 }
 

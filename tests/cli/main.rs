@@ -2,6 +2,7 @@
 
 mod audit;
 mod bench;
+mod boards;
 mod checkpoints;
 mod count;
 mod help;

@@ -50,6 +50,7 @@ fn is_usage(error: &Error) -> bool {
         error,
         Error::SimdUnavailable(_)
             | Error::InvalidThreads(_)
+            | Error::Unsupported(_)
             | Error::NoSuchUnit { .. }
             | Error::Checkpoint(OtherCount { .. } | UnknownHost { .. })
     )

@@ -1,10 +1,12 @@
 //! The `queens` command line.
 
+mod board_options;
 mod boards;
 mod cli;
 mod commands;
 mod exit;
 mod export;
+mod input;
 mod launcher;
 mod narrator;
 mod options;

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use queens::checkpoint::Shard;
-use queens::{MAX_N, MAX_THREADS, Method, Simd};
+use queens::{MAX_BOARD_N, MAX_N, MAX_THREADS, Method, Simd};
 
 /// A value, or `None` for `auto`.
 #[derive(Clone, Copy, Debug)]
@@ -38,13 +38,41 @@ pub fn size(text: &str) -> Result<usize, String> {
     whole_number(text, &(0..=MAX_N)).ok_or(format!("N must be a whole number from 0 to {MAX_N}"))
 }
 
+/// The size of a board that may have given queens or blocked squares.
+pub fn board_size(text: &str) -> Result<usize, String> {
+    whole_number(text, &(0..=MAX_BOARD_N)).ok_or_else(allowed_sizes)
+}
+
+pub fn allowed_sizes() -> String {
+    format!(
+        "N must be a whole number from 0 to {MAX_N}, or to {MAX_BOARD_N} with given queens or blocked squares"
+    )
+}
+
 pub fn sizes(text: &str) -> Result<Sizes, String> {
     match range(text, &(0..=MAX_N)) {
-        Some(range) => Ok(Sizes::Range(range?)),
-        None => size(text)
+        Some(range) => range.map(Sizes::Range),
+        None => board_size(text)
             .map(Sizes::One)
-            .map_err(|allowed| allowed + ", or a range of them such as 4..16"),
+            .map_err(|allowed| allowed + ", or a range such as 4..16"),
     }
+}
+
+/// A row and a column.
+pub fn square(text: &str) -> Result<(usize, usize), String> {
+    let number = |part| whole_number(part, &(0..=usize::MAX));
+    let square = text.split_once(',').and_then(|(row, column)| number(row).zip(number(column)));
+    square.ok_or("write a square as ROW,COLUMN, both from 0, as in 3,1".into())
+}
+
+/// Some rows, which may be none.
+#[derive(Clone)]
+pub struct Rows(pub Vec<usize>);
+
+pub fn rows(text: &str) -> Result<Rows, String> {
+    let parts = text.split(',').filter(|part| !part.trim().is_empty());
+    let rows: Option<_> = parts.map(|part| whole_number(part, &(0..=usize::MAX))).collect();
+    rows.map(Rows).ok_or("write rows from 0, with commas between them, as in 0,3,4".into())
 }
 
 pub fn threads(text: &str) -> Result<usize, String> {

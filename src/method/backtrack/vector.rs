@@ -45,6 +45,7 @@ struct Stack {
 impl Stack {
     #[inline(always)]
     fn get<V: Vectors>(&self, vectors: V, at: usize) -> Boards<V> {
+        debug_assert!(at < CAPACITY);
         let at = at % CAPACITY;
         Boards {
             columns: load(vectors, &self.columns, at),
@@ -57,6 +58,7 @@ impl Stack {
     /// Writes the boards whose bit is set in `keep` from `at` on, and returns where they end.
     #[inline(always)]
     fn put<V: Vectors>(&mut self, vectors: V, at: usize, boards: Boards<V>, keep: u64) -> usize {
+        debug_assert!(at < CAPACITY);
         let at = at % CAPACITY;
         store(vectors.keep_u32s(boards.columns, keep), &mut self.columns, at);
         store(vectors.keep_u32s(boards.rightward, keep), &mut self.rightward, at);

@@ -51,7 +51,7 @@ impl Audit {
             let cell = class.cell(index);
             for (colour, entry) in [Colour::Dark, Colour::Light].into_iter().zip(entries) {
                 tick(1.0)?;
-                let exact = reference::placements(class.size, cell, colour);
+                let exact = reference::placements(class.squares, cell, colour);
                 if exact.min(SATURATED.into()) != u64::from(entry) {
                     return Err(Halt::Fault(format!(
                         "the kernel counts {entry} {colour:?} placements in {cell:x?}, \

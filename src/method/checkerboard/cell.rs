@@ -1,7 +1,7 @@
 //! A cell: one choice of the rows and columns that the dark queens take.
 
 use crate::bits::{low_bits, ones};
-use crate::board::Size;
+use crate::board::{MAX_N, Size};
 
 /// Some lines of one parity. Bit i is line 2i of the even lines, or line 2i + 1 of the odd ones.
 pub type Set = u32;
@@ -11,6 +11,20 @@ pub type Set = u32;
 pub enum Colour {
     Dark,
     Light,
+}
+
+/// The squares that a queen may take.
+#[derive(Clone, Copy)]
+pub struct Squares {
+    pub size: Size,
+    /// For each row, one bit for each column.
+    pub open: [u32; MAX_N],
+}
+
+impl From<Size> for Squares {
+    fn from(size: Size) -> Self {
+        Self { size, open: [size.all_columns() as u32; MAX_N] }
+    }
 }
 
 /// Some rows, or some columns.

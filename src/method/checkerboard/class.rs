@@ -1,10 +1,10 @@
-//! The cells with `a` dark queens on even rows: which of them the symmetries keep, in what order,
+//! The cells with `a` dark queens on even rows: which of them are kept, in what order,
 //! and with what weight. `docs/specification.md` defines the same in words, and work units are
 //! ranges of these lists, so a change here changes what stored checkpoints mean.
 
 use std::ops::Range;
 
-use super::cell::{Cell, Lines, Set, complement, reversed, subsets};
+use super::cell::{Cell, Lines, Set, Squares, complement, reversed, subsets};
 use super::frame::{Frame, OddChoice};
 use crate::board::Size;
 
@@ -14,31 +14,44 @@ pub const SCALE: u64 = 6;
 /// A cell, as positions in its class's lists.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Index {
-    /// In the list of keys; see [`Class::even_rows`].
+    /// In the even sets of [`Class::rows`].
     pub re: usize,
-    /// In [`Class::odd_choices`].
+    /// In its odd choices.
     pub ro: usize,
-    /// In [`Class::even_sets`].
+    /// In the even sets of [`Class::columns`].
     pub ce: usize,
-    /// In [`Class::odd_choices`].
+    /// In its odd choices.
     pub co: usize,
 }
 
-/// The sets that the board's symmetries can turn into each other share a *key*: the first of them.
-/// A cell is kept if no key comes after that of its even rows.
+/// The dark rows that a class's cells can have, or the dark columns.
+#[derive(Clone, Default)]
+pub struct Choices {
+    pub even: Vec<Set>,
+    pub odd: Vec<OddChoice>,
+}
+
 pub struct Class {
     pub size: Size,
+    pub squares: Squares,
     /// The number of dark queens on even rows.
     pub a: usize,
-    /// The choices of even columns, by ascending key.
-    pub even_sets: Vec<Set>,
-    /// The choices of odd rows, and of odd columns, by ascending key.
-    pub odd_choices: Vec<OddChoice>,
+    pub rows: Choices,
+    pub columns: Choices,
+    /// Without one, every cell is kept, with weight 1.
+    symmetry: Option<Symmetry>,
+}
+
+/// The sets that an empty board's symmetries can turn into each other share a *key*: the first of
+/// them. All lists are by ascending key, and the even rows are the keys themselves. A cell is kept if no
+/// key comes after that of its even rows.
+#[derive(Default)]
+struct Symmetry {
     /// For each key, the odd choices that share it. For odd n none does, and all come before it.
     odd_ties: Vec<Range<usize>>,
     /// For each key, whether its even sets give each cell twice, mirrored and not.
     symmetric: Vec<bool>,
-    /// How many even sets share a key: a set and its complement do when 4a = n.
+    /// How many even column sets share a key: a set and its complement do when 4a = n.
     sets_per_key: usize,
 }
 
@@ -53,9 +66,10 @@ impl Class {
     fn new(size: Size, a: usize) -> Self {
         let n = size.get();
         let (width, sets_per_key) = (n.div_ceil(2), if 4 * a == n { 2 } else { 1 });
-        let mut class = Self::empty(size, a, sets_per_key);
+        let (mut keys, mut columns) = (Vec::new(), Choices::default());
+        let mut symmetry = Symmetry { sets_per_key, ..Symmetry::default() };
         if n % 2 == 1 {
-            class.odd_choices = in_order(n / 2, a - 1).into_iter().map(OddChoice::plain).collect();
+            columns.odd = in_order(n / 2, a - 1).into_iter().map(OddChoice::plain).collect();
         }
         let mut seen = vec![false; 1 << width];
         for key in in_order(width, a) {
@@ -66,90 +80,101 @@ impl Class {
             if family.is_empty() {
                 continue;
             }
-            let first_tie = class.odd_choices.len();
+            let first_tie = columns.odd.len();
             if n.is_multiple_of(2) {
-                class.odd_choices.extend(family.iter().flat_map(|&set| OddChoice::both(set)));
+                columns.odd.extend(family.iter().flat_map(|&set| OddChoice::both(set)));
             }
-            class.odd_ties.push(first_tie..class.odd_choices.len());
-            class.symmetric.push(family.len() == sets_per_key);
-            class.even_sets.extend(even_sets);
+            symmetry.odd_ties.push(first_tie..columns.odd.len());
+            symmetry.symmetric.push(family.len() == sets_per_key);
+            columns.even.extend(even_sets);
+            keys.push(key);
         }
-        class
+        let rows = Choices { even: keys, odd: columns.odd.clone() };
+        Self { size, squares: size.into(), a, rows, columns, symmetry: Some(symmetry) }
     }
 
-    fn empty(size: Size, a: usize, sets_per_key: usize) -> Self {
-        let (even_sets, odd_choices, odd_ties, symmetric) = Default::default();
-        Self { size, a, even_sets, odd_choices, odd_ties, symmetric, sets_per_key }
+    /// A class that keeps every cell of these choices, if they have any.
+    pub fn unsymmetric(
+        squares: Squares,
+        a: usize,
+        rows: Choices,
+        columns: Choices,
+    ) -> Option<Self> {
+        let has_cells =
+            [&rows, &columns].iter().all(|lines| !lines.even.is_empty() && !lines.odd.is_empty());
+        has_cells.then_some(Self { size: squares.size, squares, a, rows, columns, symmetry: None })
     }
 
-    /// A made-up class in which `cell` is at `re` = 1, `ro` = 0, `ce` = 0 and `co` = 1.
-    #[cfg(test)]
-    pub fn of_one_cell(size: Size, Cell { rows, columns }: Cell) -> Self {
-        Self {
-            even_sets: vec![columns.even, rows.even],
-            odd_choices: [rows.odd, columns.odd].map(OddChoice::plain).to_vec(),
-            odd_ties: vec![0..1, 1..2],
-            symmetric: vec![false; 2],
-            ..Self::empty(size, rows.even.count_ones() as usize, 1)
-        }
+    pub fn uses_symmetry(&self) -> bool {
+        self.symmetry.is_some()
     }
 
     pub fn dark_queens(&self) -> usize {
         2 * self.a - self.size.get() % 2
     }
 
-    /// The number of choices of even rows: one for each key.
+    /// The number of choices of even rows.
     pub fn keys(&self) -> usize {
-        self.odd_ties.len()
-    }
-
-    /// The position in `even_sets` of the even rows numbered `re`.
-    pub fn even_rows(&self, re: usize) -> usize {
-        re * self.sets_per_key
+        self.rows.even.len()
     }
 
     /// The kept cells with even rows `re` have `ce` below this.
-    pub fn even_limit(&self, re: usize) -> usize {
-        self.even_rows(re + 1)
+    pub fn ce_limit(&self, re: usize) -> usize {
+        self.symmetry.as_ref().map_or(self.columns.even.len(), |keys| (re + 1) * keys.sets_per_key)
     }
 
-    /// The kept cells with even rows `re` have `ro` and `co` below this.
-    pub fn odd_limit(&self, re: usize) -> usize {
-        self.odd_ties[re].end
+    /// The kept cells with even rows `re` have `ro` below this.
+    pub fn ro_limit(&self, re: usize) -> usize {
+        self.symmetry.as_ref().map_or(self.rows.odd.len(), |keys| keys.odd_ties[re].end)
+    }
+
+    /// The kept cells with even rows `re` have `co` below this.
+    pub fn co_limit(&self, re: usize) -> usize {
+        self.co_runs(re)[1].end
     }
 
     /// The kept values of `co`, as two runs within which the weight does not depend on it.
     pub fn co_runs(&self, re: usize) -> [Range<usize>; 2] {
-        [0..self.odd_ties[re].start, self.odd_ties[re].clone()]
+        let all = self.columns.odd.len();
+        let ties = self.symmetry.as_ref().map_or(all..all, |keys| keys.odd_ties[re].clone());
+        [0..ties.start, ties]
     }
 
     /// The values of `ro`, in the order that puts those next to each other which share work.
     pub fn row_order(&self) -> Vec<usize> {
         let frame = Frame::new(self.size);
         let rank = ranking(frame.odd_lines());
-        let mut order: Vec<usize> = (0..self.odd_choices.len()).collect();
+        let mut order: Vec<usize> = (0..self.rows.odd.len()).collect();
         order.sort_by_cached_key(|&ro| {
-            let choice = self.odd_choices[ro];
+            let choice = self.rows.odd[ro];
             (rank(frame.place(choice)), choice.mirrored)
         });
         order
     }
 
-    /// The number of cells that a kept cell stands for, times [`SCALE`].
+    /// The number of cells that a kept cell stands for, times [`SCALE`] if the class uses the symmetry.
+    #[inline]
     pub fn weight(&self, Index { re, ro, ce, co }: Index) -> u64 {
-        let (ce_key, odd_ties) = (ce / self.sets_per_key, &self.odd_ties[re]);
+        let Some(Symmetry { odd_ties, symmetric, sets_per_key }) = &self.symmetry else { return 1 };
+        let (ce_key, odd_ties) = (ce >> sets_per_key.ilog2(), &odd_ties[re]);
         let ties = [ce_key == re, odd_ties.contains(&ro), odd_ties.contains(&co)];
-        let halvings = u32::from(self.symmetric[re]) + u32::from(self.symmetric[ce_key]);
-        ((8 * SCALE) >> halvings) / (1 + ties.map(u64::from).iter().sum::<u64>())
+        let halvings = u32::from(symmetric[re]) + u32::from(symmetric[ce_key]);
+        let by_ties = const { [8 * SCALE, 8 * SCALE / 2, 8 * SCALE / 3, 8 * SCALE / 4] };
+        by_ties[ties.iter().filter(|&&tie| tie).count()] >> halvings
     }
 
     pub fn cell(&self, Index { re, ro, ce, co }: Index) -> Cell {
-        Cell { rows: self.lines(self.even_rows(re), ro), columns: self.lines(ce, co) }
+        Cell {
+            rows: self.rows.lines(re, ro, self.size),
+            columns: self.columns.lines(ce, co, self.size),
+        }
     }
+}
 
+impl Choices {
     /// The dark lines for one of the even sets and one of the odd choices.
-    fn lines(&self, even: usize, odd: usize) -> Lines {
-        self.odd_choices[odd].with(self.even_sets[even], self.size)
+    fn lines(&self, even: usize, odd: usize, size: Size) -> Lines {
+        self.odd[odd].with(self.even[even], size)
     }
 }
 
@@ -172,7 +197,8 @@ fn ranking(width: usize) -> impl Fn(Set) -> Set {
     move |set| lines.iter().fold(0, |rank, line| rank << 1 | !set >> line & 1)
 }
 
-fn in_order(width: usize, size: usize) -> Vec<Set> {
+/// The sets of `size` out of `width` lines, in the order of the plan.
+pub fn in_order(width: usize, size: usize) -> Vec<Set> {
     let rank = ranking(width);
     let mut sets: Vec<Set> = subsets(width, size).collect();
     sets.sort_by_cached_key(|&set| rank(set));

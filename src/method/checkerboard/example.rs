@@ -3,7 +3,7 @@
 use super::cell::Colour;
 use super::class::Class;
 use super::frame::Frame;
-use super::kernel::Side;
+use super::kernel::ColourLayout;
 use super::kernel::geometry::Geometry;
 use super::kernel::phases::{Example, Measure, phases};
 use super::prepared::Prepared;
@@ -17,12 +17,12 @@ pub fn for_each_phase(backend: Backend, measure: Measure) {
     let size = Size::new(24).expect("24 is within the limit");
     let class = Class::all(size).nth(1).expect("n = 24 has seven classes");
     let (frame, prepared) = (Frame::new(size), Prepared::new(&class));
-    let geometry = Geometry::new(frame, Colour::Dark, Route::Direct);
+    let geometry = Geometry::new(&class.squares, Colour::Dark, Route::Direct);
     let example = Example {
-        side: Side { geometry: &geometry, splits: &prepared.dark.splits },
-        seed_rows: class.even_sets[330],
-        grown_rows: frame.place(class.odd_choices[800]),
-        lanes: &class.even_sets[256..],
+        layout: ColourLayout { geometry: &geometry, splits: &prepared.dark.splits },
+        seed_rows: class.columns.even[330],
+        grown_rows: frame.place(class.rows.odd[800]),
+        lanes: &class.columns.even[256..],
         row_of: &prepared.dark.row_of,
     };
     with_vectors!(backend, vectors => phases(vectors, &example, measure));

@@ -66,6 +66,11 @@ impl Frame {
         self.n / 2 + self.margin()
     }
 
+    /// The board's line at a position, unless that is line -1.
+    pub fn line(self, position: usize) -> Option<usize> {
+        position.checked_sub(self.margin())
+    }
+
     /// Where the lines of one parity lie, counted from the frame's edge.
     pub fn positions(self, parity: usize) -> impl Iterator<Item = usize> + Clone {
         ((parity + self.margin()) % 2..self.side()).step_by(2)

@@ -39,12 +39,12 @@ impl Block {
     /// The kept choices of `re` and `ro`.
     pub fn row_pairs(&self, class: &Class) -> impl Iterator<Item = (usize, usize)> {
         let pairs = self.re.clone().flat_map(|re| self.ro.iter().map(move |&ro| (re, ro)));
-        pairs.filter(|&(re, ro)| ro < class.odd_limit(re))
+        pairs.filter(|&(re, ro)| ro < class.ro_limit(re))
     }
 
     /// The kept choices of `ce` for one `re`.
     pub fn kept_ce(&self, class: &Class, re: usize) -> Range<usize> {
-        self.ce.start..self.ce.end.min(class.even_limit(re))
+        self.ce.start..self.ce.end.min(class.ce_limit(re))
     }
 
     /// The sum of the weights of its cells, the empty ones included.
@@ -64,7 +64,7 @@ impl Block {
     /// The block, in the terms of the specification.
     pub fn describe(&self, class: &Class) -> String {
         let span = |run: &Range<usize>| format!("{} to {}", run.start, run.end - 1);
-        let cells = |(re, _)| self.kept_ce(class, re).len() * class.odd_limit(re);
+        let cells = |(re, _)| self.kept_ce(class, re).len() * class.co_limit(re);
         format!(
             "class a = {}; re {}; ro {:?}; ce {}; every co; {} kept cells",
             class.a,
@@ -98,7 +98,7 @@ impl Band {
         (0..class.keys().div_ceil(runs.re)).map(move |number| {
             let re = run(number, runs.re, class.keys());
             let last = re.end - 1;
-            Self { re, runs, ro_limit: class.odd_limit(last), ce_limit: class.even_limit(last) }
+            Self { re, runs, ro_limit: class.ro_limit(last), ce_limit: class.ce_limit(last) }
         })
     }
 
@@ -126,8 +126,11 @@ impl Band {
     }
 
     /// The number of kept cells in all its units.
-    pub fn cells(&self, class: &Class) -> f64 {
-        self.re.clone().map(|re| (class.even_limit(re) * class.odd_limit(re).pow(2)) as f64).sum()
+    pub fn cells(&self, class: &Class) -> u64 {
+        self.re
+            .clone()
+            .map(|re| (class.ce_limit(re) * class.ro_limit(re) * class.co_limit(re)) as u64)
+            .sum()
     }
 }
 

@@ -4,35 +4,55 @@ use std::collections::HashMap;
 
 use super::bound::{HalfMoments, Slack};
 use super::cell::{Colour, Set, reversed};
-use super::class::Class;
-use super::frame::Frame;
+use super::class::{Choices, Class};
+use super::frame::{Frame, OddChoice};
 use super::kernel::splits::Splits;
+use crate::board::Size;
 
 pub struct Prepared {
     /// See [`Class::row_order`].
     pub row_order: Vec<usize>,
     pub dark: TableShape,
     pub light: TableShape,
-    /// For each of the class's even sets: as it is, and read backward.
-    even_moments: Vec<[HalfMoments; 2]>,
-    /// For each of the class's odd choices, with whether it is mirrored.
-    odd_moments: Vec<(HalfMoments, bool)>,
+    pub rows: LineMoments,
+    pub columns: LineMoments,
+}
+
+/// What the spread bound needs of a class's rows, or of its columns.
+pub struct LineMoments {
+    /// For each even set: as it is, and read backward.
+    even: Vec<[HalfMoments; 2]>,
+    /// For each odd choice, with whether it is mirrored.
+    odd: Vec<(HalfMoments, bool)>,
+}
+
+impl LineMoments {
+    fn new(size: Size, choices: &Choices) -> Self {
+        let width = size.get().div_ceil(2);
+        let even =
+            |&set: &Set| [set, reversed(set, width)].map(|set| HalfMoments::new(size, set, 0));
+        let odd = |choice: &OddChoice| (HalfMoments::new(size, choice.set, 1), choice.mirrored);
+        Self {
+            even: choices.even.iter().map(even).collect(),
+            odd: choices.odd.iter().map(odd).collect(),
+        }
+    }
+
+    /// The slack of the lines that one of the even sets and one of the odd choices make.
+    pub fn slack(&self, even: usize, odd: usize) -> Slack {
+        let (odd, mirrored) = self.odd[odd];
+        Slack::new(self.even[even][usize::from(mirrored)], odd)
+    }
 }
 
 impl Prepared {
     pub fn new(class: &Class) -> Self {
-        let (size, width) = (class.size, class.size.get().div_ceil(2));
-        let even_moments =
-            |&set: &Set| [set, reversed(set, width)].map(|set| HalfMoments::new(size, set, 0));
-        let odd_moments = class.odd_choices.iter();
         Self {
             row_order: class.row_order(),
             dark: TableShape::new(class, Colour::Dark),
             light: TableShape::new(class, Colour::Light),
-            even_moments: class.even_sets.iter().map(even_moments).collect(),
-            odd_moments: odd_moments
-                .map(|choice| (HalfMoments::new(size, choice.set, 1), choice.mirrored))
-                .collect(),
+            rows: LineMoments::new(class.size, &class.rows),
+            columns: LineMoments::new(class.size, &class.columns),
         }
     }
 
@@ -41,12 +61,6 @@ impl Prepared {
             Colour::Dark => &self.dark,
             Colour::Light => &self.light,
         }
-    }
-
-    /// The slack of the lines that one of the even sets and one of the odd choices make.
-    pub fn slack(&self, even: usize, odd: usize) -> Slack {
-        let (odd, mirrored) = self.odd_moments[odd];
-        Slack::new(self.even_moments[even][usize::from(mirrored)], odd)
     }
 }
 
@@ -65,7 +79,7 @@ impl TableShape {
         let (mut rows, mut column_sets) = (HashMap::new(), Vec::new());
         let (mut row_of, mut lens) = (Vec::new(), Vec::new());
         for re in 0..class.keys() {
-            for choice in &class.odd_choices[row_of.len()..class.odd_limit(re)] {
+            for choice in &class.columns.odd[row_of.len()..class.co_limit(re)] {
                 let columns = frame.place(choice.of(colour, class.size));
                 row_of.push(*rows.entry(columns).or_insert_with(|| {
                     column_sets.push(columns);
@@ -81,7 +95,7 @@ impl TableShape {
     pub fn longest(class: &Class, colour: Colour) -> usize {
         // A mirrored choice has a row of its own only if it takes the last line.
         let takes_last_line = |set: Set| reversed(set, class.size.get() / 2) & 1 == 1;
-        let own = class.odd_choices.iter().map(|choice| choice.of(colour, class.size));
+        let own = class.columns.odd.iter().map(|choice| choice.of(colour, class.size));
         own.filter(|choice| !choice.mirrored || takes_last_line(choice.set)).count()
     }
 }

@@ -1,19 +1,21 @@
 //! One colour of one cell, counted by plain backtracking. The kernel is checked against this, in
 //! the tests and during every count.
 
-use super::cell::{Cell, Colour};
+use super::cell::{Cell, Colour, Squares};
 use crate::bits::ones;
-use crate::board::Size;
 
 /// The number of peaceful placements on squares of one colour that use exactly its lines.
-pub fn placements(size: Size, cell: Cell, colour: Colour) -> u64 {
+pub fn placements(squares: impl Into<Squares>, cell: Cell, colour: Colour) -> u64 {
+    let Squares { size, open } = squares.into();
     let mut columns_by_parity = [0, 0];
     for column in cell.columns.of(colour, size).numbers() {
         columns_by_parity[column % 2] |= 1 << column;
     }
     let shift = usize::from(colour == Colour::Light);
     let rows = cell.rows.of(colour, size).numbers();
-    let rows: Vec<_> = rows.map(|row| (row, columns_by_parity[(row + shift) % 2])).collect();
+    let rows: Vec<_> = rows
+        .map(|row| (row, columns_by_parity[(row + shift) % 2] & u64::from(open[row])))
+        .collect();
     place(&rows, 0, 0, 0)
 }
 

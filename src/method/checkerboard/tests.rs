@@ -2,14 +2,23 @@
 
 use std::collections::HashMap;
 
+use super::audit::Audit;
 use super::bound::{HalfMoments, Slack};
 use super::cell::{Cell, Colour, Lines, Set, reversed, subsets};
-use super::class::{Index, census};
+use super::class::{Choices, Index, census};
+use super::class::{Class, SCALE};
 use super::frame::OddChoice;
-use super::*;
+use super::layout::{Band, Block};
+use super::prepared::{Prepared, TableShape};
+use super::tile::Tile;
+use super::tile_counter::TileCounter;
+use super::{Checkerboard, reference};
 use crate::bits::ones;
+use crate::board::Size;
 use crate::method::testing::count_serially;
+use crate::method::unit::{Halt, Plan, Route, Tally};
 use crate::published;
+use crate::simd::{Backend, Vectors, with_vectors};
 
 pub const COLOURS: [Colour; 2] = [Colour::Dark, Colour::Light];
 
@@ -22,14 +31,19 @@ pub fn size(n: usize) -> Size {
 pub fn fingerprint(plan: &Checkerboard, write: &mut dyn FnMut(usize)) {
     for (position, (class, _)) in plan.classes.iter().enumerate() {
         let row_order = class.row_order();
-        class.even_sets.iter().for_each(|&set| write(set as usize));
+        class.columns.even.iter().for_each(|&set| write(set as usize));
         for &ro in &row_order {
-            let OddChoice { set, mirrored } = class.odd_choices[ro];
+            let OddChoice { set, mirrored } = class.rows.odd[ro];
             [ro, set as usize, mirrored.into()].into_iter().for_each(&mut *write);
         }
         for re in 0..class.keys() {
-            let weight = class.weight(Index { re, ro: 0, ce: class.even_rows(re), co: 0 }) as usize;
-            [class.even_limit(re), class.odd_limit(re), weight].into_iter().for_each(&mut *write);
+            let weight = class.weight(Index {
+                re,
+                ro: 0,
+                ce: re.checked_sub(1).map_or(0, |before| class.ce_limit(before)),
+                co: 0,
+            }) as usize;
+            [class.ce_limit(re), class.co_limit(re), weight].into_iter().for_each(&mut *write);
         }
         let bands = plan.bands.iter().zip(&plan.strata).filter(|((of, _), _)| *of == position);
         for ((_, band), stratum) in bands {
@@ -138,10 +152,10 @@ fn the_cost_model_sees_every_kept_cell_and_where_each_band_lies() {
         for band in Band::all(&class) {
             let blocks: Vec<_> = (0..band.units()).map(|at| band.block(at, &row_order)).collect();
             let kept = blocks.iter().flat_map(|block| {
-                let cells = |(re, _)| block.kept_ce(&class, re).len() * class.odd_limit(re);
+                let cells = |(re, _)| block.kept_ce(&class, re).len() * class.co_limit(re);
                 block.row_pairs(&class).map(cells)
             });
-            assert_eq!(band.cells(&class), kept.sum::<usize>() as f64);
+            assert_eq!(band.cells(&class), kept.sum::<usize>() as u64);
             let middle = keys_before as f64 + blocks[0].re.len() as f64 / 2.0;
             assert_eq!(band.position(&class), middle / class.keys() as f64);
             keys_before += blocks[0].re.len();
@@ -267,16 +281,14 @@ fn entries_beyond_sixteen_bits_are_counted_exactly() {
         let light = reference::placements(size(32), cell, Colour::Light);
         assert!(dark != 79_130 || light == 1);
 
-        let class = Class::of_one_cell(size(32), cell);
-        let (prepared, index) = (Prepared::new(&class), Index { re: 1, ro: 0, ce: 0, co: 1 });
-        assert_eq!(class.cell(index), cell);
-        let block = Block { re: 1..2, ro: vec![0], ce: 0..1 };
-        let other = Index { co: 0, ..index };
-        let beside: u64 = COLOURS
-            .iter()
-            .map(|&colour| reference::placements(size(32), class.cell(other), colour))
-            .product();
-        let expected = class.weight(index) * dark * light + class.weight(other) * beside;
+        let [rows, columns] = [cell.rows, cell.columns].map(|lines| Choices {
+            even: vec![lines.even],
+            odd: vec![OddChoice::plain(lines.odd)],
+        });
+        let a = cell.rows.even.count_ones() as usize;
+        let class = Class::unsymmetric(size(32).into(), a, rows, columns).unwrap();
+        let (prepared, block) = (Prepared::new(&class), Block { re: 0..1, ro: vec![0], ce: 0..1 });
+        let expected = dark * light;
         for backend in Backend::available() {
             let mut audit = Audit::new(0);
             let value = with_vectors!(backend, vectors => count_tile(vectors, &class, &prepared, &block, &mut audit));

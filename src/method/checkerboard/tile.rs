@@ -7,7 +7,7 @@ use super::cell::{Colour, Lines, Set};
 use super::class::{Class, Index};
 use super::frame::Frame;
 use super::kernel::geometry::Geometry;
-use super::kernel::{GrownRows, Side};
+use super::kernel::{ColourLayout, GrownRows};
 use super::layout::Block;
 use super::prepared::{Prepared, TableShape};
 use crate::method::unit::Route;
@@ -34,8 +34,8 @@ pub struct OwnRows {
 pub struct Tile<'a> {
     pub class: &'a Class,
     pub pairs: Vec<RowPair>,
-    pub dark: Half<'a>,
-    pub light: Half<'a>,
+    pub dark: TileColour<'a>,
+    pub light: TileColour<'a>,
     /// The `ce` of lane 0.
     first_ce: usize,
 }
@@ -53,27 +53,31 @@ impl<'a> Tile<'a> {
             return None;
         }
         let [dark, light] = [Colour::Dark, Colour::Light].map(|colour| {
-            let geometry = Geometry::new(Frame::new(class.size), colour, route);
+            let geometry = Geometry::new(&class.squares, colour, route);
             let shape = prepared.shape(colour);
-            let side = Side { geometry: &geometry, splits: &shape.splits };
+            let layout = ColourLayout { geometry: &geometry, splits: &shape.splits };
             let mut grown = HashMap::new();
             for rows in pairs.iter().map(|pair| own_rows(class, pair, colour).grown) {
-                grown.entry(rows).or_insert_with(|| GrownRows::new::<V>(side, rows));
+                grown.entry(rows).or_insert_with(|| GrownRows::new::<V>(layout, rows));
             }
-            let lanes = block.ce.clone().map(|ce| own_even_lines(class, ce, colour)).collect();
-            Half { colour, lanes, shape, grown, class, geometry }
+            let lanes = block
+                .ce
+                .clone()
+                .map(|ce| own_even_lines(class, class.columns.even[ce], colour))
+                .collect();
+            TileColour { colour, lanes, shape, grown, class, geometry }
         });
         Some(Self { class, pairs, dark, light, first_ce: block.ce.start })
     }
 
     /// The calls to the kernel that one colour needs.
-    pub fn calls(&self, half: &Half) -> Vec<Call<'_>> {
-        let mut pairs: Vec<_> = self.pairs.iter().map(|pair| (half.rows(pair), pair)).collect();
+    pub fn calls(&self, own: &TileColour) -> Vec<Call<'_>> {
+        let mut pairs: Vec<_> = self.pairs.iter().map(|pair| (own.rows(pair), pair)).collect();
         pairs.sort_by_key(|&(rows, _)| rows);
         let call = |sharers: &[(OwnRows, _)]| {
             let pairs: Vec<&RowPair> = sharers.iter().map(|&(_, pair)| pair).collect();
             let mut tables: Vec<_> =
-                sharers.iter().map(|&(rows, pair)| (rows, half.shape.lens[pair.re])).collect();
+                sharers.iter().map(|&(rows, pair)| (rows, own.shape.lens[pair.re])).collect();
             tables.dedup();
             let lanes = pairs.iter().fold(0, |lanes, pair| lanes | pair.lanes);
             Call { seed_rows: sharers[0].0.seeded, lanes, tables, pairs }
@@ -96,8 +100,8 @@ pub struct Call<'a> {
     pub tables: Vec<(OwnRows, usize)>,
 }
 
-/// One colour of a tile.
-pub struct Half<'a> {
+/// What the kernel needs for one colour of a tile.
+pub struct TileColour<'a> {
     pub colour: Colour,
     /// Each lane's even columns.
     pub lanes: Vec<Set>,
@@ -107,9 +111,9 @@ pub struct Half<'a> {
     geometry: Geometry,
 }
 
-impl Half<'_> {
-    pub fn side(&self) -> Side<'_> {
-        Side { geometry: &self.geometry, splits: &self.shape.splits }
+impl TileColour<'_> {
+    pub fn layout(&self) -> ColourLayout<'_> {
+        ColourLayout { geometry: &self.geometry, splits: &self.shape.splits }
     }
 
     pub fn rows(&self, pair: &RowPair) -> OwnRows {
@@ -118,27 +122,27 @@ impl Half<'_> {
 }
 
 fn own_rows(class: &Class, pair: &RowPair, colour: Colour) -> OwnRows {
-    let even = own_even_lines(class, class.even_rows(pair.re), colour);
-    let odd = Frame::new(class.size).place(class.odd_choices[pair.ro].of(colour, class.size));
+    let even = own_even_lines(class, class.rows.even[pair.re], colour);
+    let odd = Frame::new(class.size).place(class.rows.odd[pair.ro].of(colour, class.size));
     match colour {
         Colour::Dark => OwnRows { seeded: even, grown: odd },
         Colour::Light => OwnRows { seeded: odd, grown: even },
     }
 }
 
-/// The even lines that a colour takes when the dark queens take `even_sets[at]`.
-fn own_even_lines(class: &Class, at: usize, colour: Colour) -> Set {
-    Lines { even: class.even_sets[at], odd: 0 }.of(colour, class.size).even
+/// The even lines that a colour takes when the dark queens take `dark`.
+fn own_even_lines(class: &Class, dark: Set, colour: Colour) -> Set {
+    Lines { even: dark, odd: 0 }.of(colour, class.size).even
 }
 
 /// The row pairs that have a lane whose best odd columns pass the bound.
 fn live_pairs(class: &Class, prepared: &Prepared, block: &Block) -> Vec<RowPair> {
-    let kept_co = 0..class.odd_limit(block.re.end - 1);
+    let kept_co = 0..class.co_limit(block.re.end - 1);
     let best_of =
-        |ce| kept_co.clone().map(|co| prepared.slack(ce, co)).fold(Slack::NONE, Slack::max);
+        |ce| kept_co.clone().map(|co| prepared.columns.slack(ce, co)).fold(Slack::NONE, Slack::max);
     let best: Vec<Slack> = block.ce.clone().map(best_of).collect();
     let pair = |(re, ro)| {
-        let rows = prepared.slack(class.even_rows(re), ro);
+        let rows = prepared.rows.slack(re, ro);
         let live = (0..block.kept_ce(class, re).len()).filter(|&lane| rows.admits(best[lane]));
         RowPair { re, ro, lanes: live.map(|lane| 1 << lane).sum() }
     };

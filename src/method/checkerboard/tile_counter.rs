@@ -13,7 +13,7 @@ use super::cell::Colour;
 use super::kernel::multiply::{Factor, multiply};
 use super::kernel::table::{Row, SATURATED};
 use super::kernel::{Batch, Kernel, Request};
-use super::tile::{Call, Half, OwnRows, RowPair, Tile};
+use super::tile::{Call, OwnRows, RowPair, Tile, TileColour};
 use super::{cost, reference};
 use crate::bits::ones;
 use crate::method::unit::{Halt, Tick};
@@ -54,11 +54,8 @@ impl<V: Vectors> Tables<V> {
     }
 
     /// A row pair's table, with its rows by `co`.
-    fn factor<'a>(&'a self, half: &'a Half, pair: &RowPair) -> Factor<'a, V> {
-        Factor {
-            table: &self.rows[self.places[&half.rows(pair)].clone()],
-            rows: &half.shape.row_of,
-        }
+    fn factor<'a>(&'a self, own: &'a TileColour, pair: &RowPair) -> Factor<'a, V> {
+        Factor { table: &self.rows[self.places[&own.rows(pair)].clone()], rows: &own.shape.row_of }
     }
 }
 
@@ -109,22 +106,22 @@ impl<V: Vectors> TileCounter<V> {
         tick: Tick,
     ) -> Result<Duration, Halt> {
         let mut total = Duration::ZERO;
-        for half in [&tile.light, &tile.dark] {
-            let calls = tile.calls(half);
+        for own in [&tile.light, &tile.dark] {
+            let calls = tile.calls(own);
             let call = &calls[rng.usize(..calls.len())];
             self.dark.clear();
             self.light.clear();
             let started = Instant::now();
-            let (mut requests, batches) = self.start_call(half, call, tick)?;
-            let tables = if half.colour == Colour::Dark { &mut self.dark } else { &mut self.light };
+            let (mut requests, batches) = self.start_call(own, call, tick)?;
+            let tables = if own.colour == Colour::Dark { &mut self.dark } else { &mut self.light };
             // Each colour's time includes half of the multiplication.
             for pair in call.pairs.iter().step_by(2) {
-                let run = 0..tile.class.odd_limit(pair.re);
-                black_box(multiply(self.vectors, [tables.factor(half, pair); 2], run));
+                let run = 0..tile.class.co_limit(pair.re);
+                black_box(multiply(self.vectors, [tables.factor(own, pair); 2], run));
             }
             let once = started.elapsed();
             let batch = Batch { number: rng.usize(..batches), of: batches };
-            self.kernel.tabulate(half.side(), batch, &mut requests, &mut tables.rows, tick)?;
+            self.kernel.tabulate(own.layout(), batch, &mut requests, &mut tables.rows, tick)?;
             total += (once + (started.elapsed() - once) * batches as u32) * calls.len() as u32;
         }
         Ok(total)
@@ -134,28 +131,28 @@ impl<V: Vectors> TileCounter<V> {
     /// and the number of batches.
     fn start_call<'h>(
         &mut self,
-        half: &'h Half,
+        own: &'h TileColour,
         call: &Call,
         tick: Tick,
     ) -> Result<(Vec<Request<'h>>, usize), Halt> {
-        let tables = if half.colour == Colour::Dark { &mut self.dark } else { &mut self.light };
+        let tables = if own.colour == Colour::Dark { &mut self.dark } else { &mut self.light };
         let request = |&(rows, len): &(OwnRows, usize)| Request {
-            rows: &half.grown[&rows.grown],
+            rows: &own.grown[&rows.grown],
             table: tables.append(self.vectors, rows, len),
         };
         let requests: Vec<Request> = call.tables.iter().map(request).collect();
-        self.kernel.seed(half.side(), call.seed_rows, &half.lanes, call.lanes, tick)?;
-        let batches = self.kernel.batches(half.side(), &requests);
+        self.kernel.seed(own.layout(), call.seed_rows, &own.lanes, call.lanes, tick)?;
+        let batches = self.kernel.batches(own.layout(), &requests);
         Ok((requests, batches))
     }
 
-    fn tabulate(&mut self, half: &Half, call: &Call, tick: Tick) -> Result<(), Halt> {
-        let (mut requests, batches) = self.start_call(half, call, tick)?;
-        let tables = if half.colour == Colour::Dark { &mut self.dark } else { &mut self.light };
+    fn tabulate(&mut self, own: &TileColour, call: &Call, tick: Tick) -> Result<(), Halt> {
+        let (mut requests, batches) = self.start_call(own, call, tick)?;
+        let tables = if own.colour == Colour::Dark { &mut self.dark } else { &mut self.light };
         for number in 0..batches {
             let batch = Batch { number, of: batches };
             let tick = &mut |part| tick((number as f64 + part) / batches as f64);
-            self.kernel.tabulate(half.side(), batch, &mut requests, &mut tables.rows, tick)?;
+            self.kernel.tabulate(own.layout(), batch, &mut requests, &mut tables.rows, tick)?;
         }
         Ok(())
     }
@@ -181,7 +178,7 @@ impl<V: Vectors> TileCounter<V> {
                     if d.max(l) == SATURATED && d.min(l) > 0 {
                         tick()?;
                         let cell = class.cell(tile.index(pair, lane, co));
-                        let exact = |colour| reference::placements(class.size, cell, colour);
+                        let exact = |colour| reference::placements(class.squares, cell, colour);
                         products.sums[lane] -= u64::from(d) * u64::from(l);
                         products.sums[lane] += exact(Colour::Dark) * exact(Colour::Light);
                     }
@@ -193,7 +190,7 @@ impl<V: Vectors> TileCounter<V> {
                 value += u128::from(weight) * u128::from(products.sums[lane]);
             }
         }
-        audit.note_at_random(pair.lanes, class.odd_limit(pair.re), |lane, co| {
+        audit.note_at_random(pair.lanes, class.co_limit(pair.re), |lane, co| {
             (tile.index(pair, lane, co), entries(lane, co))
         });
         Ok(value)

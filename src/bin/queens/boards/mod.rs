@@ -6,7 +6,7 @@ mod text;
 
 use std::io::IsTerminal;
 
-use queens::Solution;
+use queens::{Board, Solution};
 
 pub use svg::MAX_BOARDS as MAX_SVG_BOARDS;
 
@@ -33,13 +33,15 @@ pub trait BoardWriter {
 
 impl Format {
     /// `boards` is how many will come, which only a sheet needs to know.
-    pub fn writer(self, n: usize, boards: u64, to_stdout: bool) -> Box<dyn BoardWriter> {
+    pub fn writer(self, board: Board, boards: u64, to_stdout: bool) -> Box<dyn BoardWriter> {
         match self {
-            Self::Board if to_stdout && stdout_takes_colour() => Box::new(colour::Chequered),
+            Self::Board if to_stdout && stdout_takes_colour() => {
+                Box::new(colour::Chequered::new(&board))
+            }
             Self::Board => Box::new(text::Dots),
             Self::Leetcode => Box::new(text::Leetcode),
             Self::Columns => Box::new(text::Columns),
-            Self::Svg => Box::new(svg::Sheet::new(n, boards)),
+            Self::Svg => Box::new(svg::Sheet::new(board, boards)),
         }
     }
 }

@@ -1,6 +1,6 @@
 //! One sheet of chessboards. The queen is a drawing, so the sheet needs no font.
 
-use queens::Solution;
+use queens::{Board, Solution};
 
 use super::BoardWriter;
 
@@ -17,30 +17,48 @@ const DEFINITIONS: &str = r##"<defs>
 /// The sheet's size comes first in the file, and depends on the number of boards. So the sheet is
 /// told that number beforehand, and can then stream like any other format.
 pub struct Sheet {
-    n: usize,
+    board: Board,
     across: usize,
     down: usize,
 }
 
 impl Sheet {
-    pub fn new(n: usize, boards: u64) -> Self {
+    pub fn new(board: Board, boards: u64) -> Self {
         let across = ((boards as f64).sqrt().ceil() as usize).max(1);
-        Self { n, across, down: (boards as usize).div_ceil(across) }
+        Self { board, across, down: (boards as usize).div_ceil(across) }
+    }
+
+    /// A cross on each blocked square, and a disc under each given queen.
+    fn marks(&self) -> String {
+        let cross = |(row, column)| format!("M{column}.25 {row}.25l.5 .5m0 -.5l-.5 .5");
+        let crosses: String = self.board.blocked().map(cross).collect();
+        let crosses = (!crosses.is_empty()).then(|| {
+            format!(
+                r##"<path class="blocked" d="{crosses}" stroke="#4a3b2e" stroke-width=".09"/>"##
+            )
+        });
+        let disc = |(row, column)| {
+            format!(
+                r##"<circle class="given" cx="{column}.5" cy="{row}.5" r=".48" fill="#e8604c"/>"##
+            )
+        };
+        crosses.into_iter().chain(self.board.queens().map(disc)).collect()
     }
 
     fn opening(&self) -> String {
-        let n = self.n;
+        let n = self.board.n();
         let [width, height] = [self.across, self.down].map(|boards| boards * (n + 1) + 1);
         let squares =
             (0..n).flat_map(|row| (1 - row % 2..n).step_by(2).map(move |column| (row, column)));
         let shaded: String =
             squares.map(|(row, column)| format!("M{column} {row}h1v1h-1z")).collect();
+        let marks = self.marks();
         format!(
             "<svg xmlns=\"http://www.w3.org/2000/svg\" xmlns:xlink=\"http://www.w3.org/1999/xlink\" \
              width=\"{}\" height=\"{}\" viewBox=\"0 0 {width} {height}\">\n\
              <title>Solutions for {n} queens</title>\n{DEFINITIONS}\
              <g id=\"board\"><rect width=\"{n}\" height=\"{n}\" fill=\"#f0d9b5\" stroke=\"#7a5a3c\" \
-             stroke-width=\".12\"/><path d=\"{shaded}\" fill=\"#b58863\"/></g>\n</defs>\n",
+             stroke-width=\".12\"/><path d=\"{shaded}\" fill=\"#b58863\"/>{marks}</g>\n</defs>\n",
             width * SQUARE_PIXELS,
             height * SQUARE_PIXELS,
         )
@@ -53,7 +71,7 @@ impl BoardWriter for Sheet {
             out.extend(self.opening().bytes());
         }
         let [x, y] = [index as usize % self.across, index as usize / self.across]
-            .map(|at| at * (self.n + 1) + 1);
+            .map(|at| at * (self.board.n() + 1) + 1);
         out.extend(
             format!("<g transform=\"translate({x} {y})\"><use xlink:href=\"#board\"/>").bytes(),
         );

@@ -50,7 +50,7 @@ pub struct Columns;
 impl BoardWriter for Columns {
     fn board(&mut self, solution: &Solution, _: u64, out: &mut Vec<u8>) {
         // The tens digit is always written, and then kept or not: a branch would be mispredicted.
-        let (mut line, mut len) = ([b' '; 3 * queens::MAX_N], 0);
+        let (mut line, mut len) = ([b' '; 3 * queens::MAX_BOARD_N], 0);
         for column in solution.columns() {
             line[len] = b'0' + column as u8 / 10;
             len += usize::from(column >= 10);

@@ -6,6 +6,7 @@ use anyhow::Result;
 use queens::checkpoint::Shard;
 use queens::{CancelToken, Counter};
 
+use crate::board_options::{BoardOptions, Puzzle};
 use crate::exit::usage;
 use crate::narrator::Narrator;
 use crate::options::{LongRunOptions, MethodOptions, ThreadsOption, examples};
@@ -21,13 +22,14 @@ use crate::values::{self, Sizes};
     "queens count 4..16 --format csv",
     "queens count 14 --method backtrack --threads 2",
     "queens count 8 --unique",
+    "queens count 8 --queen 3,1 --queen 4,3",
     "queens count 18 --checkpoint q18 --shard 0/4",
 ))]
 #[command(mut_group("long_run", |group| group.requires("checkpoint")))]
 pub struct Args {
     /// The size of the board, from 0 to 32, or a range such as 4..16 with both ends included
-    #[arg(value_name = "N", value_parser = values::sizes, allow_negative_numbers = true)]
-    sizes: Sizes,
+    #[arg(value_name = "N", value_parser = values::sizes, allow_negative_numbers = true, required_unless_present = "board")]
+    sizes: Option<Sizes>,
 
     #[command(flatten)]
     threads: ThreadsOption,
@@ -49,6 +51,9 @@ pub struct Args {
 
     #[command(flatten)]
     long_run: LongRunOptions,
+
+    #[command(flatten)]
+    board: BoardOptions,
 }
 
 const ADVICE: &str =
@@ -56,20 +61,19 @@ const ADVICE: &str =
 
 impl Args {
     pub fn run(&self, console: Console) -> Result<()> {
+        // Reading a board from stdin comes first, so that Ctrl-C simply ends it.
+        let puzzles = self.board.puzzles(self.sizes.as_ref(), console)?;
         let stopper = Stopper::install()?;
         stopper.stop_within(self.long_run.time_limit)?;
-        let folder = self.checkpoint.as_deref();
-        let (mut sizes, is_range) = match &self.sizes {
-            &Sizes::One(n) => (n..=n, false),
-            Sizes::Range(sizes) => (sizes.clone(), true),
-        };
+        let (folder, is_range) =
+            (self.checkpoint.as_deref(), matches!(self.sizes, Some(Sizes::Range(_))));
         if is_range && folder.is_some() {
             return Err(usage("--checkpoint takes one N, not a range: a folder holds one count"));
         }
         let shard = self.long_run.shard()?;
         let mut printer = Printer::new(self.format, is_range, folder.is_some());
-        let outcome = sizes.try_for_each(|n| {
-            let counter = self.counter(n, &stopper.cancel)?;
+        let outcome = puzzles.iter().try_for_each(|puzzle| {
+            let counter = self.counter(puzzle, &stopper.cancel)?;
             match shard.zip(folder) {
                 Some((shard, folder)) => count_shard(counter, shard, folder, console),
                 None => count(counter, folder, &mut printer, console),
@@ -79,9 +83,9 @@ impl Args {
         outcome.map_err(|error| stopper.explain(error, &consequence))
     }
 
-    fn counter(&self, n: usize, cancel: &CancelToken) -> Result<Counter<'static>> {
+    fn counter(&self, puzzle: &Puzzle, cancel: &CancelToken) -> Result<Counter<'static>> {
         let counter =
-            self.how.apply(Counter::new(n)).unique(self.unique).cancel_token(cancel.clone());
+            self.how.apply(puzzle.counter()).unique(self.unique).cancel_token(cancel.clone());
         self.threads.apply(self.checkpoint.iter().fold(counter, Counter::checkpoint))
     }
 }

@@ -3,14 +3,14 @@
 use std::time::Duration;
 
 use anyhow::Result;
-use queens::Counter;
 
+use crate::board_options::BoardOptions;
 use crate::options::{MethodOptions, ReportFormat, default_threads, examples};
 use crate::output::{print, print_json};
 use crate::reports::estimate;
 use crate::signals::Stopper;
 use crate::terminal::{Console, human};
-use crate::values;
+use crate::values::{self, Sizes};
 
 /// Tell what a count will cost, by timing a sample of it on one core
 #[derive(clap::Args)]
@@ -19,9 +19,9 @@ use crate::values;
     "queens estimate 27 --threads 512 --time 1s --format json",
 ))]
 pub struct Args {
-    /// The size of the board, from 0 to 32
-    #[arg(value_name = "N", value_parser = values::size, allow_negative_numbers = true)]
-    n: usize,
+    /// The size of the board, from 0 to 32, or a range such as 24..30
+    #[arg(value_name = "N", value_parser = values::sizes, allow_negative_numbers = true, required_unless_present = "board")]
+    sizes: Option<Sizes>,
 
     /// The cores to give the wall time for, here or elsewhere [default: as for count]
     #[arg(short, long, value_name = "T", value_parser = clap::value_parser!(u32).range(1..), allow_negative_numbers = true)]
@@ -34,7 +34,7 @@ pub struct Args {
     #[arg(long)]
     unique: bool,
 
-    /// How long to sample
+    /// How long to sample, for each N
     #[arg(long, default_value = "20s", value_parser = values::duration_or_seconds, allow_hyphen_values = true)]
     time: Duration,
 
@@ -45,23 +45,30 @@ pub struct Args {
     /// How to print the estimate
     #[arg(long, value_enum, default_value = "text", ignore_case = true)]
     format: ReportFormat,
+
+    #[command(flatten)]
+    board: BoardOptions,
 }
 
 impl Args {
     pub fn run(&self, console: Console) -> Result<()> {
+        let puzzles = self.board.puzzles(self.sizes.as_ref(), console)?;
         let stopper = Stopper::install()?;
-        let threads = match self.threads {
-            Some(threads) => threads as usize,
-            None => default_threads()?,
-        };
-        let counter = self.how.apply(Counter::new(self.n)).unique(self.unique);
-        let counter = counter.cancel_token(stopper.cancel.clone());
+        let threads = self.threads.map_or_else(default_threads, |threads| Ok(threads as usize))?;
         let notice = format!("Timing a sample for up to {}.", human::time(self.time.as_secs_f64()));
-        let found = console.note_if_slow(&notice, || counter.estimate(self.time, self.seed));
-        let found = found.map_err(|error| stopper.explain(error, "There is no estimate."))?;
-        match self.format {
-            ReportFormat::Text => print(estimate::text(&found, threads)),
-            ReportFormat::Json => print_json(&estimate::json(&found, threads)),
+        for (done, puzzle) in puzzles.iter().enumerate() {
+            let counter = self.how.apply(puzzle.counter()).unique(self.unique);
+            let counter = counter.cancel_token(stopper.cancel.clone());
+            let found = console.note_if_slow(&notice, || counter.estimate(self.time, self.seed));
+            let found = found.map_err(|error| stopper.explain(error, "There is no estimate."))?;
+            match self.format {
+                ReportFormat::Text if done > 0 => {
+                    print(format!("\n{}", estimate::text(&found, threads)))?
+                }
+                ReportFormat::Text => print(estimate::text(&found, threads))?,
+                ReportFormat::Json => print_json(&estimate::json(&found, threads))?,
+            }
         }
+        Ok(())
     }
 }

@@ -5,8 +5,9 @@ use std::task::Poll;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use queens::{CancelToken, Counter, Solutions};
+use queens::{Board, CancelToken, Solutions};
 
+use crate::board_options::{BoardOptions, Puzzle};
 use crate::boards::{Format, MAX_SVG_BOARDS};
 use crate::exit::usage;
 use crate::options::examples;
@@ -15,18 +16,19 @@ use crate::signals::{self, Stopper};
 use crate::terminal::{Console, ProgressDisplay, human};
 use crate::values;
 
-/// Print the solutions, in lexicographic order of the queens' columns
+/// Print the solutions, for an empty board in lexicographic order
 #[derive(clap::Args)]
 #[command(help_template = examples!(
     "queens solve 6",
     "queens solve 4 --format leetcode",
     "queens solve 20 --limit 3 --format columns",
     "queens solve 8 --unique --format svg -o eight.svg",
+    "queens solve 8 --queen 3,1 --block 0,4",
 ))]
 pub struct Args {
     /// The size of the board, from 0 to 32
-    #[arg(value_name = "N", value_parser = values::size, allow_negative_numbers = true)]
-    n: usize,
+    #[arg(value_name = "N", value_parser = values::board_size, allow_negative_numbers = true, required_unless_present = "board")]
+    n: Option<usize>,
 
     /// How to print the boards
     #[arg(long, value_enum, default_value = "board", ignore_case = true)]
@@ -47,15 +49,26 @@ pub struct Args {
     /// How to search; both find the same boards
     #[arg(long, value_enum, default_value = "backtrack", ignore_case = true)]
     method: Search,
+
+    #[command(flatten)]
+    board: BoardOptions,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Search {
     /// Bitmask backtracking
-    #[value(alias = "auto")]
+    #[value(aliases = ["auto", "sparse"])]
     Backtrack,
     /// The textbook solver that checks each new queen against all earlier ones
     Rows,
+}
+
+/// The solutions to write.
+struct Listing {
+    board: Board,
+    solutions: Solutions,
+    /// How many will be written, for the layout of a sheet and for the progress bar only.
+    expected: u64,
 }
 
 /// The output is written when it has this many bytes, or is this old.
@@ -64,9 +77,10 @@ const CHUNK_AGE: Duration = Duration::from_millis(50);
 
 impl Args {
     pub fn run(&self, console: Console) -> Result<()> {
-        let boards = self.expected_boards()?;
-        if self.format == Format::Svg && self.limit.is_none() && boards > MAX_SVG_BOARDS {
-            let n = self.n;
+        let puzzle = self.board.puzzle(self.n, console)?;
+        let listing = self.listing(&puzzle)?;
+        let n = listing.board.n();
+        if self.format == Format::Svg && self.limit.is_none() && listing.expected > MAX_SVG_BOARDS {
             return Err(usage(format!(
                 "n = {n} has over {MAX_SVG_BOARDS} boards, too many for one sheet: add --limit K"
             )));
@@ -75,48 +89,71 @@ impl Args {
         // With nothing to clear away, a signal must also end a write that waits for a slow reader.
         let written = if output.is_draft() {
             let stopper = Stopper::install()?;
-            let written = self.write(boards, output, &stopper.cancel, console);
+            let written = self.write(listing, output, &stopper.cancel, console);
             written.map_err(|error| stopper.explain(error, "No file was written."))?
         } else {
             signals::exit_at_once()?;
-            self.write(boards, output, &CancelToken::new(), console)?
+            self.write(listing, output, &CancelToken::new(), console)?
         };
         if written == 0 && self.limit != Some(0) {
-            let n = self.n;
-            console.note(format_args!(
-                "There is no solution: any {n} queens on a {n} by {n} board attack each other."
-            ));
+            console.note(match puzzle {
+                Puzzle::Plain(_) => format!(
+                    "There is no solution: any {n} queens on a {n} by {n} board attack each other."
+                ),
+                Puzzle::Board(_) => "This board has no solution.".into(),
+            });
         }
         console.detail(format_args!("Wrote {}.", human::plural(written, "solution")));
         Ok(())
     }
 
-    /// How many boards will be written, for the layout of a sheet and for the progress bar only.
-    fn expected_boards(&self) -> Result<u64> {
-        // The empty board has one solution and one family, as n = 1 has.
-        let subject = Counter::new(self.n.max(1)).subject()?;
-        let published =
-            if self.unique { subject.published_unique() } else { subject.published_solutions() };
-        let all = published.and_then(|count| count.try_into().ok()).unwrap_or(u64::MAX);
-        Ok(all.min(self.limit.unwrap_or(u64::MAX)))
+    fn listing(&self, puzzle: &Puzzle) -> Result<Listing> {
+        let limit = self.limit.unwrap_or(u64::MAX);
+        match (puzzle, self.method) {
+            (Puzzle::Board(_), _) if self.unique => Err(usage("--unique needs an empty board")),
+            (Puzzle::Board(_), Search::Rows) => {
+                Err(usage("the rows method does not take given queens or blocked squares"))
+            }
+            (Puzzle::Board(board), Search::Backtrack) => {
+                // Nobody has published how many there are, and a sheet must know before it starts.
+                let most =
+                    self.limit.unwrap_or(MAX_SVG_BOARDS + 1).try_into().unwrap_or(usize::MAX);
+                let found = || board.solutions().take(most).count() as u64;
+                let expected = if self.format == Format::Svg { found() } else { limit };
+                Ok(Listing { board: board.clone(), solutions: board.solutions(), expected })
+            }
+            (&Puzzle::Plain(n), search) => {
+                // The empty board has one solution and one family, as n = 1 has.
+                let subject = Puzzle::Plain(n.max(1)).counter().subject()?;
+                let published = if self.unique {
+                    subject.published_unique()
+                } else {
+                    subject.published_solutions()
+                };
+                let expected =
+                    published.and_then(|count| count.try_into().ok()).unwrap_or(limit).min(limit);
+                let solutions = match search {
+                    Search::Backtrack => queens::solutions(n)?,
+                    Search::Rows => Solutions::by_rows(n)?,
+                };
+                Ok(Listing { board: Board::new(n)?, solutions, expected })
+            }
+        }
     }
 
     /// Returns the number of boards written.
     fn write(
         &self,
-        expected: u64,
+        Listing { board, mut solutions, expected }: Listing,
         mut output: Output,
         cancel: &CancelToken,
         console: Console,
     ) -> Result<u64> {
-        let n = self.n;
-        let mut writer = self.format.writer(n, expected, output.is_stdout());
-        let display =
-            (!output.is_stdout()).then(|| ProgressDisplay::new(console, format!("n = {n}")));
-        let mut solutions = match self.method {
-            Search::Backtrack => queens::solutions(n)?,
-            Search::Rows => Solutions::by_rows(n)?,
-        };
+        let n = board.n();
+        let mut writer = self.format.writer(board, expected, output.is_stdout());
+        // There is no progress to show toward an end that is unknown.
+        let display = (!output.is_stdout() && expected < u64::MAX)
+            .then(|| ProgressDisplay::new(console, format!("n = {n}")));
         let (mut chunk, mut written, mut chunk_started) = (Vec::new(), 0, Instant::now());
         while Some(written) != self.limit {
             match solutions.search_briefly() {

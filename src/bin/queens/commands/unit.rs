@@ -1,9 +1,10 @@
 //! `queens unit`.
 
 use anyhow::Result;
-use queens::{Counter, Method, Route};
+use queens::{Method, Route};
 use serde_json::json;
 
+use crate::board_options::{BoardOptions, Puzzle};
 use crate::narrator::Narrator;
 use crate::options::{MethodOptions, ReportFormat, examples};
 use crate::output::{print, print_json};
@@ -21,7 +22,7 @@ use crate::values;
 #[command(mut_arg("method", |arg| arg.help("Whose unit it is; auto takes that of a new checkpoint")))]
 pub struct Args {
     /// The size of the board, from 0 to 32
-    #[arg(value_name = "N", value_parser = values::size, allow_negative_numbers = true)]
+    #[arg(value_name = "N", value_parser = values::board_size, allow_negative_numbers = true)]
     n: usize,
 
     /// The number of the unit, from 0
@@ -42,12 +43,19 @@ pub struct Args {
     /// How to print the result
     #[arg(long, value_enum, default_value = "text", ignore_case = true)]
     format: ReportFormat,
+
+    #[command(flatten)]
+    board: BoardOptions,
 }
 
 impl Args {
     pub fn run(&self, console: Console) -> Result<()> {
+        let puzzle = self.board.puzzle(Some(self.n), console)?;
         let (stopper, unit) = (Stopper::install()?, self.unit);
-        let counter = self.how.apply(Counter::new(self.n).method(Method::portable(self.n)));
+        let counter = self.how.apply(match puzzle {
+            Puzzle::Plain(n) => puzzle.counter().method(Method::portable(n)),
+            Puzzle::Board(_) => puzzle.counter(),
+        });
         let counter = counter.unique(self.unique).cancel_token(stopper.cancel.clone());
         let route = if self.flipped { Route::Flipped } else { Route::Direct };
         let (subject, tally) = {

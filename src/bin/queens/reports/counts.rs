@@ -30,6 +30,8 @@ struct Fields {
     unique: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     core_seconds: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    board: Option<String>,
 }
 
 impl Fields {
@@ -45,6 +47,7 @@ impl Fields {
             version: env!("CARGO_PKG_VERSION"),
             unique: count.unique.map(|unique| unique.to_string()),
             core_seconds: is_recorded.then_some(count.core_time.as_secs_f64()),
+            board: count.board.as_ref().map(|board| format!("{board:#}")),
         }
     }
 }

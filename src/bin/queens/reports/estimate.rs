@@ -49,7 +49,7 @@ pub fn text(found: &Estimate, threads: usize) -> String {
                 human::plural(threads, "thread")
             ),
         ),
-        ("memory", format!("at most {all} ({each} a thread)")),
+        ("memory", format!("up to about {all} ({each} a thread)")),
         ("units", found.units.to_string()),
         ("timed", sample),
     ])

@@ -31,6 +31,8 @@ pub struct Report<'a> {
     overruled: u64,
     digest: Option<&'a str>,
     hosts: Vec<HostRow<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    board: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -83,6 +85,7 @@ impl<'a> Report<'a> {
             overruled: status.overruled,
             digest: status.digest.as_deref(),
             hosts: status.hosts.iter().map(HostRow::from).collect(),
+            board: status.subject.board().map(|board| format!("{board:#}")),
         }
     }
 

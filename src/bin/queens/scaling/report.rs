@@ -1,12 +1,12 @@
 //! The results of a benchmark, as they are stored in JSON.
 
-use std::io::Read;
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
 use super::machine::Machine;
 use super::statistics::{Ratio, median, spread};
+use crate::input::text_within;
 
 /// The most bytes that a report can have.
 const MAX_BYTES: u64 = 16 << 20;
@@ -123,13 +123,8 @@ impl Report {
 
     /// Reads a file in UTF-8, or in UTF-16 with a byte-order mark.
     pub fn read(path: &Path) -> Result<Self, ReportError> {
-        let mut bytes = Vec::new();
-        std::fs::File::open(path)?.take(MAX_BYTES + 1).read_to_end(&mut bytes)?;
-        if bytes.len() as u64 > MAX_BYTES {
-            return Err(ReportError::TooLarge);
-        }
-        let mut text = Vec::new();
-        encoding_rs_io::DecodeReaderBytes::new(&bytes[..]).read_to_end(&mut text)?;
+        let text =
+            text_within(std::fs::File::open(path)?, MAX_BYTES)?.ok_or(ReportError::TooLarge)?;
 
         // A later format may have other fields, so the version comes first.
         #[derive(Deserialize)]
@@ -137,11 +132,11 @@ impl Report {
             format_version: u64,
         }
         let Versioned { format_version } =
-            serde_json::from_slice(&text).map_err(ReportError::Malformed)?;
+            serde_json::from_str(&text).map_err(ReportError::Malformed)?;
         if format_version != Self::FORMAT_VERSION {
             return Err(ReportError::UnknownVersion(format_version));
         }
-        let report: Self = serde_json::from_slice(&text).map_err(ReportError::Malformed)?;
+        let report: Self = serde_json::from_str(&text).map_err(ReportError::Malformed)?;
         report.check().map_err(ReportError::Implausible).map(|()| report)
     }
 

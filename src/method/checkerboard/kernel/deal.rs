@@ -1,131 +1,122 @@
-//! Phase 3: sort a list of placements into its lanes, like cards.
-
-use fearless_simd::prelude::*;
+//! Deal: sort a list of placements into its lanes.
+//!
+//! Plainly, this pushes each placement onto the vector of the lane that its tag names. Here all lanes
+//! lie in one buffer, so that a placement has one offset, and their room is checked once a round.
 
 use super::grow::Lists;
-use super::lanes::{MAX_LANES, VACANT, place_of};
-use crate::simd::{Vectors, load, vectorized};
+use super::lanes::{FULL_TAG_BITS, MAX_LANES, VACANT};
+use crate::simd::{Vectors, vectorized};
 
-/// Placements in rows, of which the k-th holds each lane's k-th placement. The transposition leaves
-/// all places vacant again.
+/// The placements that are dealt between two checks for room.
+const ROUND: usize = 512;
+
+/// The placements that all get their places before any is written. A CPU that does not guess holds
+/// back each load until it knows where all earlier stores go, so this spares most of that wait.
+const BURST: usize = 8;
+
+/// The words in a cache line.
+const LINE: usize = 8;
+
+/// Each lane's placements, and after them one card of vacant places.
 pub struct Dealt<V> {
     vectors: V,
-    /// The rows start at the first cache line in here.
     words: Vec<u64>,
-    /// Each lane's first vacant place. `make_room` keeps these within 32 bits.
-    next: [u32; MAX_LANES],
+    /// The room for each lane.
+    stride: u32,
+    /// The offset after each lane's last placement.
+    ends: [u32; MAX_LANES],
 }
 
 impl<V: Vectors> Dealt<V> {
-    const FIRST_PLACES: [u32; MAX_LANES] = {
-        let (mut places, mut lane) = ([0; MAX_LANES], 0);
-        while lane < V::BYTES {
-            places[lane] = place_of::<V>(lane) as u32;
-            lane += 1;
-        }
-        places
-    };
-
     pub fn new(vectors: V) -> Self {
-        Self { vectors, words: Vec::new(), next: [0; MAX_LANES] }
+        Self { vectors, words: Vec::new(), stride: 0, ends: [0; MAX_LANES] }
     }
 
     #[inline(always)]
-    fn aligned(words: &mut [u64]) -> &mut [u64] {
-        let skip = words.as_ptr().align_offset(64).min(words.len());
-        &mut words[skip..]
+    pub fn words(&self) -> &[u64] {
+        &self.words
     }
 
-    #[cold]
-    fn make_room(&mut self, words: usize) {
-        assert!(words < 1 << 30, "a batch of seeds has grown far beyond its size");
-        let mut larger = vec![VACANT; 2 * words + 16];
-        let old = Self::aligned(&mut self.words);
-        Self::aligned(&mut larger)[..old.len()].copy_from_slice(old);
-        self.words = larger;
-    }
-
-    /// The first `count` rows.
+    /// The offset of each lane's first placement.
     #[inline(always)]
-    pub fn rows(&mut self, count: usize) -> &mut [u64] {
-        if Self::aligned(&mut self.words).len() < count * V::BYTES {
-            self.make_room(count * V::BYTES);
-        }
-        &mut Self::aligned(&mut self.words)[..count * V::BYTES]
+    pub fn starts(&self) -> [u32; MAX_LANES] {
+        std::array::from_fn(|lane| lane as u32 * self.stride)
     }
 
-    /// The number of placements in a lane.
+    #[inline(always)]
+    pub fn ends(&self) -> &[u32; MAX_LANES] {
+        &self.ends
+    }
+
     #[inline(always)]
     pub fn len(&self, lane: usize) -> usize {
-        self.next[lane % MAX_LANES] as usize / V::BYTES
-    }
-
-    /// One bit for each lane that has more than `len` placements.
-    #[inline(always)]
-    pub fn longer_than(&self, len: usize) -> u64 {
-        let (least, mut lanes) = (((len + 1) * V::BYTES) as i32, 0);
-        for at in 0..4 {
-            let next: V::u32s = load(self.vectors, &self.next, at * V::u32s::LEN);
-            lanes |=
-                next.bitcast::<V::i32s>().simd_gt(least - 1).to_bitmask() << (at * V::u32s::LEN);
-        }
-        lanes
+        (self.ends[lane] - lane as u32 * self.stride) as usize
     }
 
     /// Deals the first head in `lists`.
     #[inline(never)]
     pub fn deal(&mut self, lists: &Lists, tag_bits: u32) {
         vectorized!(self.vectors, {
-            self.next = Self::FIRST_PLACES;
+            self.ends = self.starts();
             for (group, list) in lists.first_head().enumerate() {
-                // With constants, the common case finds a lane with one shift.
-                match tag_bits {
-                    6 => self.deal_group(list, 0, 6),
-                    _ => self.deal_group(list, group << tag_bits, tag_bits),
+                for round in list.chunks(ROUND) {
+                    let longest =
+                        (0..V::BYTES).map(|lane| self.len(lane) as u32).max().unwrap_or(0);
+                    let needed = longest as usize + ROUND + V::COUNTED_BITS;
+                    if needed > self.stride as usize {
+                        self.widen(needed);
+                    }
+                    // With constants, the common case finds a lane with one shift.
+                    match tag_bits {
+                        FULL_TAG_BITS => self.deal_round(round, 0, FULL_TAG_BITS),
+                        _ => self.deal_round(round, group << tag_bits, tag_bits),
+                    }
+                }
+            }
+            debug_assert_eq!(
+                (0..V::BYTES).map(|lane| self.len(lane)).sum::<usize>(),
+                lists.placements()
+            );
+            if lists.placements() > 0 {
+                for &end in &self.ends[..V::BYTES] {
+                    self.words[end as usize..][..V::COUNTED_BITS].fill(VACANT);
                 }
             }
         });
     }
 
     #[inline(always)]
-    fn deal_group(&mut self, list: &[u64], first_lane: usize, tag_bits: u32) {
-        let tag = |placement: u64| placement.unbounded_shr(u64::BITS - tag_bits) as usize;
-        let lane = |placement| (first_lane | tag(placement)) % MAX_LANES;
-        // Neighbours in a list mostly share a lane, and would wait for each other's counter. Those
-        // from four distant parts do not.
-        let part = list.len() / 4;
-        let [a, b, c, d] = [0, 1, 2, 3].map(|at| &list[at * part..][..part]);
-        let mut done = 0;
-        while done < part {
-            let words = Self::aligned(&mut self.words);
-            while done < part {
-                let four = [a[done], b[done], c[done], d[done]];
-                done += 1;
-                if let Some(stuck) =
-                    four.iter().position(|&p| !try_put::<V>(words, &mut self.next[lane(p)], p))
-                {
-                    four[stuck..].iter().for_each(|&p| self.put(lane(p), p));
-                    break;
-                }
+    fn deal_round(&mut self, round: &[u64], first_lane: usize, tag_bits: u32) {
+        let (words, ends) = (&mut self.words[..], &mut self.ends);
+        let mut claim = |placement: u64| {
+            let end =
+                &mut ends[first_lane | placement.unbounded_shr(u64::BITS - tag_bits) as usize];
+            std::mem::replace(end, *end + 1) as usize
+        };
+        let (bursts, rest) = round.as_chunks::<BURST>();
+        for &burst in bursts {
+            let mut places = [0; BURST];
+            for at in 0..BURST {
+                places[at] = claim(burst[at]);
+            }
+            for at in 0..BURST {
+                words[places[at]] = burst[at];
             }
         }
-        list[4 * part..].iter().for_each(|&p| self.put(lane(p), p));
+        rest.iter().for_each(|&placement| words[claim(placement)] = placement);
     }
 
-    #[inline(always)]
-    fn put(&mut self, lane: usize, placement: u64) {
-        while !try_put::<V>(Self::aligned(&mut self.words), &mut self.next[lane], placement) {
-            self.make_room(self.next[lane] as usize);
+    #[cold]
+    fn widen(&mut self, needed: usize) {
+        // An odd number of cache lines keeps the lanes out of each other's cache sets.
+        let stride = ((needed + needed / 2).div_ceil(LINE) | 1) * LINE;
+        assert!(u32::try_from(stride * MAX_LANES).is_ok(), "a batch has grown far beyond its size");
+        let mut words = vec![0; stride * V::BYTES];
+        for lane in 0..V::BYTES {
+            let dealt = &self.words[lane * self.stride as usize..self.ends[lane] as usize];
+            words[lane * stride..][..dealt.len()].copy_from_slice(dealt);
+            self.ends[lane] = (lane * stride + dealt.len()) as u32;
         }
+        (self.words, self.stride) = (words, stride as u32);
     }
-}
-
-/// Puts a placement in its lane's `next` place, unless that is beyond the rows.
-#[inline(always)]
-fn try_put<V: Vectors>(words: &mut [u64], next: &mut u32, placement: u64) -> bool {
-    let at = *next;
-    let Some(vacancy) = words.get_mut(at as usize) else { return false };
-    *vacancy = placement;
-    *next = at + V::BYTES as u32;
-    true
 }

@@ -1,4 +1,8 @@
-//! Phase 2: add one row's queen to every placement, keeping one list for each set of odd columns.
+//! Grow: add one row's queen to every placement, keeping one list for each set of odd columns.
+//!
+//! Plainly, each placement tries each free column. Here each new list filters its parents' lists
+//! against one square, a vector at a time, and all lanes share the lists. Targets that start with the
+//! same rows share them too, and the last level is grown one head at a time, to be used from the cache.
 
 use std::ops::Range;
 
@@ -54,6 +58,26 @@ impl Lists {
         (0..self.groups).map(|group| &self.items[self.range(0, group)])
     }
 
+    /// The placements of all lists.
+    pub fn all(&self) -> &[u64] {
+        &self.items[..self.placements()]
+    }
+
+    /// Has `shorten(items, list, start)` move some of each list down to `start`, and return their end.
+    #[inline(always)]
+    pub fn shorten_each(
+        &mut self,
+        mut shorten: impl FnMut(&mut [u64], Range<usize>, usize) -> usize,
+    ) {
+        let mut old_start = 0;
+        for at in 1..self.starts.len() {
+            let list = old_start..self.starts[at];
+            old_start = list.end;
+            self.starts[at] = shorten(&mut self.items, list, self.starts[at - 1]);
+            debug_assert!(self.starts[at] <= old_start);
+        }
+    }
+
     fn make_room(&mut self, more: usize) {
         let needed = self.placements() + more + SLACK;
         if self.items.len() < needed {
@@ -89,7 +113,10 @@ impl Lists {
                     self.make_room(needed.iter().map(|&(_, parent)| range(parent).len()).sum());
                     let mut end = self.placements();
                     for &(column, parent) in needed {
-                        let (from, square) = (range(parent), row[usize::from(column)]);
+                        if row.open >> column & 1 == 0 {
+                            continue;
+                        }
+                        let (from, square) = (range(parent), row.diagonals[usize::from(column)]);
                         end = append_safe(
                             vectors,
                             &parents.items,
@@ -117,6 +144,7 @@ fn append_safe<V: Vectors>(
     out: &mut [u64],
     mut end: usize,
 ) -> usize {
+    debug_assert!(from.end + SLACK <= items.len() && end + from.len() + SLACK <= out.len());
     let lanes = V::u64s::LEN;
     let square = V::u64s::splat(vectors, square);
     let left_over = from.len() % lanes;

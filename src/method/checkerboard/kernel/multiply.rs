@@ -1,4 +1,7 @@
-//! Phase 6: multiply the dark table by the light one.
+//! Multiply: sum dark times light over the rows of two tables, for each lane.
+//!
+//! Plainly, the sums have 64 bits. Here the halves of each product are summed apart in 32, which
+//! doubles the lanes in a vector.
 
 use std::ops::Range;
 
@@ -34,6 +37,7 @@ impl<V: Vectors> Factor<'_, V> {
 #[inline(never)]
 pub fn multiply<V: Vectors>(vectors: V, factors: [Factor<V>; 2], run: Range<usize>) -> Products {
     vectorized!(vectors, {
+        debug_assert!(run.len() <= 1 << u16::BITS);
         let mut largest = V::u16s::splat(vectors, 0);
         let mut sums = [0; MAX_LANES];
         // Each 16 bits of a product are summed apart in 32 bits, which 2^16 rows cannot overflow.

@@ -9,7 +9,7 @@ pub type Measure<'a> = &'a mut dyn FnMut(&str, &mut dyn FnMut());
 
 /// One table to fill.
 pub struct Example<'a> {
-    pub side: Side<'a>,
+    pub layout: ColourLayout<'a>,
     pub seed_rows: Set,
     pub grown_rows: Set,
     pub lanes: &'a [Set],
@@ -19,11 +19,11 @@ pub struct Example<'a> {
 
 /// Hands `measure` each phase, on a head from the middle of the example's.
 pub fn phases<V: Vectors>(vectors: V, example: &Example, measure: Measure) {
-    let &Example { side, seed_rows, grown_rows, lanes, row_of } = example;
-    let (geometry, all_lanes) = (side.geometry, u64::MAX >> (64 - V::BYTES));
-    let grown = GrownRows::new::<V>(side, grown_rows);
-    let (head_len, mut kernel) = (side.splits.head_len(), Kernel::new(vectors));
-    let heads = &side.splits.levels[head_len];
+    let &Example { layout, seed_rows, grown_rows, lanes, row_of } = example;
+    let (geometry, all_lanes) = (layout.geometry, u64::MAX >> (64 - V::BYTES));
+    let grown = GrownRows::new::<V>(layout, grown_rows);
+    let (head_len, mut kernel) = (layout.splits.head_len(), Kernel::new(vectors));
+    let heads = &layout.splits.levels[head_len];
     let head = &heads[heads.len() / 3];
     let mut table = vec![Row::zero(vectors); row_of.len()];
     let targets = [Target { rows: &grown.tail, table: 0..table.len() }];
@@ -33,23 +33,22 @@ pub fn phases<V: Vectors>(vectors: V, example: &Example, measure: Measure) {
         run();
         measure(name, run);
     };
-    phase("seed", &mut || drop(kernel.seed(side, seed_rows, lanes, all_lanes, &mut |_| Ok(()))));
-    kernel.load_batch(side, Batch { number: 0, of: 1 });
-    phase("grow", &mut || kernel.grow(side, &grown.rows, 0..head_len - 1, usize::MAX));
-    kernel.grow_last(side, head, grown.rows[head_len - 1]);
-    kernel.finish(side, head, &targets, &mut table);
+    phase("seed", &mut || drop(kernel.seed(layout, seed_rows, lanes, all_lanes, &mut |_| Ok(()))));
+    kernel.load_batch(layout, Batch { number: 0, of: 1 });
+    phase("grow", &mut || kernel.grow(layout, &grown.rows, 0..head_len - 1, usize::MAX));
+    kernel.grow_last(layout, head, grown.rows[head_len - 1]);
 
-    let Kernel { levels, dealt, slabs, slots, .. } = &mut kernel;
+    let Kernel { levels, dealt, pass, slabs, slots, agenda, .. } = &mut kernel;
     phase("deal", &mut || dealt.deal(&levels[head_len], geometry.tag_bits()));
-    let fold = Fold::apply(vectors, dealt);
-    phase("fold", &mut || {
-        black_box(Fold::apply(vectors, dealt));
+    phase("stack", &mut || {
+        black_box(Stock::new(vectors, dealt).take(pass));
     });
-    let tail = Tail { vectors, slabs, fold: &fold, head, targets: &targets };
-    phase("tail", &mut || tail.count(slots, &mut table));
     phase("transpose", &mut || {
-        planes::transpose(vectors, dealt.rows(8 * slabs.len()), slabs, geometry.diagonal_bits())
+        planes::transpose(vectors, dealt, pass, slabs, geometry.diagonal_bits())
     });
+    agenda.sort(head, &layout.splits.tails, usize::MAX, grown.tail.gap);
+    let tail = Tail { vectors, slabs, pass, head, agenda, targets: &targets };
+    phase("tail", &mut || tail.count(slots, &mut table));
     phase("multiply", &mut || {
         let factor = multiply::Factor { table: &table, rows: row_of };
         black_box(multiply::multiply(vectors, [factor; 2], 0..factor.rows.len()));

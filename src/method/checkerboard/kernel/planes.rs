@@ -1,33 +1,44 @@
-//! Phase 4: turn the dealt placements into bit planes, one for each diagonal.
+//! Transpose: turn the placements of a pass into bit planes, one for each diagonal.
 //!
-//! Byte l of a plane belongs to lane l, and has one bit for each of eight of its placements. A lane
-//! with more placements goes on in the next *slab* of planes.
+//! Plainly, bit k of a plane's byte is that diagonal's bit in the k-th placement of the byte's card.
+//! Here that is a transposition of bytes by interleaving, and then one of bits by masked swaps. Cards
+//! are read from where they were dealt, so stacking moves nothing.
 
 use fearless_simd::prelude::*;
 
-use super::lanes::VACANT;
-use crate::simd::{Vectors, vectorized};
+use super::deal::Dealt;
+use super::stack::Pass;
+use crate::simd::{BLOCK, Vectors, vectorized};
 
-/// The planes of eight dealt rows. A bit is set where the diagonal is taken.
-pub type Slab<V> = [<V as Simd>::u8s; 64];
+/// The placements of one byte in a slab.
+pub const SLAB_ROWS: usize = u8::BITS as usize;
 
-/// Transposes the low `diagonal_bits` of eight dealt rows into each slab, and vacates the rows.
+/// A plane for each bit of a placement, set where the diagonal is taken. It holds one slice, or two
+/// where cards are nibbles.
+pub type Slab<V> = [<V as Simd>::u8s; u64::BITS as usize];
+
+/// Transposes the low `diagonal_bits` of a pass's placements.
 #[inline(never)]
 pub fn transpose<V: Vectors>(
     vectors: V,
-    dealt: &mut [u64],
+    dealt: &Dealt<V>,
+    pass: &Pass<V>,
     slabs: &mut [Slab<V>],
     diagonal_bits: usize,
 ) {
     vectorized!(vectors, {
-        for (rows, slab) in dealt.chunks_exact_mut(8 * V::BYTES).zip(slabs) {
-            for (k, row) in rows.chunks_exact_mut(V::BYTES).enumerate() {
-                let by_byte = transpose_bytes(vectors, row);
-                row.fill(VACANT);
-                for (byte, vector) in by_byte.into_iter().enumerate() {
-                    slab[8 * byte + k] = vector;
+        for slice in 0..pass.slices() {
+            let (cards, first_row) = (pass.cards(slice), slice * V::COUNTED_BITS);
+            let slab = &mut slabs[first_row / SLAB_ROWS];
+            for row in (0..V::COUNTED_BITS).step_by(2) {
+                let words = &dealt.words()[row..];
+                let by_byte = transpose_bytes(vectors, words, &cards[..V::BYTES]);
+                for (at, &vector) in by_byte.iter().enumerate() {
+                    slab[SLAB_ROWS * (at % 8) + first_row % SLAB_ROWS + row + at / 8] = vector;
                 }
             }
+        }
+        for slab in &mut slabs[..(pass.slices() * V::COUNTED_BITS).div_ceil(SLAB_ROWS)] {
             for eight in slab.as_chunks_mut().0.iter_mut().take(diagonal_bits.div_ceil(8)) {
                 transpose_bits::<V>(eight);
             }
@@ -35,20 +46,27 @@ pub fn transpose<V: Vectors>(
     });
 }
 
-/// From one word for each lane to eight vectors, of which the b-th has byte b of every word.
+/// From two words at each of the `offsets` to sixteen vectors, of which the b-th has byte b of each.
 ///
-/// Within a 128-bit block a byte's address has seven bits: vector, word and byte. A round of
-/// interleaving rotates them by one, so four rounds bring the byte's number to the front.
+/// Within a 128-bit block a byte's address has eight bits: four for the vector, and four for the
+/// place. A round of interleaving rotates them by one, so four rounds swap the two.
 #[inline(always)]
-fn transpose_bytes<V: Vectors>(vectors: V, row: &[u64]) -> [V::u8s; 8] {
-    let mut bytes = [V::u8s::splat(vectors, 0); 8];
-    for (vector, words) in bytes.iter_mut().zip(row.chunks_exact(V::u64s::LEN)) {
-        *vector = V::u64s::from_slice(vectors, words).to_bytes();
+fn transpose_bytes<V: Vectors>(vectors: V, words: &[u64], offsets: &[u32]) -> [V::u8s; BLOCK] {
+    let mut bytes = [V::u8s::splat(vectors, 0); BLOCK];
+    for (at, vector) in bytes.iter_mut().enumerate() {
+        *vector = vectors.load_blocks(
+            #[inline(always)]
+            |block| {
+                let offset = offsets[BLOCK * block + at] as usize;
+                &words[offset..offset + 2]
+            },
+        );
     }
-    for _ in 0..4 {
+    for _ in 0..BLOCK.ilog2() {
         let before = bytes;
-        for at in 0..4 {
-            (bytes[2 * at], bytes[2 * at + 1]) = vectors.zip_blocks(before[at], before[at + 4]);
+        for at in 0..BLOCK / 2 {
+            (bytes[2 * at], bytes[2 * at + 1]) =
+                vectors.zip_blocks(before[at], before[at + BLOCK / 2]);
         }
     }
     bytes

@@ -20,7 +20,8 @@ pub struct Head {
 }
 
 /// One tail of one head. Both numbers are below C(17, 8) = 24,310.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
+#[repr(align(4))]
 pub struct Step {
     /// The position in [`Splits::tails`].
     pub tail: u16,

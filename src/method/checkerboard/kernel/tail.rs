@@ -1,16 +1,24 @@
-//! Phase 5: count the ways to put the last three queens on each placement, without listing them.
+//! Tail: count the ways to put the last three queens on each placement, without listing them.
 //!
-//! This is the inner loop of the method. One AND, one popcount and one add test one order of the
-//! three queens against a whole vector of placements, one bit each.
+//! Plainly, this tries the six orders of every three free columns on each placement. It is the inner
+//! loop of the method, and departs from that in four ways:
+//!
+//! - A placement is one bit of a plane, so one AND, one popcount and one add test an order against a
+//!   whole vector of them.
+//! - The first two queens' squares are combined beforehand, in the slots.
+//! - Steps in which those two attack each other on some pair of columns skip that pair: see `agenda`.
+//! - Counts are summed in bytes, and widened once a step.
 
 use std::ops::Range;
 
 use fearless_simd::prelude::*;
 
-use super::fold::{Fold, LAYERS};
+use super::agenda::Agenda;
+use super::orders::{Group, TailRows};
 use super::planes::Slab;
-use super::slots::{Orders, PASS_BYTES, Slices, Slots, TailRows};
-use super::splits::Head;
+use super::slots::{Slices, Slots};
+use super::splits::{Head, MAX_TAIL, Step};
+use super::stack::{LAYERS, MAX_OWN, MAX_SHALLOW, Pass, SHARED_LAYERS, max_slices};
 use super::table::Row;
 use crate::simd::{Vectors, vectorized};
 
@@ -20,132 +28,143 @@ pub struct Target<'a> {
     pub table: Range<usize>,
 }
 
-/// The tails of one head.
+/// The most that one placement adds to one step.
+const ORDERS: usize = 2 * MAX_TAIL;
+
+/// The tails of one head, for one pass over its placements.
 #[derive(Clone, Copy)]
 pub struct Tail<'a, V: Vectors> {
     pub vectors: V,
     pub slabs: &'a [Slab<V>],
-    pub fold: &'a Fold<V>,
+    pub pass: &'a Pass<V>,
     pub head: &'a Head,
+    pub agenda: &'a Agenda,
     pub targets: &'a [Target<'a>],
 }
 
-impl<V: Vectors> Tail<'_, V> {
-    /// A placement has at most six tails, so a byte can sum this many slices.
-    const SLICES_PER_BYTE: usize = u8::MAX as usize / (6 * V::COUNTED_BITS);
+/// [`Tail::run`] for one shape of pass.
+type Run<'a, V> = fn(Tail<'a, V>, &mut Slots, &mut [Row<V>]);
 
-    /// The most plain slices in one pass: whole slabs, whose counts fit a byte.
-    const MAX_PLAIN: usize = if V::COUNTED_BITS == 8 { 4 } else { 6 };
-
-    /// Adds the counts to the targets' tables, in passes of a few slices.
-    pub fn count(mut self, slots: &mut Slots, tables: &mut [Row<V>]) {
-        let (mut plain, depth) = (self.fold.plain, self.fold.depth);
-        while plain > Self::MAX_PLAIN || (plain + depth) * V::BYTES > PASS_BYTES {
-            let now = plain.min(Self::MAX_PLAIN);
-            self.dispatch(now, 0, slots, tables);
-            self.slabs = &self.slabs[now * V::COUNTED_BITS / 8..];
-            plain -= now;
-        }
-        self.dispatch(plain, depth, slots, tables);
-    }
-
-    /// With the numbers of slices as constants, all loops over them unroll.
-    fn dispatch(self, plain: usize, depth: usize, slots: &mut Slots, tables: &mut [Row<V>]) {
-        macro_rules! by_depth {
-            ($plain:literal) => {
-                [
-                    Self::pass::<$plain, 0>,
-                    Self::pass::<$plain, 1>,
-                    Self::pass::<$plain, 2>,
-                    Self::pass::<$plain, 3>,
-                    Self::pass::<$plain, 4>,
-                ]
-            };
-        }
-        let passes = const {
+impl<'a, V: Vectors> Tail<'a, V> {
+    /// Adds the counts to the targets' tables.
+    pub fn count(self, slots: &mut Slots, tables: &mut [Row<V>]) {
+        // With the numbers of slices as constants, all loops over them unroll.
+        let own: &[_; MAX_OWN] =
+            const { &[Self::runs::<true, 1>(), Self::runs::<true, 2>(), Self::runs::<true, 3>()] };
+        let shared = const {
             &[
-                by_depth!(0),
-                by_depth!(1),
-                by_depth!(2),
-                by_depth!(3),
-                by_depth!(4),
-                by_depth!(5),
-                by_depth!(6),
+                Self::runs::<false, 1>(),
+                Self::runs::<false, 2>(),
+                Self::runs::<false, 3>(),
+                Self::runs::<false, 4>(),
+                Self::runs::<false, 5>(),
+                Self::runs::<false, 6>(),
             ]
         };
-        passes[plain][depth](self, slots, tables);
+        let [deep, shallow] = &self.pass.0;
+        let by_depth: &[_] = if deep.is_own { own } else { shared };
+        by_depth[deep.depth - 1][shallow.depth](self, slots, tables);
     }
 
-    fn pass<const PLAIN: usize, const DEPTH: usize>(
+    const fn runs<const OWN: bool, const DEEP: usize>() -> [Run<'a, V>; MAX_SHALLOW + 1] {
+        [Self::run::<OWN, DEEP, 0>, Self::run::<OWN, DEEP, 1>, Self::run::<OWN, DEEP, 2>]
+    }
+
+    fn run<const OWN: bool, const DEEP: usize, const SHALLOW: usize>(
         self,
         slots: &mut Slots,
         tables: &mut [Row<V>],
     ) {
-        let (vectors, free, steps) = (self.vectors, self.head.free, &self.head.steps[..]);
+        // A host's counts must fit its byte.
+        const { assert!(max_slices::<V>() * V::COUNTED_BITS * ORDERS <= u8::MAX as usize) };
         // This also keeps the shapes that never occur from being compiled.
-        assert!(const { PLAIN <= Self::MAX_PLAIN && (PLAIN + DEPTH) * V::BYTES <= PASS_BYTES });
+        assert!(const { DEEP + SHALLOW <= max_slices::<V>() });
+        let (vectors, free) = (self.vectors, self.head.free);
         vectorized!(vectors, {
-            let (slices, hosts) = (Slices::new(self.slabs, PLAIN + DEPTH), self.fold.hosts);
+            let slices = Slices::new(self.slabs, DEEP + SHALLOW);
+            let hosts = [self.pass.0[0].hosts, self.pass.0[1].hosts];
             let mut pair_key = None;
             for (at, Target { rows, table }) in self.targets.iter().enumerate() {
-                // The tables outgrow the L2 cache. Fetching the next one's rows gains 8% at n = 24.
-                let upcoming = tables
-                    [self.targets.get(at + 1).map_or(table.start, |next| next.table.start)..]
-                    .as_ptr();
-                let table = &mut tables[table.clone()];
-                if usize::from(steps[0].rank) >= table.len() {
+                let next = self.targets.get(at + 1).unwrap_or(&self.targets[0]);
+                let upcoming = (tables[next.table.start..].as_ptr(), next.rows.groups.as_ptr());
+                let (table, groups) = (&mut tables[table.clone()], &rows.groups[..]);
+                if self.head.first_rank >= table.len() {
                     continue;
                 }
                 if pair_key.replace(rows.pair_key) != Some(rows.pair_key) {
-                    slots.fill_pairs(vectors, slices, rows, free);
+                    slots.fill_pairs(vectors, slices, &rows.paired, free);
                 }
-                slots.fill_last(slices, rows, free);
-                let orders = &rows.orders[..];
-                for step in steps {
+                slots.fill_last(slices, &rows.last, free);
+                let [full, short] = self.agenda.steps(rows.gap);
+                for step in full {
                     let Some(row) = table.get_mut(usize::from(step.rank)) else { break };
-                    vectors.prefetch(upcoming, step.rank.into());
-                    Self::step::<PLAIN, DEPTH>(
-                        vectors,
-                        slots,
-                        &orders[usize::from(step.tail)],
-                        &hosts,
-                        row,
-                    );
+                    fetch_next(vectors, upcoming, step);
+                    let groups = &groups[usize::from(step.tail)];
+                    Self::step::<OWN, DEEP, SHALLOW>(vectors, slots, groups, &hosts, row);
+                }
+                for step in short {
+                    let Some(row) = table.get_mut(usize::from(step.rank)) else { break };
+                    fetch_next(vectors, upcoming, step);
+                    let groups = &groups[usize::from(step.tail)][..MAX_TAIL - 1];
+                    Self::step::<OWN, DEEP, SHALLOW>(vectors, slots, groups, &hosts, row);
                 }
             }
         });
     }
 
-    /// Adds the counts for one set of three columns to their table row.
+    /// Adds the ways to put the queens on one set of three columns to its table row.
     #[inline(always)]
-    fn step<const PLAIN: usize, const DEPTH: usize>(
+    fn step<const OWN: bool, const DEEP: usize, const SHALLOW: usize>(
         vectors: V,
         slots: &Slots,
-        orders: &Orders,
-        hosts: &[V::u8s; LAYERS],
+        groups: &[Group],
+        hosts: &[[V::u8s; LAYERS]; 2],
         row: &mut Row<V>,
     ) {
         let zero = V::u8s::splat(vectors, 0);
-        let (mut own, mut folded) = (zero, zero);
-        for &(last, pairs) in &orders.0 {
-            for slice in 0..PLAIN + DEPTH {
-                let last = slots.get(vectors, slice, last);
+        let mut counts = [zero; 2];
+        for &Group { last, pairs } in groups {
+            for slice in 0..DEEP + SHALLOW {
+                let last = slots.get(vectors, last, slice);
                 let [a, b] =
-                    [slots.get(vectors, slice, pairs[0]), slots.get(vectors, slice, pairs[1])];
-                let sum = if slice < PLAIN { &mut own } else { &mut folded };
-                *sum += vectors.count_bits(last & a) + vectors.count_bits(last & b);
+                    [slots.get(vectors, pairs[0], slice), slots.get(vectors, pairs[1], slice)];
+                counts[usize::from(slice >= DEEP)] +=
+                    vectors.count_bits(last & a) + vectors.count_bits(last & b);
             }
         }
-        let (mut entries, mut slices_in_own) = (*row, PLAIN);
-        for &hosts in hosts.iter().take(if DEPTH > 0 { LAYERS } else { 0 }) {
-            if slices_in_own + DEPTH > Self::SLICES_PER_BYTE {
-                entries.add(own);
-                (own, slices_in_own) = (zero, 0);
+
+        // Each byte's count goes to the lane whose pile it holds.
+        let layers = if SHALLOW > 0 && !OWN { SHARED_LAYERS } else { LAYERS };
+        let shared_tiers = usize::from(OWN)..1 + usize::from(SHALLOW > 0);
+        let own = if OWN { counts[0] } else { zero };
+        let mut sum = own;
+        for tier in shared_tiers.clone() {
+            for &hosts in &hosts[tier][..layers] {
+                sum = sum.saturating_add(vectors.pick_bytes(counts[tier], hosts));
             }
-            own += vectors.pick_bytes(folded, hosts);
-            slices_in_own += DEPTH;
         }
-        entries.add(own);
-        *row = entries;
+        let cards = if OWN { DEEP } else { layers * DEEP } + layers * SHALLOW;
+        let may_overflow = cards * V::COUNTED_BITS * 2 * groups.len() > u8::MAX.into();
+        if !may_overflow || sum.simd_eq(u8::MAX).to_bitmask() == 0 {
+            return row.add(sum);
+        }
+        // A lane's piles together have outgrown a byte. That is rare, as few orders are safe.
+        row.add(own);
+        for tier in shared_tiers {
+            for &hosts in &hosts[tier][..layers] {
+                row.add(vectors.pick_bytes(counts[tier], hosts));
+            }
+        }
     }
+}
+
+/// The targets' tables and groups outgrow the L2 cache, so each step fetches the next target's.
+#[inline(always)]
+fn fetch_next<V: Vectors>(
+    vectors: V,
+    (table, groups): (*const Row<V>, *const [Group; MAX_TAIL]),
+    step: &Step,
+) {
+    vectors.prefetch(table, step.rank.into());
+    vectors.prefetch(groups, step.tail.into());
 }

@@ -32,15 +32,16 @@ impl Call {
     /// The entries, by grown rows, odd columns and lane.
     fn run<V: Vectors>(&self, vectors: V) -> Vec<Vec<u16>> {
         let frame = Frame::new(size(self.n));
-        let geometry = Geometry::new(frame, self.colour, self.route);
+        let geometry = Geometry::new(&size(self.n).into(), self.colour, self.route);
         let columns: Vec<Set> = self.odd_columns.iter().map(|&odd| frame.place(odd)).collect();
-        let side = Side { geometry: &geometry, splits: &Splits::new(frame.odd_lines(), &columns) };
+        let layout =
+            ColourLayout { geometry: &geometry, splits: &Splits::new(frame.odd_lines(), &columns) };
         let seeded_and_grown = |&(even, odd): &(Set, OddChoice)| match self.colour {
             Colour::Dark => (even, frame.place(odd)),
             Colour::Light => (frame.place(odd), even),
         };
         let grown =
-            self.rows.iter().map(|rows| GrownRows::new::<V>(side, seeded_and_grown(rows).1));
+            self.rows.iter().map(|rows| GrownRows::new::<V>(layout, seeded_and_grown(rows).1));
         let (seed_rows, grown): (_, Vec<_>) = (seeded_and_grown(&self.rows[0]).0, grown.collect());
         let len = self.odd_columns.len();
         let mut entries = vec![Vec::new(); grown.len() * len];
@@ -49,13 +50,15 @@ impl Call {
             let wanted =
                 lanes.iter().enumerate().map(|(lane, set)| u64::from(set.is_some()) << lane).sum();
             let sets: Vec<Set> = lanes.iter().map(|set| set.unwrap_or(0)).collect();
-            kernel.seed(side, seed_rows, &sets, wanted, &mut |_| Ok(())).unwrap();
+            kernel.seed(layout, seed_rows, &sets, wanted, &mut |_| Ok(())).unwrap();
             let request = |(at, rows)| Request { rows, table: at * len..(at + 1) * len };
             let mut requests: Vec<Request> = grown.iter().enumerate().map(request).collect();
             let mut tables = vec![Row::zero(vectors); entries.len()];
-            let batches = kernel.batches(side, &requests).max(self.batches);
+            let batches = kernel.batches(layout, &requests).max(self.batches);
             for batch in (0..batches).map(|number| Batch { number, of: batches }) {
-                kernel.tabulate(side, batch, &mut requests, &mut tables, &mut |_| Ok(())).unwrap();
+                kernel
+                    .tabulate(layout, batch, &mut requests, &mut tables, &mut |_| Ok(()))
+                    .unwrap();
             }
             for (entries, row) in entries.iter_mut().zip(tables) {
                 entries.extend((0..lanes.len()).map(|lane| row.get(lane)));
@@ -190,8 +193,7 @@ fn a_full_vector_of_lanes_is_told_apart_at_every_tag_width() {
             let set = low_bits(call.odd_columns[0].set.count_ones() as usize - 1) as Set
                 | 1 << (n / 2 - 1);
             call.odd_columns = OddChoice::both(set)[..2 - n % 2].to_vec();
-            let entries =
-                with_vectors!(Backend::available().next().unwrap(), vectors => call.run(vectors));
+            let entries = with_vectors!(Backend::best(), vectors => call.run(vectors));
             for (row, entries) in entries.iter().enumerate() {
                 for (lane, &entry) in entries.iter().enumerate() {
                     let cell = call.cell(row, lane).unwrap();

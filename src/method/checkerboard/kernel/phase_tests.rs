@@ -1,0 +1,301 @@
+//! Each vector phase against its plain twin, on every instruction set, so that a failure names the phase.
+
+use super::super::cell::{Colour, Squares, subsets};
+use super::super::frame::Frame;
+use super::super::tests::size;
+use super::lanes::VACANT;
+use super::multiply::{Factor, multiply};
+use super::*;
+use crate::bits::low_bits;
+use crate::method::testing::is_emulated;
+use crate::method::unit::Route;
+use crate::simd::{Backend, with_vectors};
+
+/// One target of the dark colour, with random rows and lanes.
+struct Case {
+    geometry: Geometry,
+    splits: Splits,
+    column_sets: Vec<Set>,
+    seed_rows: Set,
+    grown_rows: Set,
+    lanes: Vec<Set>,
+}
+
+fn cases() -> impl Iterator<Item = Case> {
+    // The size, the queens on even columns, and the blocked squares in 100. The cases have no tail,
+    // short lists, crowded ones, long ones, blocked squares and groups of lanes.
+    let shapes = [(9, 1, 0), (14, 4, 0), (20, 6, 0), (22, 6, 0), (19, 6, 15), (31, 5, 0)];
+    shapes.into_iter().take(if is_emulated() { 3 } else { 6 }).map(|(n, queens, blocked)| {
+        let (mut rng, frame) = (fastrand::Rng::with_seed(n as u64), Frame::new(size(n)));
+        let mut squares = Squares::from(size(n));
+        for (row, column) in (0..n * n).map(|at| (at / n, at % n)) {
+            squares.open[row] &= !(u32::from(rng.u32(..100) < blocked) << column);
+        }
+        let evens: Vec<Set> = subsets(n.div_ceil(2), queens).collect();
+        let column_sets: Vec<Set> = subsets(frame.odd_lines(), queens - n % 2).collect();
+        Case {
+            geometry: Geometry::new(&squares, Colour::Dark, Route::Direct),
+            splits: Splits::new(frame.odd_lines(), &column_sets),
+            seed_rows: *rng.choice(&evens).unwrap(),
+            grown_rows: *rng.choice(&column_sets).unwrap(),
+            lanes: (0..lanes::MAX_LANES).map(|_| *rng.choice(&evens).unwrap()).collect(),
+            column_sets,
+        }
+    })
+}
+
+/// A kernel that has grown all but the last level, and the plain phases' results for each lane.
+struct Rig<'a, V: Vectors> {
+    case: &'a Case,
+    layout: ColourLayout<'a>,
+    kernel: Kernel<V>,
+    grown: GrownRows,
+    seeds: Vec<Vec<u64>>,
+    lists: Vec<plain::Lists>,
+}
+
+impl<'a, V: Vectors> Rig<'a, V> {
+    fn new(vectors: V, case: &'a Case) -> Self {
+        let layout = ColourLayout { geometry: &case.geometry, splits: &case.splits };
+        let (mut kernel, grown) =
+            (Kernel::new(vectors), GrownRows::new::<V>(layout, case.grown_rows));
+        let all_lanes = u64::MAX >> (64 - V::BYTES);
+        kernel.seed(layout, case.seed_rows, &case.lanes, all_lanes, &mut |_| Ok(())).unwrap();
+        kernel.load_batch(layout, Batch { number: 0, of: 1 });
+        kernel.grow(layout, &grown.rows, 0..case.splits.head_len().saturating_sub(1), usize::MAX);
+
+        let seed_rows = case.geometry.seed_rows(case.seed_rows);
+        let seed = |lane| plain::seed(&seed_rows, case.lanes[lane], case.geometry.tag(lane));
+        let seeds: Vec<Vec<u64>> = (0..V::BYTES).map(seed).collect();
+        let grow = |seeds: &Vec<u64>| {
+            let head_rows = grown.rows[..case.splits.head_len()].iter();
+            let grow = |lists, &row| plain::grow(&lists, case.geometry.grown_squares(row));
+            head_rows.fold(plain::Lists::from([(0, seeds.clone())]), grow)
+        };
+        Self { case, layout, kernel, lists: seeds.iter().map(grow).collect(), grown, seeds }
+    }
+
+    /// Grows each complete head in turn, and shows `check` the plain list of each lane for it.
+    fn for_each_head(&mut self, mut check: impl FnMut(&mut Self, &Head, Vec<Vec<u64>>)) {
+        let head_len = self.case.splits.head_len();
+        for head in &self.case.splits.levels[head_len] {
+            if head_len > 0 {
+                self.kernel.grow_last(self.layout, head, self.grown.rows[head_len - 1]);
+            }
+            let columns = head.parents.iter().map(|&(column, _)| 1 << column).sum();
+            let list = |lists: &plain::Lists| sorted(lists.get(&columns).map_or(&[], |list| list));
+            let expected = self.lists.iter().map(list).collect();
+            check(self, head, expected);
+        }
+    }
+
+    fn list(&mut self) -> &mut Lists {
+        &mut self.kernel.levels[self.case.splits.head_len()]
+    }
+
+    fn tail_rows(&self) -> Vec<&'a geometry::RowSquares> {
+        let rows = &self.grown.rows[self.case.splits.head_len()..];
+        rows.iter().map(|&row| self.case.geometry.grown_squares(row)).collect()
+    }
+
+    fn deal(&mut self) {
+        let Kernel { dealt, levels, .. } = &mut self.kernel;
+        dealt.deal(&levels[self.case.splits.head_len()], self.case.geometry.tag_bits());
+    }
+}
+
+fn sorted(placements: &[u64]) -> Vec<u64> {
+    let mut sorted = placements.to_vec();
+    sorted.sort_unstable();
+    sorted
+}
+
+macro_rules! on_every_rig {
+    ($test:ident) => {
+        for case in cases() {
+            for backend in Backend::available() {
+                with_vectors!(backend, vectors => $test(Rig::new(vectors, &case)));
+            }
+        }
+    };
+}
+
+#[test]
+fn phase_seed() {
+    fn test<V: Vectors>(Rig { kernel, seeds, .. }: Rig<V>) {
+        assert_eq!(kernel.seeds, seeds);
+    }
+    on_every_rig!(test);
+}
+
+#[test]
+fn phase_grow() {
+    fn test<V: Vectors>(mut rig: Rig<V>) {
+        rig.for_each_head(|rig, _, lanes| {
+            assert_eq!(sorted(rig.list().all()), sorted(&lanes.concat()))
+        });
+    }
+    on_every_rig!(test);
+}
+
+#[test]
+fn phase_prune() {
+    fn prune<V: Vectors>(mut rig: Rig<V>) -> usize {
+        let (rows, mut dropped) = (rig.tail_rows(), 0);
+        let tail = rig.grown.rows[rig.case.splits.head_len()..].iter().map(|row| 1 << row).sum();
+        let pruner = Pruner::new(&rig.case.geometry, [tail].into_iter());
+        rig.for_each_head(|rig, head, lanes| {
+            pruner.prune(rig.kernel.vectors, rig.list(), head.free);
+            let (mut all, mut kept) = (sorted(&lanes.concat()), sorted(rig.list().all()));
+            dropped += all.len() - kept.len();
+            for list in [&mut all, &mut kept] {
+                list.retain(|&taken| plain::is_alive(taken, head.free, &rows));
+            }
+            assert_eq!(kept, all);
+        });
+        dropped
+    }
+    for backend in Backend::available() {
+        let dropped = |case| with_vectors!(backend, vectors => prune(Rig::new(vectors, &case)));
+        assert!(cases().map(dropped).sum::<usize>() > 0 || is_emulated());
+    }
+}
+
+#[test]
+fn phase_deal() {
+    fn test<V: Vectors>(mut rig: Rig<V>) {
+        rig.for_each_head(|rig, _, lanes| {
+            rig.deal();
+            let dealt = &rig.kernel.dealt;
+            for (lane, expected) in lanes.iter().enumerate() {
+                let own = dealt.starts()[lane] as usize..dealt.ends()[lane] as usize;
+                assert_eq!(&sorted(&dealt.words()[own]), expected);
+            }
+        });
+    }
+    on_every_rig!(test);
+}
+
+/// Each lane's placements, read back from the planes of all passes through their hosts.
+fn read_back<V: Vectors>(kernel: &mut Kernel<V>, diagonal_bits: usize) -> Vec<Vec<u64>> {
+    let Kernel { vectors, dealt, pass, slabs, .. } = kernel;
+    let (mut lanes, mut stock) = (vec![Vec::new(); V::BYTES], Stock::new(*vectors, dealt));
+    let mut has_more = true;
+    while has_more {
+        has_more = stock.take(pass);
+        planes::transpose(*vectors, dealt, pass, slabs, diagonal_bits);
+        for row in 0..pass.slices() * V::COUNTED_BITS {
+            let tier = &pass.0[usize::from(row / V::COUNTED_BITS >= pass.0[0].depth)];
+            for (lane, found) in lanes.iter_mut().enumerate() {
+                let hosts = tier.hosts.iter().map(|hosts| usize::from(hosts[lane]));
+                let hosts = hosts
+                    .filter(|&host| host < V::REACH)
+                    .map(|host| lane / V::REACH * V::REACH + host);
+                for byte in if tier.is_own { vec![lane] } else { hosts.collect() } {
+                    let bit =
+                        |at: usize| u64::from(slabs[row / 8][at][byte] >> (row % 8) & 1) << at;
+                    found.push((0..diagonal_bits).map(bit).sum());
+                }
+            }
+        }
+    }
+    lanes
+}
+
+#[test]
+fn phase_stack_and_transpose() {
+    fn test<V: Vectors>(mut rig: Rig<V>) {
+        let bits = rig.case.geometry.diagonal_bits();
+        let diagonals = |list: &Vec<u64>| {
+            let all = list.iter().map(|placement| placement & low_bits(bits));
+            sorted(&all.filter(|&taken| taken != VACANT & low_bits(bits)).collect::<Vec<_>>())
+        };
+        rig.for_each_head(|rig, _, lanes| {
+            if rig.list().placements() > 0 {
+                rig.deal();
+                let found = read_back(&mut rig.kernel, bits);
+                assert!(found.iter().map(diagonals).eq(lanes.iter().map(diagonals)));
+            }
+        });
+    }
+    on_every_rig!(test);
+}
+
+/// Checks the table that `finish` makes of the lists against the plain tail on the same.
+fn check_tail<V: Vectors>(rig: &mut Rig<V>, copies: usize) -> u16 {
+    let (rows, sets) = (rig.tail_rows(), &rig.case.column_sets);
+    let mut table = vec![Row::zero(rig.kernel.vectors); sets.len()];
+    let mut expected = vec![plain::Table::new(); V::BYTES];
+    rig.for_each_head(|rig, head, mut lanes| {
+        lanes[1] = lanes[1].repeat(copies);
+        if copies > 1 {
+            rig.list().reset(1);
+            rig.list().push(lanes.concat().into_iter());
+        }
+        let targets = [Target { rows: &rig.grown.tail, table: 0..sets.len() }];
+        rig.kernel.finish(rig.layout, head, &targets, &mut table);
+        let columns = head.parents.iter().map(|&(column, _)| 1 << column).sum();
+        for (list, table) in lanes.iter().zip(&mut expected) {
+            list.iter().for_each(|&taken| plain::tail(taken, columns, &rows, table));
+        }
+    });
+    let entries = (0..V::BYTES)
+        .flat_map(|lane| table.iter().zip(sets).map(move |(row, set)| (lane, row, set)));
+    let check = |(lane, row, set): (usize, &Row<V>, &Set)| {
+        assert_eq!(u64::from(row.get(lane)), expected[lane].get(set).copied().unwrap_or(0));
+        row.get(lane)
+    };
+    entries.map(check).max().unwrap()
+}
+
+#[test]
+fn phase_tail() {
+    fn test<V: Vectors>(mut rig: Rig<V>) {
+        check_tail(&mut rig, 1);
+    }
+    on_every_rig!(test);
+}
+
+#[test]
+fn phase_tail_on_a_lane_whose_counts_outgrow_a_byte() {
+    // So few queens so far apart leave nearly every order safe.
+    let (frame, column_sets) = (Frame::new(size(27)), vec![0b1_0000_0100_0001, 0b1001_0000_0010]);
+    let case = Case {
+        geometry: Geometry::new(&size(27).into(), Colour::Dark, Route::Direct),
+        splits: Splits::new(frame.odd_lines(), &column_sets),
+        column_sets,
+        seed_rows: 1,
+        grown_rows: 0b10_0000_1100,
+        lanes: vec![1 << 1; lanes::MAX_LANES],
+    };
+    for backend in Backend::available() {
+        let largest =
+            with_vectors!(backend, vectors => check_tail(&mut Rig::new(vectors, &case), 3000));
+        assert!(largest >= 4 * 3000, "{largest}");
+    }
+}
+
+#[test]
+fn phase_multiply() {
+    fn test<V: Vectors>(vectors: V) {
+        let mut rng = fastrand::Rng::with_seed(1);
+        let rows: Vec<u16> = (0..300).collect();
+        let tables = [(); 2].map(|()| {
+            let mut table = vec![Row::zero(vectors); rows.len()];
+            for row in &mut table {
+                (0..V::BYTES).for_each(|lane| row.add_to_lane(lane, rng.usize(..70_000)));
+            }
+            table
+        });
+        let factors = tables.each_ref().map(|table| Factor { table, rows: &rows });
+        let products = multiply(vectors, factors, 0..rows.len());
+        for lane in 0..V::BYTES {
+            let [dark, light] = tables
+                .each_ref()
+                .map(|table| table.iter().map(|row| row.get(lane)).collect::<Vec<_>>());
+            assert_eq!(products.sums[lane], plain::multiply(&dark, &light));
+        }
+        assert_eq!(products.largest, table::SATURATED);
+    }
+    Backend::available().for_each(|backend| with_vectors!(backend, vectors => test(vectors)));
+}
