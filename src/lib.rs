@@ -46,7 +46,9 @@ pub use error::{Error, UnknownName};
 pub use method::Method;
 pub use method::subject::Subject;
 pub use method::unit::{Route, Tally};
-pub use run::{CancelToken, Estimate, MAX_THREADS, Progress, Start, Workload, default_threads};
+pub use run::{
+    CancelToken, Estimate, MAX_THREADS, Progress, Start, Workload, default_threads, usable_cpus,
+};
 pub use simd::Simd;
 pub use solutions::Solutions;
 

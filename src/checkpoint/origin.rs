@@ -1,6 +1,7 @@
 //! Who computed a record.
 
 use serde::{Deserialize, Serialize};
+use sysinfo::{CpuRefreshKind, RefreshKind, System};
 
 use crate::Simd;
 
@@ -23,7 +24,7 @@ impl Origin {
     pub fn here(simd: Simd) -> Self {
         Self {
             program: env!("CARGO_PKG_VERSION").into(),
-            host: gethostname::gethostname().to_string_lossy().into_owned(),
+            host: System::host_name().unwrap_or_else(|| Self::unknown().host),
             cpu: cpu_model(),
             simd: simd.to_string(),
         }
@@ -36,9 +37,13 @@ impl Origin {
     }
 }
 
-/// The CPU model, where Linux names it.
+/// A chip with several kinds of core is named by all of them.
 fn cpu_model() -> Option<String> {
-    let info = std::fs::read_to_string("/proc/cpuinfo").ok()?;
-    let (_, model) = info.lines().find(|line| line.starts_with("model name"))?.split_once(':')?;
-    Some(model.trim().to_owned())
+    let system =
+        System::new_with_specifics(RefreshKind::nothing().with_cpu(CpuRefreshKind::nothing()));
+    let mut names: Vec<&str> = system.cpus().iter().map(|cpu| cpu.brand().trim()).collect();
+    names.sort_unstable();
+    names.dedup();
+    names.retain(|name| !name.is_empty());
+    (!names.is_empty()).then(|| names.join(" + "))
 }

@@ -36,7 +36,8 @@ impl CancelToken {
     }
 
     /// A token that this one cancels too, but that can be cancelled without it.
-    pub(crate) fn child(&self) -> Self {
+    #[must_use]
+    pub fn child(&self) -> Self {
         Self { flag: Arc::default(), parent: Some(Arc::new(self.clone())) }
     }
 

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use super::estimate::estimate;
 use super::runner::Runner;
+use super::threads::usable_cpus;
 use crate::method::job::Job;
 use crate::{Simd, Subject};
 
@@ -56,7 +57,7 @@ impl<'a> Start<'a> {
     /// second, and no time for a run that is clearly shorter.
     pub fn forecast(&self, at_least: Duration) -> Option<f64> {
         let Runner { backend, cancel, .. } = *self.runner;
-        let (cores, at_least) = (self.threads.min(num_cpus::get()) as f64, at_least.as_secs_f64());
+        let (cores, at_least) = (self.threads.min(usable_cpus()) as f64, at_least.as_secs_f64());
         if self.cost * MODEL_MARGIN / cores < at_least {
             return None;
         }

@@ -63,7 +63,13 @@ pub fn default_threads() -> Result<usize, Error> {
     let from_variable =
         || std::env::var("RAYON_NUM_THREADS").ok()?.trim().parse().ok().filter(|&count| count > 0);
     let chosen = in_a_pool().then(rayon::current_num_threads).or_else(from_variable);
-    valid(chosen.unwrap_or_else(|| num_cpus::get().min(MAX_THREADS)))
+    valid(chosen.unwrap_or_else(|| usable_cpus().min(MAX_THREADS)))
+}
+
+/// The number of CPUs that this process may use, within its affinity and any quota.
+pub fn usable_cpus() -> usize {
+    // Only the standard library sees a quota on a parent control group.
+    num_cpus::get().min(std::thread::available_parallelism().map_or(usize::MAX, Into::into))
 }
 
 pub fn valid(threads: usize) -> Result<usize, Error> {

@@ -62,6 +62,69 @@ fn a_stress_test_reports_over_time() {
     );
 }
 
+#[test]
+fn a_stress_test_finishes_one_count_however_short_it_is() {
+    let report = Shell::new().run("bench 15 --stress 1ns --export-json -").success().json();
+    assert!(report["complete"] == true && report["results"][0]["times"][0].is_f64(), "{report}");
+    assert!(report["results"][0]["times"][1].is_null() && report["results"][1].is_null());
+}
+
+#[test]
+fn a_rate_scores_the_counts_of_all_threads_and_every_export_has_the_causes() {
+    let shell = Shell::new();
+    let line = "bench 12 --rate -t 1,3 --runs 1 --export-json j --export-csv c";
+    let text = shell.run(line).success().says(&["This will take about"]).out();
+    let report: Value = serde_json::from_str(&shell.read("j")).unwrap();
+    let number = |step: usize, name: &str| report["results"][step][name].as_f64().unwrap();
+    assert!((number(1, "score") * number(1, "median") / (3.0 * 14_200.0) - 1.0).abs() < 1e-9);
+    // With one run, the two causes account for the whole efficiency.
+    let explained = number(1, "busy") / number(1, "slowdown") / number(0, "busy");
+    assert!((explained / number(1, "efficiency") - 1.0).abs() < 1e-9, "{report}");
+    assert!(report["mode"] == "rate" && report["date"].as_str().unwrap().starts_with("20"));
+    assert!(shell.read("c").contains("efficiency_high,busy,slowdown,cpu_model,warnings\n"));
+    assert_eq!(shell.output("compare j"), text);
+    shell.report("sweep", |report| report["n"] = 12.into());
+    shell.run("compare j sweep").code(2).says(&["mode is rate and sweep"]);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn pinning_takes_an_order_only_after_an_equals_sign() {
+    for (pin, order) in [("--pin", "compact"), ("--pin=spread", "spread")] {
+        let report = Shell::new()
+            .run(&format!("bench {pin} 9 -t 1 --runs 1 --export-json -"))
+            .success()
+            .json();
+        assert!(report["pinned"] == true && report["pin_order"] == order && report["n"] == 9);
+    }
+}
+
+#[test]
+fn compare_ranks_many_machines_and_exports_one_again() {
+    let shell = Shell::new();
+    for (name, speed) in [("slow", 1.0), ("fast", 9.0), ("middle", 3.0)] {
+        shell.report(name, |report| {
+            (report["label"], report["machine"]["cpu"]) = (Value::Null, format!("={name}").into());
+            report["warnings"] = [format!("{name} was warm")].into();
+            report["work"] = (speed * 1e6).into();
+        });
+    }
+    let text = shell.output("compare slow fast middle --export-csv c --export-svg s");
+    let ranking: Vec<_> =
+        text.lines().skip_while(|line| !line.starts_with("machine")).skip(1).take(3).collect();
+    assert_eq!(ranking.iter().map(|line| &line[..4]).collect::<Vec<_>>(), ["B: f", "C: m", "A: s"]);
+    assert!(
+        shell.read("c").contains("\n1,fast,'=fast,")
+            && shell.read("s").contains("Note on B: fast was warm")
+    );
+
+    shell
+        .run("compare fast --export-csv c --export-svg s --export-markdown m")
+        .success()
+        .says(&["was warm"]);
+    assert!(["c", "s", "m"].iter().all(|name| shell.read(name).contains("=fast") && shell.read(name).contains("was warm")));
+}
+
 #[cfg(target_os = "linux")]
 #[test]
 fn per_core_times_the_allowed_cpus_only() {

@@ -110,7 +110,9 @@ impl BoardOptions {
             true => Board::from_csplib(&text, self.diagonals),
             false if self.diagonals.is_none() => text.parse(),
             false => {
-                return Err(usage(format!("--diagonals needs a .param file, and {name} is a grid")));
+                return Err(usage(format!(
+                    "--diagonals needs a .param file, and {name} is a grid"
+                )));
             }
         };
         let board = board.map_err(|error| usage(format!("{name}: {error}")))?;

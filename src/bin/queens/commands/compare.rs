@@ -11,7 +11,7 @@ use crate::options::examples;
 use crate::signals;
 use crate::terminal::Console;
 
-/// Show benchmarks side by side, and say which differences exceed the noise
+/// Rank benchmarks, and say which differences exceed the noise
 #[derive(clap::Args)]
 #[command(help_template = examples!(
     "queens bench 14 --threads 1 --runs 3 --export-json best.json",
@@ -19,9 +19,13 @@ use crate::terminal::Console;
     "queens compare scalar.json best.json --export-svg both.svg",
 ))]
 pub struct Args {
-    /// Two or more files from queens bench --export-json; the first is the baseline
-    #[arg(value_name = "FILE", required = true, num_args = 2..)]
+    /// Files from queens bench --export-json; the first is the baseline, and one alone is shown again
+    #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
+
+    /// Write the ranking as CSV; - means stdout
+    #[arg(long, value_name = "FILE")]
+    export_csv: Option<PathBuf>,
 
     /// Write the comparison as Markdown; - means stdout
     #[arg(long, value_name = "FILE")]
@@ -39,10 +43,20 @@ impl Args {
             Report::read(path).with_context(|| format!("cannot read {}", path.display()))
         };
         let reports = self.files.iter().map(read).collect::<Result<Vec<_>>>()?;
+        if let [report] = &reports[..] {
+            let exports = Exports::of_report(
+                &None,
+                &self.export_csv,
+                &self.export_markdown,
+                &self.export_svg,
+            )?;
+            return exports.finish_report(report, console);
+        }
         for (path, report) in self.files.iter().zip(&reports) {
             check_comparable((&self.files[0], &reports[0]), (path, report))?;
         }
         let exports = Exports::<Comparison>::create([
+            (&self.export_csv, export::csv::ranking),
             (&self.export_markdown, |comparison| {
                 Ok(export::markdown::page(&Page::from(comparison)))
             }),

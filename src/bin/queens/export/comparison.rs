@@ -5,8 +5,9 @@ use std::path::Path;
 
 use crate::scaling::{Mode, Ratio, Report, median};
 
-use super::{Page, summary};
-use crate::terminal::{Table, human};
+use super::page::Page;
+use super::{summary, verdict};
+use crate::terminal::{Table, human, printable};
 
 /// At least two benchmarks. The first is the baseline.
 pub struct Comparison(pub Vec<Entrant>);
@@ -17,11 +18,50 @@ pub struct Entrant {
     /// Its label, or else its file.
     pub name: String,
     pub report: Report,
-    /// The times by number of threads, or by CPU.
+    /// The times for one count of all that ran at once, by number of threads, or by CPU.
     pub times: BTreeMap<usize, Vec<f64>>,
 }
 
+/// How good an entrant is.
+pub struct Standing<'a> {
+    pub entrant: &'a Entrant,
+    pub best: f64,
+    /// The threads behind the best score.
+    pub threads: usize,
+    pub one_thread: Option<f64>,
+}
+
+impl Standing<'_> {
+    /// At the best score.
+    pub fn efficiency(&self) -> Option<f64> {
+        Some(self.best / self.one_thread? / self.threads as f64)
+    }
+}
+
+/// The characters of a name that the ranking has room for.
+const NAME_WIDTH: usize = 28;
+
 impl Entrant {
+    /// Its letter, and as much of its name as a table or a plot has room for.
+    pub fn short_name(&self) -> String {
+        let name = format!("{}: {}", self.letter, printable(&self.name));
+        match name.char_indices().nth(NAME_WIDTH) {
+            Some(_) => name.chars().take(NAME_WIDTH - 1).chain(['…']).collect(),
+            None => name,
+        }
+    }
+
+    fn standing(&self) -> Standing<'_> {
+        let (step, times) = self.best();
+        let (best, is_per_core) = (self.score(times), self.report.mode == Mode::PerCore);
+        let one_thread = if is_per_core {
+            Some(best)
+        } else {
+            self.times.get(&1).map(|times| self.score(times))
+        };
+        Standing { entrant: self, best, threads: if is_per_core { 1 } else { step }, one_thread }
+    }
+
     pub fn score(&self, times: &[f64]) -> f64 {
         self.report.work / median(times)
     }
@@ -48,7 +88,7 @@ impl Comparison {
                 times
                     .entry(row.cpu.filter(|_| report.mode == Mode::PerCore).unwrap_or(row.threads))
                     .or_default()
-                    .extend(&row.times);
+                    .extend(row.times.iter().map(|time| time / report.mode.copies(row.threads)));
             }
             let letter = ('A'..='Z').nth(at).map_or_else(|| (at + 1).to_string(), String::from);
             let name = report.label.clone().unwrap_or_else(|| path.display().to_string());
@@ -58,21 +98,40 @@ impl Comparison {
     }
 
     /// What the steps are numbers of.
-    pub fn step_name(&self) -> &'static str {
+    fn step_name(&self) -> &'static str {
         if self.0[0].report.mode == Mode::PerCore { "CPU" } else { "threads" }
     }
 
-    fn table(&self) -> Table {
-        let (baseline, others) = (&self.0[0], &self.0[1..]);
-        let mut header = vec![self.step_name().into(), baseline.letter.clone()];
-        for Entrant { letter, .. } in others {
-            header.extend([
-                letter.clone(),
-                format!("{letter}/{}", baseline.letter),
-                "interval".into(),
-                "verdict".into(),
-            ]);
+    /// The entrants, the best first.
+    pub fn ranking(&self) -> Vec<Standing<'_>> {
+        let mut ranking: Vec<Standing> = self.0.iter().map(Entrant::standing).collect();
+        ranking.sort_by(|a, b| b.best.total_cmp(&a.best));
+        ranking
+    }
+
+    fn ranking_table(&self) -> Table {
+        let row = |standing: &Standing| {
+            vec![
+                standing.entrant.short_name(),
+                summary::score(standing.best),
+                standing.threads.to_string(),
+                standing.one_thread.map_or("-".into(), summary::score),
+                standing.efficiency().map_or("-".into(), summary::percent),
+            ]
+        };
+        let header = ["machine", "best score", "threads", "one thread", "efficiency"];
+        Table {
+            header: header.map(String::from).into(),
+            rows: self.ranking().iter().map(row).collect(),
         }
+    }
+
+    /// One entrant beside the baseline, step by step.
+    fn step_table(&self, other: &Entrant) -> Table {
+        let pair @ [baseline, _] = [&self.0[0], other];
+        let ratio = format!("{}/{}", other.letter, baseline.letter);
+        let header =
+            [self.step_name(), &baseline.letter, &other.letter, &ratio, "interval", "verdict"];
         let row = |step: &usize| {
             let score = |entrant: &Entrant| {
                 entrant
@@ -80,21 +139,23 @@ impl Comparison {
                     .get(step)
                     .map_or("-".into(), |times| summary::score(entrant.score(times)))
             };
-            let mut cells = vec![step.to_string(), score(baseline)];
-            for other in others {
-                let ratio = baseline
-                    .times
-                    .get(step)
-                    .zip(other.times.get(step))
-                    .map(|(base, own)| Ratio::of(base, own));
-                cells.push(score(other));
-                cells.extend(ratio.map(ratio_cells).unwrap_or_default());
-            }
-            cells
+            let both = baseline.times.get(step).zip(other.times.get(step));
+            let ratio =
+                both.map(|(base, own)| ratio_cells(Ratio::of(base, own))).unwrap_or_default();
+            [step.to_string()].into_iter().chain(pair.map(score)).chain(ratio).collect()
         };
         let steps: BTreeSet<usize> =
-            self.0.iter().flat_map(|entrant| entrant.times.keys().copied()).collect();
-        Table { header, rows: steps.iter().map(row).collect() }
+            pair.iter().flat_map(|entrant| entrant.times.keys().copied()).collect();
+        Table { header: header.map(String::from).into(), rows: steps.iter().map(row).collect() }
+    }
+
+    /// Every entrant's warnings.
+    pub fn caveats(&self) -> impl Iterator<Item = String> {
+        self.0.iter().flat_map(|Entrant { letter, report, .. }| {
+            summary::caveats(report)
+                .into_iter()
+                .map(move |warning| format!("Note on {letter}: {warning}."))
+        })
     }
 }
 
@@ -118,8 +179,7 @@ impl From<&Comparison> for Page {
             let parts = [
                 machine.cpu.clone(),
                 Some(summary::cores(machine)),
-                Some(report.simd.clone()),
-                report.pinned.then(|| "pinned".into()),
+                Some(summary::runs_on(report)),
                 Some(summary::program(machine)),
             ];
             (
@@ -133,29 +193,19 @@ impl From<&Comparison> for Page {
             format!(
                 "At their best, {own} is {:.2} times as fast as {base}, {}.",
                 ratio.value,
-                summary::noise_verdict(ratio)
+                verdict::noise_verdict(ratio)
             )
-        };
-        let caveats = |Entrant { letter, report, .. }: &Entrant| {
-            let cut_short = (!report.complete).then(|| "the benchmark was cut short".to_owned());
-            report
-                .warnings
-                .iter()
-                .cloned()
-                .chain(cut_short)
-                .map(|warning| format!("Note on {letter}: {warning}."))
-                .collect::<Vec<_>>()
         };
         let workload = ("workload".into(), summary::workload(&baseline.report));
         Self {
             facts: [workload].into_iter().chain(entrants.clone().map(describe)).collect(),
-            table: comparison.table(),
-            sentences: entrants
+            tables: entrants
                 .clone()
                 .skip(1)
-                .map(conclude)
-                .chain(entrants.flat_map(caveats))
+                .map(|other| comparison.step_table(other))
+                .chain([comparison.ranking_table()])
                 .collect(),
+            sentences: entrants.clone().skip(1).map(conclude).chain(comparison.caveats()).collect(),
             warnings: Vec::new(),
         }
     }

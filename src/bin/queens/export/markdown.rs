@@ -1,9 +1,9 @@
 //! The Markdown export.
 
 use super::page::Page;
-use crate::terminal::printable;
+use crate::terminal::{Table, printable};
 
-pub fn page(Page { facts, table, sentences, warnings }: &Page) -> String {
+pub fn page(Page { facts, tables, sentences, warnings }: &Page) -> String {
     let row = |cells: &Vec<String>| {
         format!("| {} |\n", cells.iter().map(|cell| escaped(cell)).collect::<Vec<_>>().join(" | "))
     };
@@ -11,8 +11,10 @@ pub fn page(Page { facts, table, sentences, warnings }: &Page) -> String {
         .iter()
         .map(|(name, value)| format!("- {}: {}\n", escaped(name), escaped(value)))
         .collect();
-    let rule = format!("|:--|{}\n", "--:|".repeat(table.header.len() - 1));
-    let rows: String = table.rows.iter().map(row).collect();
+    let table = |Table { header, rows }: &Table| {
+        let rule = format!("|:--|{}\n", "--:|".repeat(header.len() - 1));
+        format!("\n{}{rule}{}", row(header), rows.iter().map(row).collect::<String>())
+    };
     let warnings = warnings.iter().map(|warning| format!("Warning: {warning}."));
     let below: String = sentences
         .iter()
@@ -20,7 +22,7 @@ pub fn page(Page { facts, table, sentences, warnings }: &Page) -> String {
         .chain(warnings)
         .map(|text| format!("\n{}\n", escaped(&text)))
         .collect();
-    format!("{facts}\n{}{rule}{rows}{below}", row(&table.header))
+    format!("{facts}{}{below}", tables.iter().map(table).collect::<String>())
 }
 
 fn escaped(text: &str) -> String {

@@ -1,13 +1,16 @@
 //! Presenting benchmarks: as text for the terminal, and in one file for each export format.
 
+mod bars;
 mod comparison;
 pub mod csv;
 pub mod json;
 pub mod markdown;
 mod page;
 mod plot;
+mod sheet;
 mod summary;
 pub mod svg;
+mod verdict;
 
 use std::path::PathBuf;
 
@@ -15,6 +18,7 @@ use anyhow::Result;
 
 use crate::exit::usage;
 use crate::output::{Output, print};
+use crate::scaling::Report;
 use crate::terminal::Console;
 pub use comparison::Comparison;
 pub use page::Page;
@@ -56,28 +60,26 @@ impl<T> Exports<T> {
     }
 }
 
-/// A sweep on a machine of 128 cores with hyperthreads, from each step's threads and median time.
-#[cfg(test)]
-pub fn made_up_sweep(steps: &[(usize, f64)]) -> crate::scaling::Report {
-    use crate::scaling::{Machine, Mode, Report, Row};
-    let times = |median: f64| [0.98, 0.99, 1.0, 1.01, 1.02].map(|noise| noise * median);
-    let one_thread = steps.iter().find(|step| step.0 == 1).map(|step| times(step.1));
-    let row = |&(threads, median)| {
-        Row::new(threads, times(median).into(), 1e8, one_thread.as_ref().map(|times| &times[..]))
-    };
-    Report {
-        format_version: 1,
-        mode: Mode::Sweep,
-        label: None,
-        machine: Machine { physical_cores: Some(128), usable_cores: 256, ..Machine::default() },
-        n: 17,
-        method: "backtrack".into(),
-        workload_version: 1,
-        work: 1e8,
-        simd: "avx2".into(),
-        pinned: false,
-        complete: true,
-        warnings: Vec::new(),
-        results: steps.iter().map(row).collect(),
+impl Exports<Report> {
+    pub fn of_report(
+        json: &Option<PathBuf>,
+        csv: &Option<PathBuf>,
+        markdown: &Option<PathBuf>,
+        svg: &Option<PathBuf>,
+    ) -> Result<Self> {
+        Self::create([
+            (json, json::report),
+            (csv, csv::report),
+            (markdown, |report| Ok(markdown::page(&Page::from(report)))),
+            (svg, svg::report),
+        ])
+    }
+
+    /// Like [`Self::finish`], and gives the report's warnings.
+    pub fn finish_report(self, report: &Report, console: Console) -> Result<()> {
+        let page = Page::from(report);
+        let shown = self.finish(report, &page, console);
+        page.warnings.iter().for_each(|warning| console.warn(warning));
+        shown
     }
 }

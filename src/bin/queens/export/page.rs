@@ -4,8 +4,8 @@ use crate::terminal::{Table, facts, printable};
 
 pub struct Page {
     pub facts: Vec<(String, String)>,
-    pub table: Table,
-    /// The conclusions below the table.
+    pub tables: Vec<Table>,
+    /// The conclusions below the tables.
     pub sentences: Vec<String>,
     /// The terminal gets these on stderr, so only the exports include them.
     pub warnings: Vec<String>,
@@ -17,7 +17,7 @@ impl Page {
             self.facts.iter().map(|(name, value)| (name.as_str(), printable(value))).collect();
         let sentences: String =
             self.sentences.iter().map(|sentence| printable(sentence) + "\n").collect();
-        format!("{}\n{}\n{sentences}", facts(&named), self.table.to_text()).trim_end().to_owned()
-            + "\n"
+        let tables: String = self.tables.iter().map(|table| table.to_text() + "\n").collect();
+        format!("{}\n{tables}{sentences}", facts(&named)).trim_end().to_owned() + "\n"
     }
 }

@@ -1,28 +1,15 @@
-//! Drawing line charts with error bars. A plot brings its own white ground, so that it reads the
-//! same on light and dark pages.
+//! Drawing line charts with error bars.
 
 use anyhow::Result;
-use plotters::coord::Shift;
 use plotters::coord::ranged1d::{DefaultFormatting, KeyPointHint};
 use plotters::coord::types::RangedCoordf64;
 use plotters::prelude::*;
 
+use super::sheet::{Area, COLOURS, GREY, GRID, INK, font};
 use crate::terminal::{human, printable};
 
-const SIZE: (u32, u32) = (880, 420);
-const INK: RGBColor = RGBColor(40, 40, 40);
-const GREY: RGBColor = RGBColor(130, 130, 130);
-const GRID: RGBColor = RGBColor(228, 228, 228);
-
-/// The Okabe-Ito colours, which colour-blind readers can tell apart.
-const COLOURS: [RGBColor; 6] = [
-    RGBColor(0, 114, 178),
-    RGBColor(213, 94, 0),
-    RGBColor(0, 158, 115),
-    RGBColor(204, 121, 167),
-    RGBColor(230, 159, 0),
-    RGBColor(86, 180, 233),
-];
+/// Sweeps that reach this many threads have a logarithmic axis.
+const MANY_THREADS: usize = 16;
 
 pub struct Panel {
     pub x: Axis,
@@ -30,6 +17,8 @@ pub struct Panel {
     pub series: Vec<Series>,
     /// What a perfect machine would show.
     pub ideal: Option<fn(f64) -> f64>,
+    /// Where to mark the end of the physical cores, if the threads go beyond.
+    pub physical_cores: Option<usize>,
 }
 
 pub struct Series {
@@ -46,29 +35,34 @@ pub struct Point {
 /// What an axis shows.
 #[derive(Clone, Copy)]
 pub enum Axis {
-    Threads,
+    Threads { logarithmic: bool },
     Cpu,
     Seconds,
-    Speedup,
+    Speedup { logarithmic: bool },
     Efficiency,
     Score,
 }
 
 impl Axis {
+    /// The axes for the threads and the speed-up of a sweep.
+    pub fn of_sweep(most_threads: usize) -> [Self; 2] {
+        let logarithmic = most_threads >= MANY_THREADS;
+        [Self::Threads { logarithmic }, Self::Speedup { logarithmic }]
+    }
+
     fn title(self) -> &'static str {
         match self {
-            Self::Threads => "threads",
+            Self::Threads { .. } => "threads",
             Self::Cpu => "CPU",
             Self::Seconds => "seconds",
-            Self::Speedup => "speed-up",
+            Self::Speedup { .. } => "speed-up",
             Self::Efficiency => "efficiency",
             Self::Score => "solutions a second",
         }
     }
 
-    /// Threads double from step to step, so they and the speed-up have a logarithmic scale.
     fn is_logarithmic(self) -> bool {
-        matches!(self, Self::Threads | Self::Speedup)
+        matches!(self, Self::Threads { logarithmic: true } | Self::Speedup { logarithmic: true })
     }
 
     fn position(self, value: f64) -> f64 {
@@ -77,7 +71,7 @@ impl Axis {
 
     fn label(self, position: f64) -> String {
         match self {
-            Self::Threads | Self::Speedup => position.exp2().to_string(),
+            _ if self.is_logarithmic() => position.exp2().to_string(),
             Self::Efficiency => format!("{:.0}%", 100.0 * position),
             Self::Score if position > 0.0 => human::scaled(position),
             _ => format!("{}", position as f32),
@@ -87,10 +81,11 @@ impl Axis {
     /// A scale that holds the values, with a margin.
     fn scale(self, values: impl Iterator<Item = f64>) -> Scale {
         let positions = values.map(|value| self.position(value));
+        let least = if matches!(self, Self::Threads { logarithmic: false }) { 1.0f64 } else { 0.0 };
         let (low, high) =
-            positions.fold((0.0f64, 1.0f64), |(low, high), at| (low.min(at), high.max(at)));
+            positions.fold((least, least + 1.0), |(low, high), at| (low.min(at), high.max(at)));
         let margin = 0.05 * (high - low);
-        let whole_ticks = self.is_logarithmic() || matches!(self, Self::Cpu);
+        let whole_ticks = self.is_logarithmic() || matches!(self, Self::Cpu | Self::Threads { .. });
         Scale {
             linear: (if whole_ticks { low - margin } else { 0.0 }..high + margin).into(),
             whole_ticks,
@@ -125,32 +120,7 @@ impl Ranged for Scale {
     }
 }
 
-/// The panels side by side, under a title and a subtitle.
-pub fn draw(title: &str, subtitle: &str, panels: &[Panel]) -> Result<String> {
-    let mut svg = String::new();
-    {
-        let sheet = SVGBackend::with_string(&mut svg, SIZE).into_drawing_area();
-        sheet.fill(&WHITE)?;
-        sheet.draw_text(&printable(title), &font(22, INK), (20, 14))?;
-        sheet.draw_text(&printable(subtitle), &font(16, GREY), (20, 40))?;
-        for (area, panel) in
-            sheet.margin(60, 4, 4, 10).split_evenly((1, panels.len())).iter().zip(panels)
-        {
-            draw_panel(area, panel)?;
-        }
-        sheet.present()?;
-    }
-    Ok(svg)
-}
-
-fn font(size: u32, colour: RGBColor) -> TextStyle<'static> {
-    TextStyle { color: colour.to_backend_color(), ..("sans-serif", size).into_font().into() }
-}
-
-fn draw_panel(
-    area: &DrawingArea<SVGBackend, Shift>,
-    &Panel { x, y, ref series, ideal }: &Panel,
-) -> Result<()> {
+pub fn draw(area: &Area, &Panel { x, y, ref series, ideal, physical_cores }: &Panel) -> Result<()> {
     let points = || series.iter().flat_map(|series| &series.points);
     let ideal_line: Vec<(f64, f64)> =
         points().filter_map(|point| Some((point.x, ideal?(point.x)))).collect();
@@ -177,6 +147,15 @@ fn draw_panel(
     let key = |style: ShapeStyle| {
         move |(left, top)| PathElement::new([(left, top), (left + 20, top)], style)
     };
+    let is_passed = |&cores: &usize| cores > 0 && points().any(|point| point.x > cores as f64);
+    if let Some(cores) = physical_cores.filter(is_passed) {
+        let (across, up) = (x.position(cores as f64), chart.y_range());
+        let style = COLOURS[1].stroke_width(1);
+        chart
+            .draw_series([PathElement::new([(across, up.start), (across, up.end)], style)])?
+            .label(format!("end of the {}", human::plural(cores, "physical core")))
+            .legend(key(style));
+    }
     if ideal.is_some() {
         let line = ideal_line.iter().map(|&(across, up)| place(across, up));
         chart
@@ -199,7 +178,7 @@ fn draw_panel(
             Some(ErrorBar::new_vertical(across, low, up, high, colour.filled(), 7))
         }))?;
     }
-    if ideal.is_some() || series.len() > 1 {
+    if ideal.is_some() || series.len() > 1 || physical_cores.as_ref().is_some_and(is_passed) {
         let corner = if matches!(y, Axis::Efficiency) {
             SeriesLabelPosition::LowerLeft
         } else {

@@ -1,12 +1,10 @@
 //! The page for one benchmark.
 
-use crate::scaling::{Machine, Mode, Ratio, Report, Row};
+use crate::scaling::{Machine, Mode, PinOrder, Report, Row};
 
-use super::Page;
+use super::page::Page;
+use super::verdict;
 use crate::terminal::{Table, human};
-
-/// Scaling has fallen off when the efficiency is below this beyond doubt.
-const GOOD_EFFICIENCY: f64 = 0.9;
 
 const BAR_WIDTH: usize = 20;
 
@@ -18,11 +16,9 @@ impl From<&Report> for Page {
             ("label", report.label.clone()),
             ("CPU", machine.cpu.clone()),
             ("cores", Some(cores(machine))),
+            ("layout", layout(machine)),
             ("workload", Some(workload(report))),
-            (
-                "runs on",
-                Some(format!("{}{}", report.simd, if report.pinned { ", pinned" } else { "" })),
-            ),
+            ("runs on", Some(runs_on(report))),
             (
                 "runs",
                 runs.min()
@@ -30,26 +26,53 @@ impl From<&Report> for Page {
                     .map(|runs| format!("{runs} a step")),
             ),
             ("program", Some(program(machine))),
+            ("kernel", machine.kernel.clone()),
+            ("date", report.date.clone()),
         ];
-        let sentence = match report.mode {
-            Mode::Sweep => scaling(report),
-            Mode::PerCore => fast_and_slow_cores(&report.results),
-            Mode::Stress => throttling(&report.results),
-        };
         Self {
             facts: facts
                 .into_iter()
                 .filter_map(|(name, value)| Some((name.into(), value?)))
                 .collect(),
-            table: table(report),
-            sentences: sentence.into_iter().collect(),
-            warnings: report.warnings.clone(),
+            tables: vec![table(report)],
+            sentences: verdict::sentences(report),
+            warnings: caveats(report),
         }
     }
 }
 
 pub fn workload(report: &Report) -> String {
-    format!("n = {} by the {} method, version {}", report.n, report.method, report.workload_version)
+    let each = if report.mode == Mode::Rate { ", on each thread" } else { "" };
+    format!(
+        "n = {} by the {} method, version {}{each}",
+        report.n, report.method, report.workload_version
+    )
+}
+
+pub fn runs_on(report: &Report) -> String {
+    let pinned = match (report.pinned, report.pin_order) {
+        (true, Some(PinOrder::Spread)) => ", pinned and spread",
+        (true, _) => ", pinned",
+        (false, _) => "",
+    };
+    format!("{}{pinned}", report.simd)
+}
+
+/// The warnings, with one for a benchmark that did not finish.
+pub fn caveats(report: &Report) -> Vec<String> {
+    let cut_short = (!report.complete).then(|| "the benchmark was cut short".to_owned());
+    report.warnings.iter().cloned().chain(cut_short).collect()
+}
+
+fn layout(machine: &Machine) -> Option<String> {
+    let parts = [
+        (machine.sockets, "socket"),
+        (machine.numa_nodes, "NUMA node"),
+        (machine.last_level_caches, "last-level cache"),
+    ];
+    let known: Vec<_> =
+        parts.iter().filter_map(|&(count, noun)| Some(human::plural(count?, noun))).collect();
+    (!known.is_empty()).then(|| known.join(", "))
 }
 
 pub fn cores(machine: &Machine) -> String {
@@ -76,47 +99,49 @@ pub fn score(score: f64) -> String {
     human::scaled(score) + "/s"
 }
 
+/// A column's name, and its cell in a row if that has the figure.
+type Column<'a> = (&'a str, &'a dyn Fn(&Row) -> Option<String>);
+
 fn table(report: &Report) -> Table {
-    let has_speedup = report.results.iter().any(|row| row.speedup.is_some());
-    let best_score = report.results.iter().map(|row| row.score).fold(0.0, f64::max);
+    let rows = || report.results.iter();
+    let has_speedup = rows().any(|row| row.speedup.is_some());
+    let best_score = rows().map(|row| row.score).fold(0.0, f64::max);
     let first = match report.mode {
-        Mode::Sweep => "threads",
+        Mode::Sweep | Mode::Rate => "threads",
         Mode::PerCore => "CPU",
         Mode::Stress => "after",
     };
-    let scaling_columns =
-        if has_speedup { &["speed-up", "interval", "efficiency", "interval"][..] } else { &[] };
-    let header = [first, "median", "spread", "score"]
-        .into_iter()
-        .chain(scaling_columns.iter().copied())
-        .chain([""]);
-    let cells = |row: &Row| {
-        let first =
-            row.elapsed.map_or_else(|| row.cpu.unwrap_or(row.threads).to_string(), human::time);
-        let mut cells = vec![
-            first,
-            human::time(row.median),
-            format!("±{:.1}%", 100.0 * row.spread),
-            score(row.score),
-        ];
-        if let Some((speedup, efficiency)) = row.speedup.zip(row.efficiency) {
-            cells.extend([
-                format!("{speedup:.2}"),
-                row.speedup_interval
-                    .map_or(String::new(), |[low, high]| format!("{low:.2}-{high:.2}")),
-                format!("{:.0}%", 100.0 * efficiency),
-                row.efficiency_interval.map_or(String::new(), |[low, high]| {
-                    format!("{:.0}-{:.0}%", 100.0 * low, 100.0 * high)
-                }),
-            ]);
-        }
-        cells.push(bar(row.efficiency.unwrap_or(row.score / best_score)));
-        cells
-    };
+    let columns: [Column; _] = [
+        (first, &|row| {
+            Some(
+                row.elapsed.map_or_else(|| row.cpu.unwrap_or(row.threads).to_string(), human::time),
+            )
+        }),
+        ("median", &|row| Some(human::time(row.median))),
+        ("spread", &|row| Some(format!("±{:.1}%", 100.0 * row.spread))),
+        ("score", &|row| Some(score(row.score))),
+        ("speed-up", &|row| Some(format!("{:.2}", row.speedup?))),
+        ("efficiency", &|row| row.efficiency.map(percent)),
+        ("interval", &|row| {
+            row.efficiency_interval
+                .map(|[low, high]| format!("{:.0}-{}", 100.0 * low, percent(high)))
+        }),
+        ("busy", &|row| row.busy.map(percent)),
+        ("slowdown", &|row| Some(format!("{:.2}", row.slowdown?))),
+        ("", &|row| (!has_speedup).then(|| bar(row.score / best_score))),
+    ];
+    let columns: Vec<_> =
+        columns.iter().filter(|(_, cell)| rows().any(|row| cell(row).is_some())).collect();
     Table {
-        header: header.map(String::from).collect(),
-        rows: report.results.iter().map(cells).collect(),
+        header: columns.iter().map(|(name, _)| name.to_string()).collect(),
+        rows: rows()
+            .map(|row| columns.iter().map(|(_, cell)| cell(row).unwrap_or_default()).collect())
+            .collect(),
     }
+}
+
+pub fn percent(share: f64) -> String {
+    format!("{:.0}%", 100.0 * share)
 }
 
 fn bar(share: f64) -> String {
@@ -124,91 +149,17 @@ fn bar(share: f64) -> String {
     "█".repeat(filled) + &"░".repeat(BAR_WIDTH - filled)
 }
 
-fn scaling(report: &Report) -> Option<String> {
-    let last = report.results.last().filter(|row| row.threads > 1)?;
-    let at_best = |row: &Row| row.efficiency_interval.map(|[_, high]| high).or(row.efficiency);
-    let Some(poor) =
-        report.results.iter().find(|row| at_best(row).is_some_and(|best| best < GOOD_EFFICIENCY))
-    else {
-        let (threads, efficiency) = (last.threads, last.efficiency?);
-        let verdict =
-            if efficiency < GOOD_EFFICIENCY { "is unclear within the noise" } else { "holds" };
-        return Some(format!(
-            "Scaling {verdict} up to {threads} threads, with an efficiency of {:.0}%.",
-            100.0 * efficiency
-        ));
-    };
-    let Machine { usable_cores, physical_cores, .. } = report.machine;
-    let why = match physical_cores {
-        _ if poor.threads > usable_cores => {
-            format!(", beyond the {}", human::plural(usable_cores, "usable core"))
-        }
-        Some(cores) if poor.threads > cores => {
-            format!(", beyond the {}", human::plural(cores, "physical core"))
-        }
-        _ => String::new(),
-    };
-    Some(format!(
-        "Scaling falls off at {} threads{why}: the efficiency there is {:.0}%.",
-        poor.threads,
-        100.0 * poor.efficiency?
-    ))
-}
-
-fn fast_and_slow_cores(rows: &[Row]) -> Option<String> {
-    let by_score = |a: &&Row, b: &&Row| a.score.total_cmp(&b.score);
-    let (fastest, slowest) =
-        (rows.iter().max_by(by_score)?, rows.iter().min_by(by_score).filter(|_| rows.len() > 1)?);
-    let ratio = Ratio::of(&slowest.times, &fastest.times);
-    Some(format!(
-        "CPU {} is {:.2} times as fast as CPU {}, {}.",
-        fastest.cpu?,
-        ratio.value,
-        slowest.cpu?,
-        noise_verdict(ratio)
-    ))
-}
-
-pub fn noise_verdict(ratio: Ratio) -> &'static str {
-    match ratio.exceeds_noise() {
-        Some(true) => "which exceeds the noise",
-        Some(false) => "which is within the noise",
-        None => "from too few runs to judge the noise",
-    }
-}
-
-fn throttling(rows: &[Row]) -> Option<String> {
-    let quarter = rows.len().div_ceil(4);
-    let times = |rows: &[Row]| rows.iter().flat_map(|row| row.times.clone()).collect::<Vec<_>>();
-    let ratio = (rows.len() > 1)
-        .then(|| Ratio::of(&times(&rows[..quarter]), &times(&rows[rows.len() - quarter..])))?;
-    Some(format!(
-        "The last quarter ran at {:.0}% of the first one's throughput, {}.",
-        100.0 * ratio.value,
-        noise_verdict(ratio)
-    ))
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::export::made_up_sweep;
+    use crate::scaling::made_up::sweep;
 
     #[test]
-    fn the_sentence_names_the_first_step_that_falls_off() {
-        let sentence = |steps| scaling(&made_up_sweep(steps));
-        assert_eq!(
-            sentence(&[(1, 128.0), (128, 1.05), (256, 0.8)]).unwrap(),
-            "Scaling falls off at 256 threads, beyond the 128 physical cores: the efficiency there is 62%."
+    fn the_table_fits_eighty_columns_for_long_counts_on_many_threads() {
+        let text = table(&sweep(&[(1, 6000.0), (256, 23.0), (4096, 20.0)])).to_text();
+        assert!(
+            text.contains("slowdown") && text.lines().all(|line| line.chars().count() <= 80),
+            "{text}"
         );
-        assert_eq!(
-            sentence(&[(1, 8.0), (2, 4.0), (4, 4.0), (8, 4.0)]).unwrap(),
-            "Scaling falls off at 4 threads: the efficiency there is 50%."
-        );
-        assert_eq!(
-            sentence(&[(1, 8.0), (2, 4.0)]).unwrap(),
-            "Scaling holds up to 2 threads, with an efficiency of 100%."
-        );
-        assert_eq!(sentence(&[(2, 8.0), (4, 8.0)]), None);
     }
 }

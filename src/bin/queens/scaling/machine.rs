@@ -1,12 +1,11 @@
 //! The facts about a machine that a reader of its figures needs.
 
-use std::collections::BTreeSet;
-
 use queens::Simd;
 use queens::checkpoint::Origin;
 use serde::{Deserialize, Serialize};
 
-use super::topology::{Topology, cpu_file, parse_cpu_list};
+use super::sysfs::Sysfs;
+use super::topology::Topology;
 
 /// A machine and the program on it. A fact that cannot be read is left out.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -21,6 +20,15 @@ pub struct Machine {
     /// The logical CPUs of the whole machine.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub logical_cores: Option<usize>,
+    /// Its sockets.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sockets: Option<usize>,
+    /// Its NUMA nodes that have CPUs.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub numa_nodes: Option<usize>,
+    /// Its last-level caches.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub last_level_caches: Option<usize>,
     /// The logical CPUs in the process's affinity mask.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub affinity_cores: Option<usize>,
@@ -29,6 +37,15 @@ pub struct Machine {
     /// The policy that sets the clock.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub governor: Option<String>,
+    /// The driver that carries that out.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub frequency_driver: Option<String>,
+    /// What sets the clock in its place, under a driver in active mode.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub energy_preference: Option<String>,
+    /// The version of the system's kernel.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub kernel: Option<String>,
     /// The operating system.
     pub os: String,
     /// The architecture.
@@ -45,25 +62,30 @@ pub struct Machine {
 impl Machine {
     /// Describes this machine.
     pub fn read() -> Self {
-        let allowed = Topology::read().ids();
-        let online = cpu_file("online").map(|list| parse_cpu_list(&list));
-        let siblings = |id: &usize| cpu_file(&format!("cpu{id}/topology/thread_siblings_list"));
-        let cores = online
-            .as_ref()
-            .and_then(|ids| ids.iter().map(siblings).collect::<Option<BTreeSet<_>>>());
+        Self::from_sysfs(&Sysfs::here(), &Topology::allowed().ids())
+    }
+
+    /// `allowed` are the CPUs in the affinity mask.
+    pub(super) fn from_sysfs(sysfs: &Sysfs, allowed: &[usize]) -> Self {
+        let online = Topology::online(sysfs);
+        let count = |part: fn(&Topology) -> Option<usize>| online.as_ref().and_then(part);
+        let clock = |file| sysfs.of_cpu(*allowed.first()?, &format!("cpufreq/{file}"));
         // Elsewhere a process sees the whole machine, and `num_cpus` asks the system itself.
         let elsewhere = |count: fn() -> usize| cfg!(any(windows, target_os = "macos")).then(count);
         Self {
             cpu: Origin::here(Simd::best()).cpu,
-            physical_cores: cores
-                .map(|cores| cores.len())
+            physical_cores: count(Topology::physical_cores)
                 .or_else(|| elsewhere(num_cpus::get_physical)),
-            logical_cores: online.map(|ids| ids.len()).or_else(|| elsewhere(num_cpus::get)),
+            logical_cores: count(|all| Some(all.ids().len())).or_else(|| elsewhere(num_cpus::get)),
+            sockets: count(Topology::sockets),
+            numa_nodes: count(Topology::numa_nodes),
+            last_level_caches: count(Topology::last_level_caches),
             affinity_cores: Some(allowed.len()).filter(|&count| count > 0),
-            usable_cores: num_cpus::get(),
-            governor: allowed
-                .first()
-                .and_then(|id| cpu_file(&format!("cpu{id}/cpufreq/scaling_governor"))),
+            usable_cores: queens::usable_cpus(),
+            governor: clock("scaling_governor"),
+            frequency_driver: clock("scaling_driver"),
+            energy_preference: clock("energy_performance_preference"),
+            kernel: sysinfo::System::kernel_version(),
             os: std::env::consts::OS.into(),
             arch: std::env::consts::ARCH.into(),
             version: env!("CARGO_PKG_VERSION").into(),

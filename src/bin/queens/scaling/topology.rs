@@ -1,40 +1,74 @@
-//! The CPUs that this process may use: which thread counts to try, and where to pin the threads.
+//! Some CPUs and what they share: which thread counts to try, and where to pin the threads.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
-/// One logical CPU.
+use serde::{Deserialize, Serialize};
+
+use super::sysfs::Sysfs;
+
+/// One logical CPU. What it shares with others is named by a number, if the system tells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 struct Cpu {
     id: usize,
-    /// Its socket, and its core within that. Hyperthreads share both.
-    core: Option<(u64, u64)>,
-    /// Whether it is an efficiency core of a hybrid chip.
-    slow: bool,
+    core: Option<usize>,
+    last_cache: Option<usize>,
+    node: Option<usize>,
+    socket: Option<usize>,
+    /// 0 for the fastest kind of core, 1 for the next, and so on.
+    kind: usize,
 }
 
-/// The logical CPUs in the process's affinity mask.
+/// Something that CPUs share.
+type Part = fn(&Cpu) -> Option<usize>;
+
+/// The order in which threads take the cores of one kind.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "kebab-case")]
+pub enum PinOrder {
+    /// One socket after the other
+    Compact,
+    /// The sockets, NUMA nodes and last-level caches in turn
+    Spread,
+}
+
 #[derive(Clone, Debug)]
 pub struct Topology(Vec<Cpu>);
 
 impl Topology {
-    /// Reads what the system tells. Beyond the CPUs' numbers, only Linux does.
-    pub fn read() -> Self {
-        let ids: Vec<usize> =
-            core_affinity::get_core_ids().unwrap_or_default().iter().map(|cpu| cpu.id).collect();
-        let number =
-            |id: usize, file: &str| cpu_file(&format!("cpu{id}/{file}"))?.parse::<u64>().ok();
-        let speed =
-            |id| number(id, "cpu_capacity").or_else(|| number(id, "cpufreq/cpuinfo_max_freq"));
-        let fastest = ids.iter().filter_map(|&id| speed(id)).max().unwrap_or(0);
-        let atoms = std::fs::read_to_string("/sys/devices/cpu_atom/cpus")
-            .map_or(Vec::new(), |list| parse_cpu_list(&list));
-        let cpu = |&id: &usize| Cpu {
-            id,
-            core: number(id, "topology/physical_package_id").zip(number(id, "topology/core_id")),
-            // Cores of one kind differ by a few percent in their highest clock.
-            slow: atoms.contains(&id) || speed(id).is_some_and(|speed| speed * 100 < fastest * 85),
+    /// The CPUs in the process's affinity mask. Beyond their numbers, only Linux tells anything.
+    pub fn allowed() -> Self {
+        let ids = core_affinity::get_core_ids().unwrap_or_default();
+        Self::read(&Sysfs::here(), &ids.iter().map(|cpu| cpu.id).collect::<Vec<_>>())
+    }
+
+    /// All CPUs of the machine.
+    pub fn online(sysfs: &Sysfs) -> Option<Self> {
+        Some(Self::read(sysfs, &sysfs.list("system/cpu/online")?))
+    }
+
+    fn read(sysfs: &Sysfs, ids: &[usize]) -> Self {
+        let cpus_of =
+            |node| sysfs.list(&format!("system/node/node{node}/cpulist")).unwrap_or_default();
+        let nodes = sysfs.list("system/node/online").unwrap_or_default().into_iter();
+        let nodes: BTreeMap<usize, usize> =
+            nodes.flat_map(|node| cpus_of(node).into_iter().map(move |id| (id, node))).collect();
+        let last_cache = |id| {
+            let level =
+                |index| Some((sysfs.number(id, &format!("cache/index{index}/level"))?, index));
+            sysfs.group(
+                id,
+                &format!("cache/index{}/shared_cpu_list", (0..).map_while(level).max()?.1),
+            )
         };
-        Self(ids.iter().map(cpu).collect())
+        let cpu = |(&id, kind)| Cpu {
+            id,
+            core: sysfs.group(id, "topology/thread_siblings_list"),
+            last_cache: last_cache(id),
+            node: nodes.get(&id).copied(),
+            socket: sysfs.number(id, "topology/physical_package_id").map(|socket| socket as usize),
+            kind,
+        };
+        Self(ids.iter().zip(kinds(sysfs, ids)).map(cpu).collect())
     }
 
     /// The CPUs' numbers.
@@ -42,27 +76,47 @@ impl Topology {
         self.0.iter().map(|cpu| cpu.id).collect()
     }
 
-    /// The number of physical cores among them, if the system tells.
-    pub fn physical_cores(&self) -> Option<usize> {
-        let cores: BTreeSet<_> = self.0.iter().map(|cpu| cpu.core).collect::<Option<_>>()?;
-        Some(cores.len()).filter(|&count| count > 0)
+    fn count(&self, part: Part) -> Option<usize> {
+        let parts: BTreeSet<_> = self.0.iter().map(part).collect::<Option<_>>()?;
+        Some(parts.len()).filter(|&count| count > 0)
     }
 
-    /// The order in which threads take CPUs: fast physical cores, one socket after the other, then
-    /// slow cores, then hyperthreads.
-    pub fn pinning_order(&self) -> Vec<usize> {
-        let mut cpus = self.0.clone();
-        cpus.sort_by_cached_key(|cpu| {
+    pub fn physical_cores(&self) -> Option<usize> {
+        self.count(|cpu| cpu.core)
+    }
+
+    pub fn last_level_caches(&self) -> Option<usize> {
+        self.count(|cpu| cpu.last_cache)
+    }
+
+    pub fn numa_nodes(&self) -> Option<usize> {
+        self.count(|cpu| cpu.node)
+    }
+
+    pub fn sockets(&self) -> Option<usize> {
+        self.count(|cpu| cpu.socket)
+    }
+
+    /// The order in which threads take CPUs: the physical cores, faster kinds first, and then their
+    /// hyperthreads.
+    pub fn pinning_order(&self, order: PinOrder) -> Vec<usize> {
+        let mut rounds: BTreeMap<_, Vec<Cpu>> = BTreeMap::new();
+        for cpu in &self.0 {
             let is_earlier_sibling =
                 |other: &&Cpu| other.core.is_some() && other.core == cpu.core && other.id < cpu.id;
-            (
-                self.0.iter().filter(is_earlier_sibling).count(),
-                cpu.slow,
-                cpu.core.map(|(socket, _)| socket),
-                cpu.id,
-            )
-        });
-        cpus.iter().map(|cpu| cpu.id).collect()
+            let siblings = self.0.iter().filter(is_earlier_sibling).count();
+            rounds.entry((siblings, cpu.kind)).or_default().push(*cpu);
+        }
+        let arrange = |mut cpus: Vec<Cpu>| {
+            cpus.sort_by_key(|cpu| (cpu.socket, cpu.id));
+            match order {
+                PinOrder::Compact => cpus,
+                PinOrder::Spread => {
+                    in_turn(cpus, &[|cpu| cpu.socket, |cpu| cpu.node, |cpu| cpu.last_cache])
+                }
+            }
+        };
+        rounds.into_values().flat_map(arrange).map(|cpu| cpu.id).collect()
     }
 
     /// The thread counts of a sweep: the powers of two, the physical cores, and all that are usable.
@@ -71,6 +125,38 @@ impl Topology {
         let steps: BTreeSet<usize> = powers.chain(physical).chain([usable]).collect();
         steps.into_iter().filter(|&step| step <= usable).collect()
     }
+}
+
+/// One CPU from each of the first kind of part in turn, and within each likewise by the other kinds.
+fn in_turn(cpus: Vec<Cpu>, parts: &[Part]) -> Vec<Cpu> {
+    let Some((part, inner)) = parts.split_first() else { return cpus };
+    let mut groups: BTreeMap<_, Vec<Cpu>> = BTreeMap::new();
+    cpus.into_iter().for_each(|cpu| groups.entry(part(&cpu)).or_default().push(cpu));
+    let mut turns: Vec<_> = groups
+        .into_values()
+        .flat_map(|group| in_turn(group, inner).into_iter().enumerate())
+        .collect();
+    turns.sort_by_key(|&(turn, _)| turn);
+    turns.into_iter().map(|(_, cpu)| cpu).collect()
+}
+
+/// Each CPU's [`Cpu::kind`].
+fn kinds(sysfs: &Sysfs, ids: &[usize]) -> Vec<usize> {
+    // Cores of one kind differ by a few percent in their capacity, and by more in their highest clock.
+    let speeds = |file| ids.iter().map(|&id| sysfs.number(id, file)).collect::<Option<Vec<u64>>>();
+    let (speeds, same_kind_percent) = match speeds("cpu_capacity") {
+        Some(capacities) => (capacities, 90),
+        None => (speeds("cpufreq/cpuinfo_max_freq").unwrap_or_else(|| vec![0; ids.len()]), 85),
+    };
+    let mut fastest_of_each = speeds.clone();
+    fastest_of_each.sort_unstable_by(|a, b| b.cmp(a));
+    fastest_of_each.dedup_by(|slower, fastest| *slower * 100 >= *fastest * same_kind_percent);
+    let atoms = sysfs.list("cpu_atom/cpus").unwrap_or_default();
+    let kind = |(id, &speed)| {
+        let by_speed = fastest_of_each.iter().filter(|&&fastest| fastest >= speed).count() - 1;
+        by_speed.max(atoms.contains(id).into())
+    };
+    ids.iter().zip(&speeds).map(kind).collect()
 }
 
 /// Binds the calling thread to one CPU, and tells whether that worked.
@@ -86,31 +172,24 @@ pub fn can_pin(topology: &Topology) -> bool {
     trial.is_ok_and(|thread| thread.join().unwrap_or(false))
 }
 
-/// One of Linux's files about the CPUs.
-pub(super) fn cpu_file(name: &str) -> Option<String> {
-    Some(std::fs::read_to_string(format!("/sys/devices/system/cpu/{name}")).ok()?.trim().to_owned())
-}
-
-/// Reads a list such as `0-3,8`.
-pub(super) fn parse_cpu_list(list: &str) -> Vec<usize> {
-    let range = |part: &str| {
-        let (first, last) = part.split_once('-').unwrap_or((part, part));
-        Some(first.parse().ok()?..=last.parse().ok()?)
-    };
-    list.trim().split(',').filter_map(range).flatten().collect()
-}
-
 #[cfg(test)]
 mod tests {
+    use super::PinOrder::{Compact, Spread};
     use super::*;
+    use crate::scaling::made_up::{Place, sys_tree};
 
-    /// A machine whose CPU number i is at `place(i)`: socket, core, and whether it is slow.
-    fn machine(cpus: usize, place: impl Fn(u64) -> (u64, u64, bool)) -> Topology {
-        let cpu = |id| {
-            let (socket, core, slow) = place(id as u64);
-            Cpu { id, core: Some((socket, core)), slow }
-        };
-        Topology((0..cpus).map(cpu).collect())
+    fn machine(cpus: usize, place: impl Fn(usize) -> Place) -> Topology {
+        Topology::online(&Sysfs::at(sys_tree(cpus, place, &[]).path())).unwrap()
+    }
+
+    fn parts(machine: &Topology) -> [usize; 4] {
+        [
+            machine.sockets(),
+            machine.numa_nodes(),
+            machine.last_level_caches(),
+            machine.physical_cores(),
+        ]
+        .map(Option::unwrap)
     }
 
     fn steps(machine: &Topology) -> Vec<usize> {
@@ -118,47 +197,64 @@ mod tests {
     }
 
     #[test]
-    fn one_core_has_one_step() {
-        let one = machine(1, |_| (0, 0, false));
-        assert_eq!((steps(&one), one.pinning_order()), (vec![1], vec![0]));
-    }
-
-    #[test]
     fn six_cores_with_hyperthreads() {
-        let six = machine(12, |id| (0, id / 2, false));
+        let six = machine(12, |id| Place { core: id / 2, ..Place::default() });
         assert_eq!(steps(&six), [1, 2, 4, 6, 8, 12]);
-        assert_eq!(six.pinning_order(), [0, 2, 4, 6, 8, 10, 1, 3, 5, 7, 9, 11]);
+        assert_eq!(six.pinning_order(Compact), [0, 2, 4, 6, 8, 10, 1, 3, 5, 7, 9, 11]);
+        assert_eq!(six.pinning_order(Spread), six.pinning_order(Compact));
     }
 
     #[test]
-    fn a_hybrid_chip_takes_fast_cores_then_slow_ones_then_hyperthreads() {
-        let hybrid = machine(32, |id| if id < 16 { (0, id / 2, false) } else { (0, id, true) });
-        assert_eq!(steps(&hybrid), [1, 2, 4, 8, 16, 24, 32]);
-        let expected: Vec<usize> =
-            (0..16).step_by(2).chain(16..32).chain((1..16).step_by(2)).collect();
-        assert_eq!(hybrid.pinning_order(), expected);
-    }
-
-    #[test]
-    fn two_sockets_fill_one_after_the_other() {
-        let server = machine(256, |id| (id % 2, id % 128 / 2, false));
-        assert_eq!(steps(&server), [1, 2, 4, 8, 16, 32, 64, 128, 256]);
-        let socket_by_socket =
-            |from: usize| (from..from + 128).step_by(2).chain((from + 1..from + 128).step_by(2));
+    fn two_sockets_fill_one_after_the_other_or_in_turn() {
+        let server = machine(256, |id| {
+            let (core, socket) = (id % 128, id % 128 / 64);
+            Place { core, socket, node: core / 32, cache: socket, ..Place::default() }
+        });
+        assert_eq!((parts(&server), steps(&server).len()), ([2, 4, 2, 128], 9));
+        assert!(server.pinning_order(Compact).into_iter().eq(0..256));
+        let spread = server.pinning_order(Spread);
         assert_eq!(
-            server.pinning_order(),
-            socket_by_socket(0).chain(socket_by_socket(128)).collect::<Vec<_>>()
+            (&spread[..6], &spread[128..131]),
+            (&[0, 64, 32, 96, 1, 65][..], &[128, 192, 160][..])
         );
     }
 
     #[test]
-    fn a_container_limit_caps_the_steps() {
-        assert_eq!(Topology::steps(3, Some(64)), [1, 2, 3]);
+    fn chiplets_take_turns() {
+        let ryzen = machine(12, |id| Place { core: id % 6, cache: id % 6 / 3, ..Place::default() });
+        assert_eq!(parts(&ryzen), [1, 1, 2, 6]);
+        assert_eq!(ryzen.pinning_order(Spread), [0, 3, 1, 4, 2, 5, 6, 9, 7, 10, 8, 11]);
     }
 
     #[test]
-    fn cpu_lists_are_read() {
-        assert_eq!(parse_cpu_list("0-2,8\n"), [0, 1, 2, 8]);
-        assert_eq!(parse_cpu_list("\n"), [0; 0]);
+    fn three_kinds_of_arm_core_go_fastest_first() {
+        let capacities = [325, 325, 325, 325, 871, 860, 871, 1024];
+        let arm =
+            machine(8, |id| Place { core: id, capacity: Some(capacities[id]), ..Place::default() });
+        for order in [Compact, Spread] {
+            assert_eq!(arm.pinning_order(order), [7, 4, 5, 6, 0, 1, 2, 3]);
+        }
+    }
+
+    #[test]
+    fn a_hybrid_chip_takes_fast_cores_then_slow_ones_then_hyperthreads() {
+        let place = |id| Place { core: if id < 4 { id / 2 } else { id }, ..Place::default() };
+        let tree = sys_tree(7, place, &[("cpu_atom/cpus", "4-5,6\n")]);
+        let hybrid = Topology::online(&Sysfs::at(tree.path())).unwrap();
+        assert_eq!(hybrid.pinning_order(Compact), [0, 2, 4, 5, 6, 1, 3]);
+    }
+
+    #[test]
+    fn a_system_that_tells_nothing_keeps_the_order_of_the_numbers() {
+        let silent = Topology::read(&Sysfs::at(tempfile::tempdir().unwrap().path()), &[0, 1, 2]);
+        assert_eq!((silent.pinning_order(Spread), silent.sockets()), (vec![0, 1, 2], None));
+    }
+
+    #[test]
+    fn a_container_limit_caps_the_steps() {
+        assert_eq!(
+            (Topology::steps(3, Some(64)), Topology::steps(1, Some(1))),
+            (vec![1, 2, 3], vec![1])
+        );
     }
 }

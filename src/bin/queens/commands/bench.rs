@@ -1,17 +1,18 @@
 //! `queens bench`.
 
-mod warnings;
-
 use std::path::PathBuf;
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use anyhow::Result;
-use queens::{Counter, Method};
+use queens::{CancelToken, Counter, Method};
 
 use crate::exit::usage;
-use crate::export::{self, Exports, Page};
+use crate::export::Exports;
 use crate::options::{SimdOption, examples};
-use crate::scaling::{Bench, LoadWatch, Machine, Mode, Report, Row, Step, Topology, can_pin};
+use crate::scaling::{
+    Bench, Forecast, LoadWatch, Machine, Mode, PinOrder, Report, Row, Step, Topology, can_pin,
+    warnings,
+};
 use crate::signals::Stopper;
 use crate::terminal::{Console, ProgressDisplay, human};
 use crate::values::{self, Auto, ThreadSteps};
@@ -21,6 +22,7 @@ use crate::values::{self, Auto, ThreadSteps};
 #[command(help_template = examples!(
     "queens bench 15 --runs 3 --export-svg scaling.svg",
     "queens bench 15 --threads 1,2 --runs 1 --method checkerboard",
+    "queens bench 14 --threads 1,2 --runs 1 --rate",
     "queens bench 15 --stress 1s",
 ))]
 pub struct Args {
@@ -43,9 +45,13 @@ pub struct Args {
     #[command(flatten)]
     simd: SimdOption,
 
+    /// Let every thread run a whole count of its own, which shows the hardware alone
+    #[arg(long, conflicts_with_all = ["per_core", "stress"])]
+    rate: bool,
+
     /// Bind the threads to CPUs: fast physical cores first, then slow ones, then hyperthreads
-    #[arg(long)]
-    pin: bool,
+    #[arg(long, value_name = "ORDER", num_args = 0..=1, require_equals = true, default_missing_value = "compact", ignore_case = true)]
+    pin: Option<PinOrder>,
 
     /// Time one thread on each logical CPU in turn
     #[arg(long, conflicts_with_all = ["threads", "stress"])]
@@ -76,76 +82,94 @@ pub struct Args {
     export_svg: Option<PathBuf>,
 }
 
+/// A run of more seconds than this shows its progress from the start.
+const LONG: f64 = 60.0;
+
 const EXPORTS: &str = "Exports (a FILE of - means stdout)";
 
 impl Args {
     pub fn run(&self, console: Console) -> Result<()> {
         let stopper = Stopper::install()?;
-        let (machine, topology) = (Machine::read(), Topology::read());
+        let (machine, topology) = (Machine::read(), Topology::allowed());
         let mut steps = self.steps(&machine, &topology)?;
         let most_threads = steps.iter().map(|step| step.threads).max().unwrap_or(1);
-        let counter = self.method.0.into_iter().fold(Counter::new(self.n), Counter::method);
-        let counter = self.simd.apply(counter).cancel_token(stopper.cancel.clone());
-        let workload = counter.threads(most_threads).workload()?;
-        let exports = Exports::<Report>::create([
-            (&self.export_json, export::json::report),
-            (&self.export_csv, export::csv::report),
-            (&self.export_markdown, |report| Ok(export::markdown::page(&Page::from(report)))),
-            (&self.export_svg, export::svg::report),
-        ])?;
+        let counter = self.counter(self.n, &stopper.cancel);
+        let workload = counter.clone().threads(most_threads).workload()?;
+        let method = workload.subject().method();
+        let exports = Exports::of_report(
+            &self.export_json,
+            &self.export_csv,
+            &self.export_markdown,
+            &self.export_svg,
+        )?;
 
-        let load = LoadWatch::start(topology.ids());
-        let mut bench = Bench::new(&workload);
+        let no_run = |error| stopper.explain(error, "No run had finished.");
+        let forecast = Forecast::new(&counter).map_err(|error| no_run(error.into()))?;
+        let expected = forecast.runs(self.mode(), &steps, machine.usable_cores);
+        let (date, load) = (SystemTime::now(), LoadWatch::start(topology.ids()));
+        let mut bench = Bench::new(counter, &stopper.cancel, self.mode());
         let (results, outcome) = match self.stress {
-            Some(duration) => stress(&mut bench, &steps[0], duration, console),
-            None => self.sweep(&mut bench, &mut steps, console),
+            Some(duration) => self.stress(&mut bench, &steps[0], duration, expected[0], console),
+            None => self.sweep(&mut bench, &mut steps, &expected, console),
         };
         let mut report = Report {
             format_version: Report::FORMAT_VERSION,
             mode: self.mode(),
             label: self.label.clone(),
+            date: Some(humantime::format_rfc3339_seconds(date).to_string()),
             machine,
             n: self.n,
-            method: workload.subject().method().to_string(),
+            method: method.to_string(),
             workload_version: workload.subject().plan_version(),
             work: bench.work(),
             simd: workload.simd().to_string(),
-            pinned: self.pin || self.per_core,
+            pinned: self.pin.is_some() || self.per_core,
+            pin_order: self.pin,
             complete: outcome.is_ok(),
             warnings: Vec::new(),
             results,
         };
         if report.results.is_empty() {
-            return outcome.map_err(|error| stopper.explain(error, "No run had finished."));
+            return outcome.map_err(no_run);
         }
-        report.warnings = warnings::all(&report, workload.units(), load.foreign_share());
-        let shown = exports.finish(&report, &Page::from(&report), console);
-        report.warnings.iter().for_each(|warning| console.warn(warning));
+        let size_up = |n| {
+            let larger =
+                Forecast::new(&self.counter(n, &stopper.cancel).method(method)).ok()?.estimate;
+            Some((larger.units, larger.core_seconds))
+        };
+        report.warnings = warnings::all(&report, workload.units(), &size_up, load.foreign_share());
+        let shown = exports.finish_report(&report, console);
         outcome.map_err(|error| {
             stopper.explain(error, "The results are those of the finished runs.")
         })?;
         shown
     }
 
+    fn counter(&self, n: usize, cancel: &CancelToken) -> Counter<'static> {
+        let counter = self.method.0.into_iter().fold(Counter::new(n), Counter::method);
+        self.simd.apply(counter).cancel_token(cancel.clone())
+    }
+
     fn mode(&self) -> Mode {
         match self.stress {
             Some(_) => Mode::Stress,
             None if self.per_core => Mode::PerCore,
+            None if self.rate => Mode::Rate,
             None => Mode::Sweep,
         }
     }
 
     fn steps(&self, machine: &Machine, topology: &Topology) -> Result<Vec<Step>> {
-        if (self.pin || self.per_core) && !can_pin(topology) {
+        if (self.pin.is_some() || self.per_core) && !can_pin(topology) {
             return Err(usage(
                 "this system does not let programs bind threads to CPUs, which --pin and --per-core need",
             ));
         }
-        let order = if self.pin { topology.pinning_order() } else { Vec::new() };
+        let order = self.pin.map(|order| topology.pinning_order(order)).unwrap_or_default();
         let step = |threads| Step {
             threads,
             cpus: order.iter().copied().take(threads).collect(),
-            times: Vec::new(),
+            samples: Vec::new(),
         };
         let asked = self.threads.as_ref().map(|steps| &steps.0[..]);
         Ok(match (self.mode(), asked) {
@@ -157,46 +181,60 @@ impl Args {
                 return Err(usage("--stress takes one number of threads, not several"));
             }
             (_, Some(asked)) => asked.iter().copied().map(step).collect(),
-            (Mode::Sweep, None) => Topology::steps(machine.usable_cores, topology.physical_cores())
+            (_, None) => Topology::steps(machine.usable_cores, topology.physical_cores())
                 .into_iter()
                 .map(step)
                 .collect(),
         })
     }
 
+    fn display(&self, seconds: f64, console: Console) -> ProgressDisplay {
+        let display = ProgressDisplay::new(console, format!("bench n = {}", self.n));
+        display.expecting(Some(seconds).filter(|&seconds| seconds > LONG))
+    }
+
     fn sweep(
         &self,
         bench: &mut Bench,
         steps: &mut [Step],
+        expected: &[f64],
         console: Console,
     ) -> (Vec<Row>, Result<()>) {
-        let display = ProgressDisplay::new(console, format!("bench n = {}", self.n));
-        let outcome = bench.sweep(steps, self.runs.map(Into::into), &|share| display.update(share));
-        let timed = || steps.iter().filter(|step| !step.times.is_empty());
-        let one_thread =
-            timed().find(|step| step.threads == 1 && !self.per_core).map(|step| &step.times[..]);
-        let row = |step: &Step| Row {
-            cpu: self.per_core.then(|| step.cpus[0]),
-            ..Row::new(step.threads, step.times.clone(), bench.work(), one_thread)
-        };
-        (timed().map(row).collect(), outcome)
+        let (mode, runs) = (self.mode(), self.runs.map(Into::into));
+        let seconds = Forecast::sweep(expected, runs);
+        console.note(format_args!("This will take about {}.", human::time(seconds)));
+        let display = self.display(seconds, console);
+        let outcome = bench.sweep(steps, runs, expected, &|share| display.update(share));
+        let timed = || steps.iter().filter(|step| !step.samples.is_empty());
+        let one_thread = timed().find(|step| step.threads == 1 && mode.has_steps());
+        (timed().map(|step| step.row(mode, bench.work(), one_thread)).collect(), outcome)
     }
-}
 
-fn stress(
-    bench: &mut Bench,
-    step: &Step,
-    duration: Duration,
-    console: Console,
-) -> (Vec<Row>, Result<()>) {
-    let mut rows = Vec::new();
-    let outcome = bench.stress(step, duration, &mut |row| {
-        let elapsed = human::time(row.elapsed.unwrap_or(0.0));
-        console.note(format_args!(
-            "after {elapsed}: {}/s, every count right",
-            human::scaled(row.score)
-        ));
-        rows.push(row);
-    });
-    (rows, outcome)
+    fn stress(
+        &self,
+        bench: &mut Bench,
+        step: &Step,
+        duration: Duration,
+        one_count: f64,
+        console: Console,
+    ) -> (Vec<Row>, Result<()>) {
+        if one_count > duration.as_secs_f64().max(1.0) {
+            console.note(format_args!(
+                "This will take about {}, for one whole count.",
+                human::time(one_count)
+            ));
+        }
+        // Quick counts report often enough, and their lines would tear a bar.
+        let display = (one_count > LONG)
+            .then(|| self.display(one_count.max(duration.as_secs_f64()), console));
+        let (mut rows, show) =
+            (Vec::new(), |share| display.iter().for_each(|display| display.update(share)));
+        let outcome = bench.stress(step, duration, &show, &mut |row| {
+            let (elapsed, score) =
+                (human::time(row.elapsed.unwrap_or(0.0)), human::scaled(row.score));
+            console.note(format_args!("after {elapsed}: {score}/s, every count right"));
+            rows.push(row);
+        });
+        (rows, outcome)
+    }
 }
