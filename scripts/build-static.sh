@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Builds target/static/queens, which needs no library and so runs on any Linux of this architecture,
-# however old its glibc. It then counts with that binary in an empty chroot.
+# however old its glibc. It then counts with that binary in an empty chroot. Pass it on together with
+# target/static/NOTICES.txt, which has the licences of all that is in it.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 # shellcheck source=scripts/lib.sh
@@ -12,6 +13,26 @@ mkdir -p target/static
 cargo rustc --locked --release --bin queens -- -C target-feature=+crt-static -C strip=symbols
 cp target/release/queens target/static/queens
 
-enter=(chroot)
-((EUID == 0)) || enter=(unshare --map-root-user chroot)
-"${enter[@]}" target/static /queens count 18 --format csv | expect 18,666090624,checkerboard
+sources=$(mktemp -d)
+trap 'rm -rf "$sources"' EXIT
+cargo vendor --quiet --locked --versioned-dirs "$sources" > /dev/null
+notice() {
+    printf '\n======== %s\n\n' "$1"
+    shift
+    (($# == 0)) || cat "$@"
+}
+shopt -s nullglob nocaseglob
+{
+    notice "queens and the Rust standard library: MIT OR Apache-2.0" LICENSE-MIT LICENSE-APACHE
+    notice "The GNU C Library: LGPL-2.1-or-later" /usr/share/doc/libc6/copyrigh[t] /usr/share/common-licenses/LGPL-2.[1]
+    cargo tree --locked --edges normal,no-proc-macro --prefix none --no-dedupe --format '{p} {l}' |
+        tail -n +2 | sort -u | while read -r name version licence; do
+        notice "$name $version: $licence" "$sources/$name-${version#v}"/{licen[sc]e,copying,copyright,notice}*
+    done
+} > target/static/NOTICES.txt
+grep '^======== rayon ' target/static/NOTICES.txt | expect MIT
+
+# An ordinary user's PATH lacks chroot.
+enter=(unshare --root target/static)
+((EUID == 0)) || enter+=(--map-root-user)
+"${enter[@]}" /queens count 18 --format csv | expect 18,666090624,checkerboard

@@ -10,7 +10,7 @@ cargo clippy --locked --all-targets --no-default-features --features checkpoint 
 RUSTDOCFLAGS="-D warnings" cargo doc --locked --no-deps --document-private-items
 shellcheck --external-sources scripts/*.sh .ci/run
 
-if cargo tree --locked --no-default-features --edges normal | grep -E 'clap|plotters|indicatif|signal-hook|serde|sha2'; then
+if cargo tree --locked --no-default-features --edges normal | grep -E 'clap|plotters|console|signal-hook|serde|sha2'; then
     echo "The library alone must not depend on these." >&2
     exit 1
 fi

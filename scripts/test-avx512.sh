@@ -29,7 +29,7 @@ cat > root/init << 'INIT'
 /bin/busybox --install /bin
 mount -t proc proc /proc
 QUEENS_EMULATED=1 QUEENS_EXPECT_SIMD=avx512 /tests the_best_instruction_set vector_kernels \
-    both_routes random_cells every_tag_width
+    both_routes random_cells every_tag_width phase_tests sparse::
 echo "exit $?"
 sleep 1
 poweroff -f
@@ -56,4 +56,4 @@ echo c > debugger-input
 # Bochs always exits 1, so the guest's own word counts.
 TERM=xterm timeout -s KILL 1200 bochs -q -f bochsrc -rc debugger-input > screen.log 2>&1 < /dev/null || true
 cat serial.log
-grep -q '^exit 0' serial.log && grep -q ' 5 passed' serial.log
+grep -q '^exit 0' serial.log && grep -Eq ' [1-9][0-9] passed' serial.log

@@ -84,8 +84,8 @@ echo "a bare batch script has none"
     expect "exit 2"
 
 echo "an array survives its time limit and preemption"
-# With this margin the first run of a task lasts one or two seconds.
-job=$(QUEENS_MARGIN=58 sbatch --parsable --array=0-1 --time=1 slurm-array.sh 17 2 by-array \
+# With this margin the first run of a task lasts two or three seconds.
+job=$(QUEENS_MARGIN=57 SQUEUE_STATES=pending sbatch --parsable --array=0-1 --time=1 slurm-array.sh 17 2 by-array \
     --method backtrack --simd scalar)
 wait_for "grep -qs 'Stopped at the time limit' slurm-${job}_0.out"
 wait_for "[[ \$(squeue --noheader --array --jobs $job --states pending | wc -l) == 2 ]]"
@@ -96,3 +96,12 @@ scontrol requeue "${job}_1"
 wait_for "[[ -z \$(squeue --noheader) ]]"
 grep Interrupted "slurm-${job}_1.out"
 ./queens status by-array --shards 2 | expect 95815104
+
+echo "an array verifies"
+sbatch --quiet --wait --array=0-1 --time=10 slurm-array.sh verify 2 by-srun
+./queens status by-srun | grep 'computed twice' | expect 100.0%
+
+echo "a task that gains nothing fails"
+{ QUEENS_MARGIN=58 sbatch --quiet --wait --array=0 --time=1 --output=slurm-vain.out \
+    slurm-array.sh 26 1 in-vain --method backtrack || echo "exit $?"; } | expect "exit 1"
+expect "not requeued" < slurm-vain.out

@@ -152,6 +152,31 @@ fn every_method_reports_progress_and_can_be_cancelled_inside_a_unit() {
 }
 
 #[test]
+fn a_callback_that_panics_stops_all_threads() {
+    let counter = Counter::new(26).method(Method::Backtrack).threads(3);
+    let counter = counter.on_progress(|_| panic!("from the callback"));
+    let panic = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| counter.run()));
+    assert_eq!(panic.unwrap_err().downcast_ref(), Some(&"from the callback"));
+}
+
+#[test]
+fn a_callback_may_count_under_a_lock_while_other_counts_wait_in_its_pool() {
+    use rayon::prelude::*;
+    let (inner_counts, token) = (Mutex::new(Vec::new()), CancelToken::new());
+    let counter = Counter::new(26).method(Method::Backtrack).cancel_token(token.clone());
+    let counter = counter.on_progress(|_| {
+        let mut counts = inner_counts.lock().unwrap();
+        counts.push(Counter::new(13).method(Method::Backtrack).run().unwrap().solutions);
+        if counts.len() == 5 {
+            token.cancel();
+        }
+    });
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(2).build().unwrap();
+    assert!(pool.install(|| (0..8).into_par_iter().all(|_| counter.run().is_err())));
+    assert_eq!(inner_counts.lock().unwrap()[..5], [SOLUTIONS[13]; 5]);
+}
+
+#[test]
 fn every_method_can_be_estimated() {
     let large = if is_emulated() { 20 } else { 26 };
     for &method in Method::ALL {
@@ -165,7 +190,9 @@ fn every_method_can_be_estimated() {
                 [0.0, estimate.core_seconds_low, estimate.core_seconds, estimate.core_seconds_high];
             assert!(times.is_sorted() && times[3].is_finite(), "{estimate:?}");
             assert!(n < large || (estimate.sliced && estimate.core_seconds > 0.0), "{estimate:?}");
-            assert!(estimate.wall_seconds(4) >= estimate.core_seconds / 4.0);
+            let (all, longest) = (estimate.core_seconds, estimate.longest_unit_seconds());
+            assert_eq!([1, usize::MAX].map(|cores| estimate.wall_seconds(cores)), [all, longest]);
+            assert!(n < large || estimate.wall_seconds(4) == all / 4.0, "{estimate:?}");
         }
     }
 }
@@ -192,7 +219,7 @@ fn an_exhausted_iterator_stays_exhausted() {
 }
 
 /// The table in `docs/algorithms.md`. All three searches reach the same boards, and differ in how
-/// many squares they try on each.
+/// many squares they try on each. The boards are counted here, and checked against the known total.
 #[test]
 fn the_manual_has_the_right_numbers_of_placements_tried() {
     const N: usize = 14;
@@ -209,18 +236,14 @@ fn the_manual_has_the_right_numbers_of_placements_tried() {
     let tried = |per_board: fn(usize) -> usize| {
         (0..N).map(|row| boards[row] * per_board(row) as u64).sum::<u64>()
     };
+    assert_eq!(u128::from(boards[N]), SOLUTIONS[N]);
     let manual = include_str!("../docs/algorithms.md").replace(',', "");
     for (method, tried) in [
         ("rows", tried(|_| N)),
         ("permutation", tried(|row| N - row)),
         ("backtrack", boards[1..].iter().sum()),
     ] {
-        let halved = format!("| {} |", tried / 2);
-        assert!(
-            manual
-                .lines()
-                .any(|line| line.starts_with(&format!("| `{method}`")) && line.contains(&halved)),
-            "{method} {halved}"
-        );
+        let row = manual.lines().find(|line| line.starts_with(&format!("| `{method}`"))).unwrap();
+        assert_eq!(row.split('|').nth(2).unwrap().trim().parse(), Ok(tried / 2), "{method}");
     }
 }

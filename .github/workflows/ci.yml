@@ -17,17 +17,17 @@ jobs:
       image: rust:1-bookworm
       options: --privileged
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
         with:
           # cargo install --git cannot clone a shallow checkout.
           fetch-depth: 0
       - run: git config --global --add safe.directory '*'
       - run: rustup component add clippy rustfmt
       - run: .ci/run
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         with:
           name: queens-static
-          path: target/static/queens
+          path: target/static
 
   release:
     if: startsWith(github.ref, 'refs/tags/')
@@ -36,7 +36,7 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v7
         with:
           name: queens-static
       - name: Attach the static binary to the release
@@ -46,4 +46,4 @@ jobs:
         run: |
           mv queens queens-x86_64-linux
           gh release view "$GITHUB_REF_NAME" || gh release create "$GITHUB_REF_NAME" --generate-notes
-          gh release upload "$GITHUB_REF_NAME" queens-x86_64-linux --clobber
+          gh release upload "$GITHUB_REF_NAME" queens-x86_64-linux NOTICES.txt --clobber

@@ -95,7 +95,9 @@ impl<'a> Counter<'a> {
         Self { options: RunOptions { cancel: token, ..self.options }, ..self }
     }
 
-    /// Has `callback` called up to ten times a second, from the counting threads, one at a time.
+    /// Has `callback` called up to ten times a second, from the counting threads, one at a time,
+    /// and once more if the count is cancelled.
+    /// If it panics, the count stops and the panic goes on in the caller.
     pub fn on_progress(self, callback: impl Fn(Progress) + Send + Sync + 'a) -> Self {
         Self {
             options: RunOptions { on_progress: Some(Arc::new(callback)), ..self.options },
@@ -140,6 +142,7 @@ impl<'a> Counter<'a> {
     pub fn estimate(&self, time: Duration, seed: u64) -> Result<Estimate, Error> {
         let job = self.job()?;
         let backend = self.options.backend(job.subject().method())?;
+        run::Threads::choose(Some(1), &job, backend)?;
         run::estimate(&job, backend, time, seed, &self.options.cancel)
     }
 

@@ -43,6 +43,11 @@ pub struct Estimate {
 }
 
 impl Estimate {
+    /// Roughly the time of the costliest units. A run with less time than that cannot finish them.
+    pub fn longest_unit_seconds(&self) -> f64 {
+        self.core_seconds * self.longest_share
+    }
+
     /// The wall time on so many cores, each as fast as the one that was timed.
     pub fn wall_seconds(&self, threads: usize) -> f64 {
         self.core_seconds * self.longest_share.max(1.0 / threads.max(1) as f64)
@@ -77,7 +82,7 @@ pub fn estimate(
         (sampler.sample(sliced, |_| started.elapsed() >= time)?, sliced)
     };
 
-    let costliest = job.strata().iter().map(|stratum| stratum.cost_each).fold(0.0, f64::max);
+    let costliest = costliest_unit(job);
     // Timings are skewed upward, so the interval is symmetric in the logarithm.
     let factor = if found.mean > 0.0 {
         (student_t(found.samples) * found.error / found.mean).exp()
@@ -97,6 +102,11 @@ pub fn estimate(
         sliced,
         longest_share: if costliest > 0.0 { costliest / job.cost() } else { 1.0 },
     })
+}
+
+/// The expected cost of a job's costliest unit.
+pub(super) fn costliest_unit(job: &Job) -> f64 {
+    job.strata().iter().map(|stratum| stratum.cost_each).fold(0.0, f64::max)
 }
 
 /// How many standard errors a 95% interval spans each way, by the series for Student's t.
@@ -134,7 +144,8 @@ impl<W: Worker> Sampler<'_, W> {
 
     fn run_all(&mut self) -> Result<Found, Error> {
         let samples = self.job.units();
-        let mean = (0..samples).map(|unit| self.time(unit, false)).sum::<Result<f64, _>>()?;
+        let mean =
+            (0..samples).try_fold(0.0, |sum, unit| self.time(unit, false).map(|it| sum + it))?;
         Ok(Found { mean, error: 0.0, samples })
     }
 

@@ -2,17 +2,20 @@
 
 use std::path::Path;
 
-/// The least of what the machine, the control groups and `ulimit -v` leave, in bytes.
+/// The least of what the machine and the control groups leave, in bytes.
 pub fn available() -> Option<u64> {
     available_under(Path::new("/"))
 }
 
+/// The address space that `ulimit -v` leaves, in bytes.
+pub fn addresses() -> Option<u64> {
+    let limit = field(Path::new("/proc/self/limits"), "Max address space")?;
+    Some(limit.saturating_sub(field(Path::new("/proc/self/status"), "VmSize:")? * 1024))
+}
+
 fn available_under(root: &Path) -> Option<u64> {
     let machine = field(&root.join("proc/meminfo"), "MemAvailable:").map(|kb| kb * 1024);
-    let address_space = field(&root.join("proc/self/limits"), "Max address space").map(|limit| {
-        limit.saturating_sub(field(&root.join("proc/self/status"), "VmSize:").unwrap_or(0) * 1024)
-    });
-    [machine, address_space, left_in_control_groups(root)].into_iter().flatten().min()
+    machine.into_iter().chain(left_in_control_groups(root)).min()
 }
 
 /// A scheduler sets its limit on some ancestor of the process's own group, so all are read.
@@ -21,17 +24,20 @@ fn left_in_control_groups(root: &Path) -> Option<u64> {
     let left_in_hierarchy = |line: &str| {
         let (controllers, group) = line.split_once(':')?.1.split_once(":/")?;
         // File cache counts toward the limit too, but gives way, so only the rest is taken off.
-        let (mount, limit_file, used_field) = match controllers {
-            "" => ("sys/fs/cgroup", "memory.max", "anon "),
+        let (mount, limit_files, used_field): (_, &[_], _) = match controllers {
+            // Above memory.high a process is throttled to a crawl.
+            "" => ("sys/fs/cgroup", &["memory.max", "memory.high"], "anon "),
             _ if controllers.split(',').any(|name| name == "memory") => {
-                ("sys/fs/cgroup/memory", "memory.limit_in_bytes", "total_rss ")
+                ("sys/fs/cgroup/memory", &["memory.limit_in_bytes"], "total_rss ")
             }
             _ => return None,
         };
         let left_in = |group: &Path| {
             let folder = root.join(mount).join(group);
             let used = field(&folder.join("memory.stat"), used_field).unwrap_or(0);
-            Some(field(&folder.join(limit_file), "")?.saturating_sub(used))
+            let limit =
+                limit_files.iter().filter_map(|file| field(&folder.join(file), "")).min()?;
+            Some(limit.saturating_sub(used))
         };
         Path::new(group).ancestors().filter_map(left_in).min()
     };
@@ -63,8 +69,7 @@ mod tests {
     #[test]
     fn what_cannot_be_read_sets_no_limit() {
         assert_eq!(available_with(&[]), None);
-        let unlimited = ("proc/self/limits", "Max address space  unlimited  unlimited  bytes\n");
-        assert_eq!(available_with(&[MACHINE, unlimited]), Some(10240));
+        assert_eq!(available_with(&[MACHINE, ("proc/self/cgroup", "0::/job\n")]), Some(10240));
     }
 
     #[test]
@@ -77,6 +82,8 @@ mod tests {
             ("sys/fs/cgroup/job/memory.stat", "anon 1000\nfile 3000\n"),
         ];
         assert_eq!(available_with(&files), Some(4000));
+        let high = ("sys/fs/cgroup/job/step/memory.high", "3000\n");
+        assert_eq!(available_with(&[&files[..], &[high]].concat()), Some(3000));
     }
 
     #[test]

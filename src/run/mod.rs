@@ -21,7 +21,7 @@ pub use options::RunOptions;
 pub use progress::Progress;
 pub use schedule::Schedule;
 pub use start::Start;
-pub use threads::{MAX_THREADS, default_threads, usable_cpus};
+pub use threads::{MAX_THREADS, Threads, default_threads, usable_cpus};
 pub use workload::Workload;
 #[cfg(feature = "checkpoint")]
 pub use {

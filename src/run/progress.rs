@@ -1,6 +1,7 @@
 //! How far a count has come.
 
-use std::sync::Mutex;
+use std::cell::Cell;
+use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 /// How often each thread adds its progress to the total, and how often that is reported.
@@ -14,6 +15,8 @@ pub struct Progress {
     pub fraction: f64,
     /// The time since the count began.
     pub elapsed: Duration,
+    /// The number of units that this run has finished.
+    pub units_finished: u64,
 }
 
 impl Progress {
@@ -32,25 +35,54 @@ pub(super) struct Meter<'a> {
     callback: Option<OnProgress<'a>>,
     total_cost: f64,
     started: Instant,
-    /// The cost done, and the time of the last report.
-    state: Mutex<(f64, Instant)>,
+    /// The cost done, and the units finished.
+    done: Mutex<(f64, u64)>,
+    /// The time of the last report. It is locked during one.
+    reported: Mutex<Instant>,
+}
+
+thread_local! {
+    static IN_CALLBACK: Cell<bool> = const { Cell::new(false) };
+}
+
+/// Whether this thread is inside a progress callback, and so may hold the caller's locks.
+pub(super) fn in_callback() -> bool {
+    IN_CALLBACK.get()
+}
+
+/// Marks this thread as inside a callback, until it is dropped.
+struct Inside {
+    was: bool,
+}
+
+impl Drop for Inside {
+    fn drop(&mut self) {
+        IN_CALLBACK.set(self.was);
+    }
 }
 
 impl<'a> Meter<'a> {
     pub fn new(callback: Option<OnProgress<'a>>, total_cost: f64) -> Self {
         let started = Instant::now();
-        Self { callback, total_cost, started, state: Mutex::new((0.0, started)) }
+        Self { callback, total_cost, started, done: Mutex::default(), reported: started.into() }
     }
 
-    pub fn add(&self, cost: f64) {
-        // The lock is poisoned only if the callback has panicked, and that panic is on its way up.
-        let (Some(callback), Ok(mut state)) = (self.callback, self.state.lock()) else { return };
-        let (done, reported) = &mut *state;
-        *done += cost;
-        if reported.elapsed() >= REPORT_EVERY {
+    pub fn add(&self, cost: f64, units: u64) {
+        let mut done = self.done.lock().unwrap_or_else(PoisonError::into_inner);
+        *done = (done.0 + cost, done.1 + units);
+    }
+
+    /// Calls the callback if its last call is at least so old. No thread ever waits for another's call.
+    pub fn report(&self, after: Duration) {
+        let (Some(callback), Ok(mut reported)) = (self.callback, self.reported.try_lock()) else {
+            return;
+        };
+        if reported.elapsed() >= after {
             *reported = Instant::now();
-            let fraction = (*done / self.total_cost).clamp(0.0, 1.0);
-            callback(Progress { fraction, elapsed: self.started.elapsed() });
+            let (cost, units_finished) = *self.done.lock().unwrap_or_else(PoisonError::into_inner);
+            let fraction = (cost / self.total_cost).clamp(0.0, 1.0);
+            let _inside = Inside { was: IN_CALLBACK.replace(true) };
+            callback(Progress { fraction, elapsed: self.started.elapsed(), units_finished });
         }
     }
 }

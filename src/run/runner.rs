@@ -84,6 +84,10 @@ impl Runner<'_> {
                 Err(error) => drop(shared.failure.set(error)),
             }
         })?;
+        if self.cancel.is_cancelled() {
+            // The caller should hear of every unit that was finished.
+            shared.meter.report(Duration::ZERO);
+        }
         shared.failure.into_inner().map_or(Ok(()), Err)
     }
 }
@@ -125,7 +129,8 @@ impl Shared<'_, '_> {
                 unreported += cost * (share - reached).max(0.0);
                 reached = share.max(reached);
                 if reported_at.elapsed() >= REPORT_EVERY {
-                    self.meter.add(std::mem::take(&mut unreported));
+                    self.meter.add(std::mem::take(&mut unreported), 0);
+                    self.meter.report(REPORT_EVERY);
                     reported_at = Instant::now();
                 }
                 Ok(())
@@ -133,11 +138,10 @@ impl Shared<'_, '_> {
             let worker = worker.get_or_insert_with(|| self.runner.job.worker(self.runner.backend));
             let tally = tick(0.0).and_then(|()| worker.run(unit, route, &mut tick));
             let tally = tally.map_err(|halt| halt.into_error(unit))?;
-            unreported += cost * (1.0 - reached);
+            self.meter.add(std::mem::take(&mut unreported) + cost * (1.0 - reached), 1);
             let finished = Finished { unit, route, tally, time: clock.lap() };
             self.sink.lock().unwrap_or_else(PoisonError::into_inner)(finished);
         }
-        self.meter.add(unreported);
         Ok(())
     }
 }

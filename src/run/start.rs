@@ -3,13 +3,13 @@
 use std::fmt;
 use std::time::Duration;
 
-use super::estimate::estimate;
+use super::estimate::{costliest_unit, estimate};
 use super::runner::Runner;
 use super::threads::usable_cpus;
 use crate::method::job::Job;
 use crate::{Simd, Subject};
 
-/// The cost model is for a fast core with wide vectors. No run is slower than this many times that.
+/// The cost model is for a core with vectors. No run is slower than this many times that.
 const MODEL_MARGIN: f64 = 60.0;
 
 /// How long a forecast may take.
@@ -51,6 +51,11 @@ impl<'a> Start<'a> {
             runner,
             cost,
         }
+    }
+
+    /// The expected cost of one of the costliest units, as a share of this run's work.
+    pub fn longest_unit_share(&self) -> f64 {
+        (costliest_unit(self.runner.job) / self.cost).min(1.0)
     }
 
     /// Roughly the run's wall time in seconds, if that is `at_least` so long. This takes half a

@@ -1,6 +1,6 @@
 //! How many threads a count gets, and where they come from.
 
-use super::memory;
+use super::{memory, progress};
 use crate::Error;
 use crate::method::job::Job;
 use crate::simd::Backend;
@@ -10,6 +10,9 @@ pub const MAX_THREADS: usize = 4096;
 
 /// A job that is expected to take fewer seconds than this is over before threads could start.
 const NOT_WORTH_THREADS: f64 = 3e-4;
+
+/// The address space that a new thread takes and hardly touches: its stack, and glibc's arena for it.
+const THREAD_ADDRESSES: u64 = 68 << 20;
 
 /// The threads of one count.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,13 +33,15 @@ impl Threads {
         if job.cost() < NOT_WORTH_THREADS {
             return Ok(Self::borrow(1));
         }
-        let count = fit(wanted, asked.is_some(), job.scratch_bytes(backend), memory::available())?;
-        Ok(Self { count, wanted, borrowed: asked.is_none() && in_a_pool() })
+        let (insist, scratch) = (asked.is_some(), job.scratch_bytes(backend));
+        let count = fit(wanted, insist, [scratch; 2], memory::available())?;
+        let count = fit(count, insist, [scratch, scratch + THREAD_ADDRESSES], memory::addresses())?;
+        Ok(Self { count, wanted, borrowed: asked.is_none() && can_borrow() })
     }
 
     /// So many threads of the rayon pool that the caller runs in, if it runs in one.
     pub fn borrow(count: usize) -> Self {
-        Self { count, wanted: count, borrowed: in_a_pool() }
+        Self { count, wanted: count, borrowed: can_borrow() }
     }
 
     /// Runs `work` once on each thread. Rayon's global pool is left alone.
@@ -46,6 +51,9 @@ impl Threads {
         match self.count {
             1 => work(),
             _ if self.borrowed => on_each(),
+            threads if in_a_pool() => {
+                wait_idly(|| build_pool(threads).map(|pool| pool.install(on_each)))?
+            }
             threads => build_pool(threads)?.install(on_each),
         }
         Ok(())
@@ -93,14 +101,33 @@ fn in_a_pool() -> bool {
     rayon::current_thread_index().is_some()
 }
 
-/// How many of the `wanted` threads get `each` bytes.
-fn fit(wanted: usize, insist: bool, each: u64, available: Option<u64>) -> Result<usize, Error> {
+/// A rayon thread that waits takes up other jobs of its pool. Inside a callback, one of those could
+/// need a lock that the callback holds.
+fn can_borrow() -> bool {
+    in_a_pool() && !progress::in_callback()
+}
+
+/// Runs `work` on a plain thread, so that this one takes up no other job while it waits.
+fn wait_idly(work: impl FnOnce() -> Result<(), Error> + Send) -> Result<(), Error> {
+    std::thread::scope(|scope| {
+        let thread = std::thread::Builder::new().spawn_scoped(scope, work);
+        let thread = thread.map_err(|source| Error::ThreadStart { threads: 1, source })?;
+        thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    })
+}
+
+/// How many of the `wanted` threads fit, if a single one takes `alone` bytes and several take `each`.
+fn fit(
+    wanted: usize,
+    insist: bool,
+    [alone, each]: [u64; 2],
+    available: Option<u64>,
+) -> Result<usize, Error> {
     let Some(available) = available else { return Ok(wanted) };
+    let needed = |threads| if threads == 1 { alone } else { each * threads as u64 };
     let least = if insist { wanted } else { 1 };
-    match (available / each).min(wanted as u64) as usize {
-        count if count >= least => Ok(count),
-        _ => Err(Error::NotEnoughMemory { threads: least, needed: each * least as u64, available }),
-    }
+    let most = (least..=wanted).rfind(|&threads| needed(threads) <= available);
+    most.ok_or(Error::NotEnoughMemory { threads: least, needed: needed(least), available })
 }
 
 #[cfg(test)]
@@ -109,15 +136,16 @@ mod tests {
 
     #[test]
     fn short_memory_lowers_a_default_but_refuses_a_request() {
-        assert_eq!(fit(8, false, 100, Some(350)).unwrap(), 3);
-        assert_eq!(fit(8, true, 100, Some(800)).unwrap(), 8);
-        assert_eq!(fit(8, true, 100, None).unwrap(), 8);
+        assert_eq!(fit(8, false, [100; 2], Some(350)).unwrap(), 3);
+        assert_eq!(fit(8, true, [100; 2], Some(800)).unwrap(), 8);
+        assert_eq!(fit(8, false, [100, 170], Some(339)).unwrap(), 1);
+        assert_eq!(fit(8, true, [100; 2], None).unwrap(), 8);
         assert!(matches!(
-            fit(8, true, 100, Some(799)),
+            fit(8, true, [100; 2], Some(799)),
             Err(Error::NotEnoughMemory { needed: 800, .. })
         ));
         assert!(matches!(
-            fit(8, false, 100, Some(99)),
+            fit(8, false, [100; 2], Some(99)),
             Err(Error::NotEnoughMemory { threads: 1, .. })
         ));
     }

@@ -171,8 +171,17 @@ mod tests {
     fn the_best_instruction_set_is_found() {
         let available: Vec<Simd> = Simd::available().collect();
         assert_eq!((available[0], available.last()), (Simd::best(), Some(&Simd::Scalar)));
-        if let Ok(expected) = std::env::var("QUEENS_EXPECT_SIMD") {
-            assert_eq!(Simd::best().name(), expected);
+        let expected = std::env::var("QUEENS_EXPECT_SIMD");
+        assert_eq!(Simd::best().name(), expected.as_deref().unwrap_or(best_by_features()));
+    }
+
+    fn best_by_features() -> &'static str {
+        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+        if is_x86_feature_detected!("avx512bitalg") && is_x86_feature_detected!("avx512vbmi2") {
+            return "avx512";
+        } else if is_x86_feature_detected!("avx2") && is_x86_feature_detected!("fma") {
+            return "avx2";
         }
+        if cfg!(target_arch = "aarch64") { "neon" } else { "scalar" }
     }
 }

@@ -50,7 +50,7 @@ fn the_default_threads_come_from_the_environment() {
     let run = |value, line| Shell::new().command(line).env("RAYON_NUM_THREADS", value).assert();
     assert_eq!(run("5", "count 15 --format json").json()["threads"], 5);
     assert_eq!(run("5", "count 15 --format json -t 2").json()["threads"], 2);
-    assert_eq!(run("many", "count 15 --format json").json()["threads"], num_cpus::get());
+    assert_eq!(run("many", "count 15 --format json").json()["threads"], queens::usable_cpus());
     run("5000", "count 15").code(2).says(&["RAYON_NUM_THREADS", "5000", "4096"]);
 }
 
@@ -102,6 +102,11 @@ fn too_little_memory_refuses_asked_threads_and_lowers_the_default() {
     shell.script("ulimit -v 2000000; \"$0\" count 28 -t 64").code(1).says(&["64 thread", "MB"]);
     let script = "ulimit -v 2000000; RAYON_NUM_THREADS=64 \"$0\" count 28 -q --checkpoint d --time-limit 0.1s";
     shell.script(script).code(3).says(&["memory is short", "instead of 64"]);
+    // Each thread also takes address space for its stack and its allocator.
+    let script =
+        "ulimit -v 600000; RAYON_NUM_THREADS=16 \"$0\" count 21 --checkpoint e --time-limit 1s";
+    shell.script(script).code(3).says(&["instead of 16"]);
+    shell.script("ulimit -v 300000; \"$0\" estimate 30").code(1).says(&["1 thread", "MB"]);
 }
 
 #[cfg(target_os = "linux")]

@@ -9,6 +9,8 @@ mod help;
 mod lost_work;
 mod manual;
 mod records;
+#[cfg(target_os = "linux")]
+mod shells;
 mod solve;
 
 use std::path::{Path, PathBuf};

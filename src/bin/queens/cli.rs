@@ -78,6 +78,11 @@ impl Cli {
                 );
                 Self::command().error(ErrorKind::InvalidSubcommand, hint).exit();
             }
+            if words.iter().any(|word| word.contains(char::is_control)) && error.use_stderr() {
+                // clap would echo them as they are.
+                Console::new(false, false).always(error.to_string().trim_end());
+                std::process::exit(error.exit_code());
+            }
             error.exit()
         })
     }

@@ -6,7 +6,11 @@ use std::process::ExitCode;
 use queens::Error;
 use queens::checkpoint::CheckpointError;
 
-use crate::terminal::{Console, human};
+use crate::signals::Signal;
+use crate::terminal::{self, Console, human};
+
+/// The exit code for work that a later run can finish.
+pub const INCOMPLETE: u8 = 3;
 
 /// An ending that is no plain failure.
 #[derive(Debug, thiserror::Error)]
@@ -16,7 +20,7 @@ pub enum Stop {
     #[error("{0}")]
     Incomplete(String),
     #[error("{message}")]
-    Signal { number: u8, message: String },
+    Signal { signal: Signal, message: String },
 }
 
 /// An error in what the user asked for.
@@ -34,8 +38,14 @@ pub fn code(outcome: anyhow::Result<()>, console: Console) -> ExitCode {
         return ExitCode::SUCCESS;
     }
     let (code, prefix) = match (error.downcast_ref(), error.downcast_ref()) {
-        (Some(Stop::Incomplete(_)), _) => (3, ""),
-        (Some(Stop::Signal { number, .. }), _) => (128 + number, ""),
+        (Some(Stop::Incomplete(_)), _) => (INCOMPLETE, ""),
+        (Some(Stop::Signal { signal, message }), _) => {
+            if signal.is_typed {
+                terminal::clear_line();
+            }
+            console.always(message);
+            signal.end_process()
+        }
         (Some(Stop::Usage(_)), _) => (2, "error: "),
         (_, Some(error)) if is_usage(error) => (2, "error: "),
         _ => (1, "error: "),

@@ -15,8 +15,9 @@ pub fn shard() -> Result<Shard> {
         .is_some_and(|id| id < 0xffff_fff0);
     // MPI goes first: under Slurm, mpirun starts its helpers through srun.
     let mpi = [("OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE"), ("PMI_RANK", "PMI_SIZE")];
-    for (rank_name, size_name) in
-        mpi.into_iter().chain(in_srun_step.then_some(("SLURM_PROCID", "SLURM_NTASKS")))
+    // SLURM_NTASKS can be the size of the whole job, where a step has fewer.
+    let slurm = [("SLURM_PROCID", "SLURM_STEP_NUM_TASKS"), ("SLURM_PROCID", "SLURM_NTASKS")];
+    for (rank_name, size_name) in mpi.into_iter().chain(slurm.into_iter().filter(|_| in_srun_step))
     {
         if let Some((rank, size)) = variable(rank_name).zip(variable(size_name)) {
             let shard = rank

@@ -4,9 +4,10 @@ use std::path::Path;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use queens::{Counter, Start};
+use queens::{Counter, Progress, Start};
 
 use crate::scaling::Machine;
+use crate::signals::Stopper;
 use crate::terminal::{Console, ProgressDisplay, human};
 
 /// A run that takes about an hour or more says so. The forecast is rough, and a needless warning
@@ -20,24 +21,69 @@ pub struct Narrator<'a> {
     folder: Option<&'a Path>,
     /// What to tell the user if the run will be long.
     advice: &'a str,
-    display: Mutex<Option<ProgressDisplay>>,
+    run: Mutex<Option<Run>>,
+}
+
+/// What is known of a run once it has started.
+struct Run {
+    display: ProgressDisplay,
+    /// The time of one of its longest units, as a share of its whole wall time.
+    longest_unit_share: f64,
+    forecast: Option<f64>,
+    progress: Option<Progress>,
+}
+
+impl Run {
+    fn update(&mut self, progress: Progress) {
+        self.display.update(progress.fraction);
+        self.progress = Some(progress);
+    }
+
+    fn longest_unit_seconds(&self) -> Option<f64> {
+        let by_pace = self.progress.map(|now| now.elapsed.as_secs_f64() / now.fraction);
+        Some(self.forecast.or(by_pace)? * self.longest_unit_share).filter(|time| time.is_finite())
+    }
 }
 
 impl<'a> Narrator<'a> {
     pub fn new(console: Console, folder: Option<&'a Path>, advice: &'a str) -> Self {
-        Self { console, folder, advice, display: Mutex::new(None) }
+        Self { console, folder, advice, run: Mutex::new(None) }
     }
 
     /// Has `counter` report here.
     pub fn follow<'c>(&'c self, counter: Counter<'c>) -> Counter<'c> {
         counter
             .on_start(|start| self.announce(start))
-            .on_progress(|now| self.display().iter().for_each(|bar| bar.update(now.fraction)))
+            .on_progress(|now| self.run().iter_mut().for_each(|run| run.update(now)))
             .on_warning(|warning| self.console.warn(warning))
     }
 
-    fn display(&self) -> MutexGuard<'_, Option<ProgressDisplay>> {
-        self.display.lock().unwrap_or_else(PoisonError::into_inner)
+    /// Follows `work` to its end, and warns if it ran out of time with nothing to show.
+    pub fn tell<T>(
+        self,
+        counter: Counter,
+        stopper: &Stopper,
+        work: impl FnOnce(&Counter) -> Result<T, queens::Error>,
+    ) -> Result<T, queens::Error> {
+        let outcome = work(&self.follow(counter));
+        if outcome.is_err() && stopper.is_out_of_time() {
+            self.run().iter().for_each(|run| self.warn_if_in_vain(run));
+        }
+        outcome
+    }
+
+    fn warn_if_in_vain(&self, run: &Run) {
+        if run.progress.is_none_or(|progress| progress.units_finished == 0) {
+            let estimate = run.longest_unit_seconds().map_or(String::new(), |seconds| {
+                format!(": the longest take roughly {}", human::time(seconds))
+            });
+            // scripts/slurm-array.sh looks for these words.
+            self.console.warn(format_args!("no unit was finished in the time allowed{estimate}"));
+        }
+    }
+
+    fn run(&self) -> MutexGuard<'_, Option<Run>> {
+        self.run.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     fn announce(&self, start: &Start) {
@@ -63,7 +109,12 @@ impl<'a> Narrator<'a> {
             );
         }
         let display = ProgressDisplay::new(console, format!("n = {}", start.subject.n()));
-        *self.display() = Some(display.resuming_at(start.done_before).expecting(forecast));
+        *self.run() = Some(Run {
+            display: display.resuming_at(start.done_before).expecting(forecast),
+            longest_unit_share: (start.longest_unit_share() * start.threads as f64).min(1.0),
+            forecast,
+            progress: None,
+        });
     }
 
     fn describe(&self, Start { subject, simd, units, .. }: &Start, threads: &str) {

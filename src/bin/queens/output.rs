@@ -1,10 +1,11 @@
 //! Where results go: to stdout, or to a file that is replaced whole or not at all.
 
 use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
+use same_file::Handle;
 use tempfile::NamedTempFile;
 
 /// Writes to stdout at once, and reports what `print!` would panic on.
@@ -28,12 +29,66 @@ enum Kind {
     Stdout(io::Stdout),
     /// A device or a pipe, which must not be replaced.
     Stream(File),
-    /// A hidden file, and the path that it will take.
-    Draft(NamedTempFile, PathBuf),
+    Draft(Draft),
+}
+
+/// A file that will take the place of `target`.
+struct Draft {
+    target: PathBuf,
+    /// It is made at the first write, so a process that dies before that leaves nothing behind.
+    file: Option<NamedTempFile>,
+}
+
+impl Draft {
+    fn new(target: PathBuf) -> io::Result<Self> {
+        new_file_for(&target)?;
+        Ok(Self { target, file: None })
+    }
+
+    fn write(&mut self, bytes: &[u8]) -> io::Result<()> {
+        let file = self.file.take().map_or_else(|| new_file_for(&self.target), Ok)?;
+        self.file.insert(file).as_file().write_all(bytes)
+    }
+
+    fn finish(self) -> io::Result<()> {
+        let file = self.file.map_or_else(|| new_file_for(&self.target), Ok)?;
+        sync(file.as_file())?;
+        let Err(failed) = file.persist(&self.target) else { return Ok(()) };
+        match failed.error.kind() {
+            // A read-only or sticky folder, or a mount, can forbid replacing a file that may be written.
+            ErrorKind::PermissionDenied | ErrorKind::CrossesDevices | ErrorKind::ResourceBusy => {
+                let mut older = File::options().write(true).truncate(true).open(&self.target)?;
+                io::copy(&mut failed.file.reopen()?, &mut older)?;
+                sync(&older)
+            }
+            _ => Err(failed.error),
+        }
+    }
+}
+
+/// A hidden file beside `target`. If the folder takes none but has the target, any temporary file.
+fn new_file_for(target: &Path) -> io::Result<NamedTempFile> {
+    let folder = target.parent().unwrap_or(target);
+    let beside = tempfile::Builder::new().make_in(folder, |path| File::create_new(path));
+    let Ok(older) = fs::metadata(target) else { return beside };
+    let file = beside.or_else(|_| NamedTempFile::new())?;
+    file.as_file().set_permissions(older.permissions()).map(|()| file)
+}
+
+fn sync(file: &File) -> io::Result<()> {
+    // On macOS the standard library asks for a full flush, which network file systems refuse.
+    #[cfg(unix)]
+    let synced = rustix::fs::fsync(file).map_err(io::Error::from);
+    #[cfg(not(unix))]
+    let synced = file.sync_data();
+    synced.or_else(|error| match error.kind() {
+        ErrorKind::Unsupported | ErrorKind::InvalidInput => Ok(()),
+        _ => Err(error),
+    })
 }
 
 impl Output {
-    /// The path `-` means stdout.
+    /// The path `-` means stdout. For a FIFO this waits until somebody reads it.
     pub fn create(path: &Path) -> Result<Self> {
         if path == Path::new("-") {
             return Ok(Self { name: "stdout".into(), kind: Kind::Stdout(io::stdout()) });
@@ -55,47 +110,38 @@ impl Output {
         let written = match &mut self.kind {
             Kind::Stdout(stdout) => stdout.write_all(bytes).and_then(|()| stdout.flush()),
             Kind::Stream(file) => file.write_all(bytes),
-            Kind::Draft(draft, _) => draft.as_file().write_all(bytes),
+            Kind::Draft(draft) => draft.write(bytes),
         };
         written.with_context(|| format!("cannot write to {}", self.name))
     }
 
     pub fn finish(self) -> Result<()> {
-        let Kind::Draft(draft, path) = self.kind else { return Ok(()) };
-        let replaced = draft
-            .as_file()
-            .sync_data()
-            .and_then(|()| draft.persist(path).map_err(|failed| failed.error));
-        replaced.map(drop).with_context(|| format!("cannot write to {}", self.name))
+        let Kind::Draft(draft) = self.kind else { return Ok(()) };
+        draft.finish().with_context(|| format!("cannot write to {}", self.name))
     }
 }
 
 fn open(path: &Path) -> io::Result<Kind> {
     // Opening without truncation finds a folder or a read-only file, and changes nothing.
-    let older = match File::options().append(true).open(path) {
-        Ok(file) => Some(file),
-        Err(error) if error.kind() == io::ErrorKind::NotFound && !names_a_folder(path) => None,
-        Err(error) => return Err(error),
-    };
-    let (target, permissions) = match older {
-        // /dev/stdout is a link to whatever the shell has opened, and that may be a plain file.
-        Some(file)
-            if !file.metadata()?.is_file()
-                || path.starts_with("/dev/stdout")
-                || path.starts_with("/dev/fd") =>
-        {
+    let target = match File::options().append(true).open(path) {
+        Ok(file) if !file.metadata()?.is_file() || is_inherited(path, &file)? => {
             return Ok(Kind::Stream(file));
         }
         // The draft must replace the file behind a link, not the link.
-        Some(file) => (fs::canonicalize(path)?, Some(file.metadata()?.permissions())),
-        None => (std::path::absolute(path)?, None),
+        Ok(_) => fs::canonicalize(path)?,
+        Err(error) if error.kind() == ErrorKind::NotFound && !names_a_folder(path) => {
+            std::path::absolute(path)?
+        }
+        Err(error) => return Err(error),
     };
-    let draft = tempfile::Builder::new()
-        .make_in(target.parent().unwrap_or(&target), |path| File::create_new(path))?;
-    if let Some(permissions) = permissions {
-        draft.as_file().set_permissions(permissions)?;
-    }
-    Ok(Kind::Draft(draft, target))
+    Draft::new(target).map(Kind::Draft)
+}
+
+/// Whether the shell has opened this file for us. /dev/stderr and its like are links to such files.
+fn is_inherited(path: &Path, file: &File) -> io::Result<bool> {
+    let file = Handle::from_file(file.try_clone()?)?;
+    let is_standard = [Handle::stdout(), Handle::stderr()].iter().flatten().any(|it| *it == file);
+    Ok(is_standard || path.starts_with("/dev/fd") || path.starts_with("/proc"))
 }
 
 fn names_a_folder(path: &Path) -> bool {

@@ -1,49 +1,71 @@
-//! Stopping early: Ctrl-C, SIGTERM and time limits.
-//!
-//! SIGHUP is left alone, so that `nohup` works.
+//! Stopping early, on a signal or at a time limit.
 
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
 use queens::CancelToken;
-use signal_hook::consts::{SIGINT, SIGTERM};
-use signal_hook::flag;
+use signal_hook::consts::signal::*;
 
-use crate::exit::Stop;
+use crate::exit::{INCOMPLETE, Stop};
 
-/// Turns the signals into a cancellation, and remembers which came.
+/// A signal that asks the process to end.
+#[derive(Clone, Copy, Debug)]
+pub struct Signal {
+    number: i32,
+    /// Whether it is a Ctrl-C, and not sent by a program.
+    pub is_typed: bool,
+}
+
+impl Signal {
+    /// Whether a scheduler sends it to say that time is nearly up.
+    fn is_notice(self) -> bool {
+        #[cfg(unix)]
+        if [SIGUSR1, SIGUSR2, SIGXCPU].contains(&self.number) {
+            return true;
+        }
+        false
+    }
+
+    /// Ends the process. After Ctrl-C a shell leaves its loop only if the signal has killed it.
+    pub fn end_process(self) -> ! {
+        if self.is_typed {
+            let _ = signal_hook::low_level::emulate_default_handler(self.number);
+        }
+        let code = if self.is_notice() { INCOMPLETE.into() } else { 128 + self.number };
+        signal_hook::low_level::exit(code)
+    }
+}
+
+/// Turns the signals into a cancellation, and remembers which came first.
 pub struct Stopper {
     pub cancel: CancelToken,
-    signal: Arc<AtomicUsize>,
+    signal: Arc<OnceLock<Signal>>,
 }
 
 impl Stopper {
     pub fn install() -> Result<Self> {
-        let (cancelled, signal) = (Arc::new(AtomicBool::new(false)), Arc::new(AtomicUsize::new(0)));
-        for number in [SIGINT, SIGTERM] {
-            flag::register_usize(number, Arc::clone(&signal), number as usize)?;
-            flag::register(number, Arc::clone(&cancelled))?;
-        }
-        // A write past `ulimit -f` then fails like one to a full disk, and does not kill the process.
-        #[cfg(unix)]
-        flag::register(signal_hook::consts::SIGXFSZ, Arc::default())?;
-        Ok(Self { cancel: cancelled.into(), signal })
+        let stopper = Self { cancel: CancelToken::new(), signal: Arc::default() };
+        let (cancel, first) = (stopper.cancel.clone(), Arc::clone(&stopper.signal));
+        watch(move |signal| {
+            first.get_or_init(|| signal);
+            cancel.cancel();
+        })?;
+        Ok(stopper)
     }
 
     /// Cancels early enough for the process to have saved and ended when `limit` is up.
     pub fn stop_within(&self, limit: Option<Duration>) -> Result<()> {
         let Some(limit) = limit else { return Ok(()) };
         let (cancel, margin) = (self.cancel.clone(), (limit / 10).min(Duration::from_secs(2)));
-        let wait_and_cancel = move || {
+        spawn(move || {
             std::thread::sleep(limit - margin);
             cancel.cancel();
-        };
-        std::thread::Builder::new()
-            .spawn(wait_and_cancel)
-            .context("cannot start a thread for the time limit")?;
-        Ok(())
+        })
+    }
+
+    pub fn is_out_of_time(&self) -> bool {
+        self.cancel.is_cancelled() && self.signal.get().is_none_or(|signal| signal.is_notice())
     }
 
     /// If `error` is a cancellation, replaces it by its cause and the `consequence` for the user.
@@ -52,19 +74,73 @@ impl Stopper {
         if !matches!(error.downcast_ref(), Some(queens::Error::Cancelled)) {
             return error;
         }
-        match self.signal.load(Ordering::Relaxed) as u8 {
-            0 => Stop::Incomplete(format!("Stopped at the time limit. {consequence}")).into(),
-            number => {
-                Stop::Signal { number, message: format!("Interrupted. {consequence}") }.into()
-            }
-        }
+        let Some(&signal) = self.signal.get() else {
+            return Stop::Incomplete(format!("Stopped at the time limit. {consequence}")).into();
+        };
+        let message = match signal_hook::low_level::signal_name(signal.number) {
+            Some(name) if signal.is_notice() => format!("Stopped by {name}. {consequence}"),
+            _ => format!("Interrupted. {consequence}"),
+        };
+        Stop::Signal { signal, message }.into()
     }
 }
 
-/// Makes the signals end the process on the spot, even in a write that blocks.
+/// From now on the signals end the process on the spot, even in a call that blocks.
 pub fn exit_at_once() -> Result<()> {
-    for number in [SIGINT, SIGTERM] {
-        flag::register_conditional_shutdown(number, 128 + number, Arc::new(AtomicBool::new(true)))?;
+    watch(|signal| signal.end_process())
+}
+
+fn spawn(work: impl FnOnce() + Send + 'static) -> Result<()> {
+    std::thread::Builder::new().spawn(work).map(drop).context("cannot start a thread")
+}
+
+#[cfg(unix)]
+fn watch(on_signal: impl Fn(Signal) + Send + 'static) -> Result<()> {
+    use signal_hook::iterator::{SignalsInfo, exfiltrator::WithRawSiginfo};
+    use std::io::IsTerminal;
+
+    // A write past `ulimit -f` then fails like one to a full disk, and does not kill the process.
+    signal_hook::flag::register(SIGXFSZ, Arc::default())?;
+    let hangup = heeds_hangup().then_some(SIGHUP);
+    let numbers = hangup.into_iter().chain([SIGUSR1, SIGUSR2, SIGXCPU, SIGINT, SIGTERM]);
+    let mut signals = SignalsInfo::<WithRawSiginfo>::new(numbers)?;
+    spawn(move || {
+        for info in &mut signals {
+            // Only Linux tells reliably that the kernel, and so a terminal, is the sender.
+            let from_terminal = match cfg!(target_os = "linux") {
+                true => info.si_code > 0,
+                false => std::io::stdin().is_terminal(),
+            };
+            let number = info.si_signo;
+            on_signal(Signal { number, is_typed: number == SIGINT && from_terminal });
+        }
+    })
+}
+
+/// A handler would undo `nohup`, so there is one only where we can see that SIGHUP is not ignored.
+#[cfg(unix)]
+fn heeds_hangup() -> bool {
+    #[cfg(target_os = "linux")]
+    if let Ok(status) = procfs::process::Process::myself().and_then(|process| process.status()) {
+        return status.sigign >> (SIGHUP - 1) & 1 == 0;
     }
-    Ok(())
+    false
+}
+
+#[cfg(not(unix))]
+fn watch(on_signal: impl Fn(Signal) + Send + 'static) -> Result<()> {
+    use std::sync::atomic::{AtomicUsize, Ordering};
+
+    let pending = Arc::new(AtomicUsize::new(0));
+    for number in [SIGINT, SIGTERM] {
+        signal_hook::flag::register_usize(number, Arc::clone(&pending), number as usize)?;
+    }
+    spawn(move || {
+        loop {
+            match pending.swap(0, Ordering::Relaxed) as i32 {
+                0 => std::thread::sleep(Duration::from_millis(20)),
+                number => on_signal(Signal { number, is_typed: false }),
+            }
+        }
+    })
 }

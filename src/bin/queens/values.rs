@@ -126,6 +126,10 @@ pub fn shard(text: &str) -> Result<Auto<Shard>, String> {
 pub fn duration(text: &str) -> Result<Duration, String> {
     const ALLOWED: &str = "write a time as in 90s, 11h30m, 11:30:00 or 1-12:00:00";
     let text = text.trim().to_lowercase();
+    // With more digits than any u64 has, humantime can be made to overflow and panic.
+    if text.matches(char::is_numeric).count() > 20 {
+        return Err(format!("this has too many digits: {ALLOWED}"));
+    }
     let duration = match text.split(':').collect::<Vec<_>>()[..] {
         [first, second] if !text.contains('-') && slurm_seconds(&text).is_some() => {
             return Err(format!("this is ambiguous: write {first}h{second}m or {first}m{second}s"));

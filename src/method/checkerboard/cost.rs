@@ -14,8 +14,8 @@ const PER_ENTRY: f64 = 0.8e-9;
 pub const FEATURES: usize = 8;
 
 /// The weight of each feature in the logarithm of a cell's seconds. `cargo bench --bench cost` fits
-/// them to timings, and prints this array.
-const WEIGHTS: [f64; FEATURES] = [-18.6, 0.5, -0.73, 0.48, 0.36, 0.3, 0.15, 0.8];
+/// them to timings, and prints this array. These are from a Zen 3 with AVX2.
+const WEIGHTS: [f64; FEATURES] = [-17.4, 0.43, -0.31, 0.27, 0.3, 0.45, 0.34, 0.57];
 
 /// What the cost of the cells in one run of even rows depends on.
 #[derive(Clone, Copy, Debug)]

@@ -47,7 +47,7 @@ impl Format {
 }
 
 fn stdout_takes_colour() -> bool {
-    let no_colour = std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
-    let dumb = std::env::var_os("TERM").is_some_and(|name| name == "dumb");
-    std::io::stdout().is_terminal() && !no_colour && !dumb
+    std::io::stdout().is_terminal()
+        && anstyle_query::term_supports_color()
+        && !anstyle_query::no_color()
 }

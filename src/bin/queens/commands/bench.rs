@@ -89,6 +89,13 @@ const EXPORTS: &str = "Exports (a FILE of - means stdout)";
 
 impl Args {
     pub fn run(&self, console: Console) -> Result<()> {
+        // An export can wait for a reader, so until then a signal simply ends the process.
+        let exports = Exports::of_report(
+            &self.export_json,
+            &self.export_csv,
+            &self.export_markdown,
+            &self.export_svg,
+        )?;
         let stopper = Stopper::install()?;
         let (machine, topology) = (Machine::read(), Topology::allowed());
         let mut steps = self.steps(&machine, &topology)?;
@@ -96,12 +103,6 @@ impl Args {
         let counter = self.counter(self.n, &stopper.cancel);
         let workload = counter.clone().threads(most_threads).workload()?;
         let method = workload.subject().method();
-        let exports = Exports::of_report(
-            &self.export_json,
-            &self.export_csv,
-            &self.export_markdown,
-            &self.export_svg,
-        )?;
 
         let no_run = |error| stopper.explain(error, "No run had finished.");
         let forecast = Forecast::new(&counter).map_err(|error| no_run(error.into()))?;

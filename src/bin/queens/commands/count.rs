@@ -75,8 +75,8 @@ impl Args {
         let outcome = puzzles.iter().try_for_each(|puzzle| {
             let counter = self.counter(puzzle, &stopper.cancel)?;
             match shard.zip(folder) {
-                Some((shard, folder)) => count_shard(counter, shard, folder, console),
-                None => count(counter, folder, &mut printer, console),
+                Some((shard, folder)) => count_shard(counter, shard, folder, &stopper, console),
+                None => count(counter, folder, &mut printer, &stopper, console),
             }
         });
         let consequence = folder.map_or("There is no result.".into(), |_| shell::how_to_resume());
@@ -94,10 +94,11 @@ fn count(
     counter: Counter,
     folder: Option<&Path>,
     printer: &mut Printer,
+    stopper: &Stopper,
     console: Console,
 ) -> Result<()> {
     let advice = if folder.is_none() { ADVICE } else { "" };
-    let outcome = Narrator::new(console, folder, advice).follow(counter).run();
+    let outcome = Narrator::new(console, folder, advice).tell(counter, stopper, |it| it.run());
     if let Some((folder, 0)) = folder.zip(counts::computed(&outcome).map(|count| count.threads)) {
         let folder = folder.display();
         console.note(format_args!(
@@ -114,8 +115,14 @@ fn count(
     Ok(())
 }
 
-fn count_shard(counter: Counter, shard: Shard, folder: &Path, console: Console) -> Result<()> {
-    Narrator::new(console, Some(folder), "").follow(counter).run_shard(shard)?;
+fn count_shard(
+    counter: Counter,
+    shard: Shard,
+    folder: &Path,
+    stopper: &Stopper,
+    console: Console,
+) -> Result<()> {
+    Narrator::new(console, Some(folder), "").tell(counter, stopper, |it| it.run_shard(shard))?;
     let folder = shell::quoted(&folder.to_string_lossy());
     console.note(format_args!(
         "Shard {shard} is finished. `queens status {folder}` has the count once all are."

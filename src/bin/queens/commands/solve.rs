@@ -30,9 +30,9 @@ pub struct Args {
     #[arg(value_name = "N", value_parser = values::board_size, allow_negative_numbers = true, required_unless_present = "board")]
     n: Option<usize>,
 
-    /// How to print the boards
-    #[arg(long, value_enum, default_value = "board", ignore_case = true)]
-    format: Format,
+    /// How to print the boards [default: board]
+    #[arg(long, value_enum, ignore_case = true)]
+    format: Option<Format>,
 
     /// Stop after the first K
     #[arg(long, value_name = "K", allow_negative_numbers = true)]
@@ -80,10 +80,15 @@ impl Args {
         let puzzle = self.board.puzzle(self.n, console)?;
         let listing = self.listing(&puzzle)?;
         let n = listing.board.n();
-        if self.format == Format::Svg && self.limit.is_none() && listing.expected > MAX_SVG_BOARDS {
+        if self.format() == Format::Svg && self.limit.is_none() && listing.expected > MAX_SVG_BOARDS
+        {
             return Err(usage(format!(
                 "n = {n} has over {MAX_SVG_BOARDS} boards, too many for one sheet: add --limit K"
             )));
+        }
+        let ending = self.output.as_deref().and_then(Path::extension);
+        if self.format.is_none() && ending.is_some_and(|it| it.eq_ignore_ascii_case("svg")) {
+            console.warn("this writes text, though the file's name suggests --format svg");
         }
         let output = Output::create(self.output.as_deref().unwrap_or(Path::new("-")))?;
         // With nothing to clear away, a signal must also end a write that waits for a slow reader.
@@ -107,6 +112,10 @@ impl Args {
         Ok(())
     }
 
+    fn format(&self) -> Format {
+        self.format.unwrap_or(Format::Board)
+    }
+
     fn listing(&self, puzzle: &Puzzle) -> Result<Listing> {
         let limit = self.limit.unwrap_or(u64::MAX);
         match (puzzle, self.method) {
@@ -119,7 +128,7 @@ impl Args {
                 let most =
                     self.limit.unwrap_or(MAX_SVG_BOARDS + 1).try_into().unwrap_or(usize::MAX);
                 let found = || board.solutions().take(most).count() as u64;
-                let expected = if self.format == Format::Svg { found() } else { limit };
+                let expected = if self.format() == Format::Svg { found() } else { limit };
                 Ok(Listing { board: board.clone(), solutions: board.solutions(), expected })
             }
             (&Puzzle::Plain(n), search) => {
@@ -150,7 +159,7 @@ impl Args {
         console: Console,
     ) -> Result<u64> {
         let n = board.n();
-        let mut writer = self.format.writer(board, expected, output.is_stdout());
+        let mut writer = self.format().writer(board, expected, output.is_stdout());
         // There is no progress to show toward an end that is unknown.
         let display = (!output.is_stdout() && expected < u64::MAX)
             .then(|| ProgressDisplay::new(console, format!("n = {n}")));

@@ -88,8 +88,11 @@ impl Args {
         let counter = counter.map_err(|error| self.incomplete(error))?;
         let counter =
             self.threads.apply(self.simd.apply(counter))?.cancel_token(stopper.cancel.clone());
-        let check = if self.fresh { Counter::audit } else { Counter::verify };
-        let found = check(&Narrator::new(console, None, "").follow(counter), &scope, shard);
+        let found =
+            Narrator::new(console, None, "").tell(counter, &stopper, |counter| match self.fresh {
+                true => counter.audit(&scope, shard),
+                false => counter.verify(&scope, shard),
+            });
         let mut found = found.map_err(explain)?;
 
         let report = Report { found: &found, fresh: self.fresh, seed, shard };

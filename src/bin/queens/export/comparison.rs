@@ -91,7 +91,10 @@ impl Comparison {
                     .extend(row.times.iter().map(|time| time / report.mode.copies(row.threads)));
             }
             let letter = ('A'..='Z').nth(at).map_or_else(|| (at + 1).to_string(), String::from);
-            let name = report.label.clone().unwrap_or_else(|| path.display().to_string());
+            let name = report
+                .label
+                .clone()
+                .unwrap_or_else(|| crate::terminal::printable(&path.to_string_lossy()));
             Entrant { letter, name, report, times }
         };
         Self(files.enumerate().map(entrant).collect())

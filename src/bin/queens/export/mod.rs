@@ -19,6 +19,7 @@ use anyhow::Result;
 use crate::exit::usage;
 use crate::output::{Output, print};
 use crate::scaling::Report;
+use crate::signals;
 use crate::terminal::Console;
 pub use comparison::Comparison;
 pub use page::Page;
@@ -46,17 +47,22 @@ impl<T> Exports<T> {
 
     /// Writes every export, even if one fails, and shows `page`: on stdout unless an export is there.
     pub fn finish(self, value: &T, page: &Page, console: Console) -> Result<()> {
-        let shown = if self.0.iter().any(|(output, _)| output.is_stdout()) {
+        let write = |(mut output, render): (Output, Render<T>)| {
+            output.write(render(value)?.as_bytes())?;
+            output.finish()
+        };
+        let (files, streams): (Vec<_>, Vec<_>) =
+            self.0.into_iter().partition(|(output, _)| output.is_draft());
+        let saved = files.into_iter().map(write).fold(Ok(()), Result::and);
+        // All that is left can wait for a reader for ever.
+        let endable = signals::exit_at_once();
+        let shown = if streams.iter().any(|(output, _)| output.is_stdout()) {
             console.note(page.to_text().trim_end());
             Ok(())
         } else {
             print(page.to_text())
         };
-        let write = |(mut output, render): (Output, Render<T>)| {
-            output.write(render(value)?.as_bytes())?;
-            output.finish()
-        };
-        self.0.into_iter().map(write).fold(Ok(()), Result::and).and(shown)
+        streams.into_iter().map(write).fold(saved, Result::and).and(shown).and(endable)
     }
 }
 

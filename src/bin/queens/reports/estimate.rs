@@ -20,6 +20,7 @@ pub fn json(found: &Estimate, threads: usize) -> Value {
         "units": found.units,
         "samples": found.samples,
         "sliced": found.sliced,
+        "longest_unit_seconds": found.longest_unit_seconds(),
     })
 }
 
@@ -51,6 +52,7 @@ pub fn text(found: &Estimate, threads: usize) -> String {
         ),
         ("memory", format!("up to about {all} ({each} a thread)")),
         ("units", found.units.to_string()),
+        ("longest", format!("about {} for one unit", human::time(found.longest_unit_seconds()))),
         ("timed", sample),
     ])
 }

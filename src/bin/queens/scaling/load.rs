@@ -33,26 +33,27 @@ fn foreign_share(start: Ticks, end: Ticks) -> Option<f64> {
     (all >= 100.0).then(|| (all - (end.idle - start.idle) - (end.own - start.own)).max(0.0) / all)
 }
 
+#[cfg(target_os = "linux")]
 fn read(cpus: &[usize]) -> Option<Ticks> {
-    let file = |path| std::fs::read_to_string(path).ok();
-    parse(&file("/proc/stat")?, &file("/proc/self/stat")?, cpus)
-}
+    use procfs::CurrentSI;
 
-fn parse(machine: &str, process: &str, cpus: &[usize]) -> Option<Ticks> {
-    let numbers = |text: &str, skip, take| -> Option<Vec<f64>> {
-        text.split_whitespace().skip(skip).take(take).map(|number| number.parse().ok()).collect()
-    };
-    // The user and system times follow the command's name, which may hold spaces.
-    let own = numbers(process.rsplit_once(')')?.1, 11, 2)?.iter().sum();
-    let mut ticks = Ticks { all: 0.0, idle: 0.0, own };
-    for cpu in cpus {
-        let name = format!("cpu{cpu} ");
-        // user, nice, system, idle, iowait, irq, softirq, steal
-        let states = numbers(machine.lines().find(|line| line.starts_with(&name))?, 1, 8)?;
-        ticks.all += states.iter().sum::<f64>();
-        ticks.idle += states.get(3..5)?.iter().sum::<f64>();
+    let own = procfs::process::Process::myself().and_then(|process| process.stat()).ok()?;
+    let mut ticks = Ticks { all: 0.0, idle: 0.0, own: (own.utime + own.stime) as f64 };
+    // The kernel lists only the CPUs that are online, in order.
+    let online = super::Topology::online(&super::sysfs::Sysfs::here())?.ids();
+    let times = online.iter().zip(procfs::KernelStats::current().ok()?.cpu_time);
+    for (_, time) in times.filter(|(cpu, _)| cpus.contains(cpu)) {
+        let idle = time.idle + time.iowait.unwrap_or(0);
+        let taken: u64 = [time.irq, time.softirq, time.steal].iter().flatten().sum();
+        ticks.all += (time.user + time.nice + time.system + taken + idle) as f64;
+        ticks.idle += idle as f64;
     }
     Some(ticks)
+}
+
+#[cfg(not(target_os = "linux"))]
+fn read(_: &[usize]) -> Option<Ticks> {
+    None
 }
 
 #[cfg(test)]
@@ -61,10 +62,7 @@ mod tests {
 
     #[test]
     fn what_is_neither_idle_nor_ours_is_foreign() {
-        let machine =
-            "cpu  9 9 9 9 9 9 9 9\ncpu0 9 9 9 9 9 9 9 9\ncpu1 500 0 100 250 50 0 0 100 7 7\n";
-        let process = "12 (a b) R 1 1 1 0 -1 0 0 0 0 0 400 50 0 0";
-        let end = parse(machine, process, &[1]).unwrap();
+        let end = Ticks { all: 1000.0, idle: 300.0, own: 450.0 };
         assert_eq!(foreign_share(Ticks { all: 0.0, idle: 0.0, own: 0.0 }, end), Some(0.25));
         assert_eq!(foreign_share(end, end), None);
     }

@@ -3,7 +3,8 @@
 /// A figure with three significant digits, or all its whole ones.
 pub fn figure(value: f64) -> String {
     let decimals = [99.95, 9.995].iter().filter(|&&limit| value < limit).count();
-    format!("{value:.decimals$}")
+    // An empty sum is -0, and adding 0 takes its sign away.
+    format!("{:.decimals$}", value + 0.0)
 }
 
 /// A time, in the largest unit that leaves at least two of them.

@@ -10,7 +10,7 @@ use std::io::Write;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
-pub use progress::ProgressDisplay;
+pub use progress::{ProgressDisplay, clear_line};
 pub use table::{Table, facts};
 
 /// Writes messages to stderr, as many as the user wants.
@@ -27,9 +27,13 @@ impl Console {
 
     /// Shown even with `--quiet`.
     pub fn always(self, message: impl Display) {
+        // Any message may quote a file or its name.
+        let lines: String =
+            message.to_string().split('\n').map(|line| printable(line) + "\n").collect();
+        progress::make_room();
         // One write keeps the lines of many ranks apart. If stderr fails there is nobody to tell,
         // and a count must go on.
-        let _ = std::io::stderr().write_all(format!("{message}\n").as_bytes());
+        let _ = std::io::stderr().write_all(lines.as_bytes());
     }
 
     pub fn warn(self, message: impl Display) {

@@ -1,16 +1,21 @@
 //! Showing progress: a bar on a terminal, and a plain line now and then anywhere else.
 
-use std::io::IsTerminal;
-use std::sync::{Mutex, OnceLock};
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
-use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
+use console::Term;
 
 use super::{Console, human};
 
 const BAR_AFTER: Duration = Duration::from_secs(1);
 const LINE_EVERY: Duration = Duration::from_secs(60);
-const BAR_STEPS: u64 = 1000;
+const MESSAGE_WIDTH: usize = 36;
+
+/// Columns that the bar leaves free, so that an echoed `^C` stays on its line.
+const MARGIN: usize = 6;
+
+static BAR_SHOWS: AtomicBool = AtomicBool::new(false);
 
 /// Shows the progress of one piece of work, and clears up when it is dropped.
 pub struct ProgressDisplay {
@@ -21,23 +26,18 @@ pub struct ProgressDisplay {
     done_before: f64,
     /// The seconds that this run is expected to take.
     forecast: Option<f64>,
-    /// The bar, once it shows. There is none if stderr is no terminal.
-    bar: Option<OnceLock<ProgressBar>>,
     next_line: Mutex<Duration>,
 }
 
 impl ProgressDisplay {
     pub fn new(console: Console, label: String) -> Self {
-        let can_draw = std::io::stderr().is_terminal() && !ProgressDrawTarget::stderr().is_hidden();
-        let (bar, next_line) = (can_draw.then(OnceLock::new), Mutex::new(LINE_EVERY));
         Self {
             console,
             label,
             started: Instant::now(),
             done_before: 0.0,
             forecast: None,
-            bar,
-            next_line,
+            next_line: Mutex::new(LINE_EVERY),
         }
     }
 
@@ -68,29 +68,46 @@ impl ProgressDisplay {
         let left = left
             .map_or(String::new(), |left| format!(", about {} left", human::time(left.max(1.0))));
         let message = format!("{}{left}", human::percent_done(done));
-        if let Some(bar) = &self.bar {
-            let bar = bar.get_or_init(|| self.new_bar());
-            bar.set_message(message);
-            bar.set_position((done * BAR_STEPS as f64) as u64);
+        if let Some(terminal) = terminal() {
+            let line = bar(&self.label, done, &message, terminal.size().1.into());
+            let _ = terminal.write_str(&format!("\r{line}"));
+            BAR_SHOWS.store(true, Ordering::Relaxed);
         } else if let Some(mut due) = self.next_line.lock().ok().filter(|due| elapsed >= **due) {
             *due = elapsed + LINE_EVERY;
             self.console.note(format_args!("{}: {message}", self.label));
         }
     }
-
-    fn new_bar(&self) -> ProgressBar {
-        let style = ProgressStyle::with_template("{prefix} {wide_bar} {msg:36}")
-            .expect("the template is valid");
-        ProgressBar::new(BAR_STEPS).with_style(style).with_prefix(self.label.clone())
-    }
 }
 
 impl Drop for ProgressDisplay {
     fn drop(&mut self) {
-        if let Some(bar) = self.bar.as_ref().and_then(OnceLock::get) {
-            bar.finish_and_clear();
-        }
+        make_room();
     }
+}
+
+/// Stderr, if a line on it can be drawn again.
+fn terminal() -> Option<Term> {
+    let is_dumb = std::env::var_os("TERM").is_some_and(|name| name == "dumb");
+    Some(Term::stderr()).filter(|terminal| terminal.is_term() && !is_dumb)
+}
+
+/// Wipes the cursor's line on a terminal.
+pub fn clear_line() {
+    let _ = terminal().map(|terminal| terminal.clear_line());
+}
+
+/// Takes the bar away until its next update.
+pub(super) fn make_room() {
+    if BAR_SHOWS.swap(false, Ordering::Relaxed) {
+        clear_line();
+    }
+}
+
+fn bar(label: &str, done: f64, message: &str, columns: usize) -> String {
+    let room = columns.saturating_sub(MARGIN);
+    let width = room.saturating_sub(label.len() + MESSAGE_WIDTH + 2);
+    let filled = "█".repeat((done.min(1.0) * width as f64) as usize);
+    format!("{label} {filled:░<width$} {message:MESSAGE_WIDTH$}").chars().take(room).collect()
 }
 
 /// A forecast weighs as much as this many seconds of the run itself.
@@ -105,6 +122,15 @@ fn seconds_left(elapsed: f64, fraction: f64, forecast: Option<f64>) -> Option<f6
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn the_bar_leaves_room_on_any_terminal() {
+        assert_eq!(bar("n = 9", 0.5, "50%", 53).trim_end(), "n = 9 ██░░ 50%");
+        for columns in 0..100usize {
+            let width = bar("n = 20", 1.5, "x", columns).chars().count();
+            assert_eq!(width, columns.saturating_sub(MARGIN));
+        }
+    }
 
     #[test]
     fn the_time_left_moves_from_the_forecast_to_the_real_pace() {

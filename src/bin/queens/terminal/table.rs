@@ -34,5 +34,8 @@ impl Table {
 /// One name and its value on each line.
 pub fn facts(facts: &[(&str, String)]) -> String {
     let width = facts.iter().map(|(name, _)| name.len()).max().unwrap_or(0);
-    facts.iter().map(|(name, value)| format!("{name:<width$}  {value}\n")).collect()
+    facts
+        .iter()
+        .map(|(name, value)| format!("{name:<width$}  {}\n", super::printable(value)))
+        .collect()
 }
