@@ -10,7 +10,7 @@ if [[ ${1-} != --always ]] && grep -q avx512_bitalg /proc/cpuinfo; then
 fi
 
 # The guest has no libraries, so the tests must be static.
-tests=$(RUSTFLAGS="-C target-feature=+crt-static" cargo test --locked --lib --no-default-features \
+tests=$(RUSTFLAGS="-C target-feature=+crt-static" cargo test --locked --lib --test boards --no-default-features \
     --no-run --target x86_64-unknown-linux-gnu --message-format json |
     sed -n 's/.*"executable":"\([^"]*\)".*/\1/p')
 
@@ -23,13 +23,17 @@ apt-get download -qq "$kernel" 2> /dev/null
 dpkg-deb --fsys-tarfile linux-image-*.deb | tar -xO --wildcards './boot/vmlinuz-*' > iso/vmlinuz
 cp /usr/lib/ISOLINUX/isolinux.bin /usr/lib/syslinux/modules/bios/ldlinux.c32 iso/
 cp /bin/busybox root/bin/
-strip -o root/tests "$tests"
+for test in $tests; do
+    name=${test##*/}
+    strip -o "root/${name%-*}" "$test"
+done
 cat > root/init << 'INIT'
 #!/bin/busybox sh
 /bin/busybox --install /bin
 mount -t proc proc /proc
-QUEENS_EMULATED=1 QUEENS_EXPECT_SIMD=avx512 /tests the_best_instruction_set vector_kernels \
-    both_routes random_cells every_tag_width phase_tests sparse::
+export QUEENS_EMULATED=1 QUEENS_EXPECT_SIMD=avx512
+/queens the_best_instruction_set vector_kernels both_routes random_cells every_tag_width phase_tests &&
+    /boards on_random_boards a_full_board
 echo "exit $?"
 sleep 1
 poweroff -f
@@ -56,4 +60,4 @@ echo c > debugger-input
 # Bochs always exits 1, so the guest's own word counts.
 TERM=xterm timeout -s KILL 1200 bochs -q -f bochsrc -rc debugger-input > screen.log 2>&1 < /dev/null || true
 cat serial.log
-grep -q '^exit 0' serial.log && grep -Eq ' [1-9][0-9] passed' serial.log
+grep -q '^exit 0' serial.log && grep -q ' 13 passed' serial.log && grep -q ' 2 passed' serial.log

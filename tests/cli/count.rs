@@ -92,6 +92,9 @@ fn a_full_disk_is_an_error() {
 #[test]
 fn threads_that_cannot_start_are_an_error() {
     let script = "RUST_MIN_STACK=900000000000000 \"$0\" count 15 -t 2";
+    Shell::new().script(script).code(1).stdout("").says(&["cannot start a thread"]);
+    // Under this limit one such stack fits, and that is the signal watcher's.
+    let script = "ulimit -v 3000000; RUST_MIN_STACK=2000000000 \"$0\" count 15 -t 2";
     Shell::new().script(script).code(1).stdout("").says(&["cannot start 2 threads"]);
 }
 

@@ -13,6 +13,7 @@ fn fits(pattern: &str, text: &str) -> bool {
 fn every_console_block_shows_what_the_program_prints() {
     let mut commands = 0;
     for page in [
+        include_str!("../../docs/boards.md"),
         include_str!("../../docs/commands.md"),
         include_str!("../../docs/large-counts.md"),
         include_str!("../../docs/specification.md"),

@@ -218,6 +218,9 @@ impl<V: Vectors> Left<V> {
     #[inline(always)]
     fn longer_than(&self, cards: usize) -> u64 {
         let left: V::u8s = load(self.vectors, &self.cards, 0);
+        // LLVM can turn a caller's product into a GFNI instruction, which Bochs 2.7 gets wrong.
+        #[cfg(test)]
+        let cards = std::hint::black_box(cards);
         left.simd_gt(cards.min(u8::MAX.into()) as u8).to_bitmask()
     }
 
