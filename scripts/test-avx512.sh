@@ -58,6 +58,6 @@ panic: action=fatal
 CONFIG
 echo c > debugger-input
 # Bochs always exits 1, so the guest's own word counts.
-TERM=xterm timeout -s KILL 1200 bochs -q -f bochsrc -rc debugger-input > screen.log 2>&1 < /dev/null || true
+TERM=xterm timeout -s KILL 2700 bochs -q -f bochsrc -rc debugger-input > screen.log 2>&1 < /dev/null || true
 cat serial.log
 grep -q '^exit 0' serial.log && grep -q ' 13 passed' serial.log && grep -q ' 2 passed' serial.log

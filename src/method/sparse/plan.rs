@@ -111,8 +111,8 @@ impl Tree {
     }
 }
 
-/// What a node takes, for each row of the board.
-const SECONDS_PER_ROW: f64 = 4e-9;
+/// What a node takes, for each row of the board, on the scale of the checkerboard method's costs.
+const SECONDS_PER_ROW: f64 = 2e-9;
 
 impl Sparse {
     /// For a board with these `open` squares in each row.
