@@ -58,6 +58,11 @@ panic: action=fatal
 CONFIG
 echo c > debugger-input
 # Bochs always exits 1, so the guest's own word counts.
-TERM=xterm timeout -s KILL 2700 bochs -q -f bochsrc -rc debugger-input > screen.log 2>&1 < /dev/null || true
+TERM=xterm timeout -s KILL 2700 bochs -q -f bochsrc -rc debugger-input > screen.log 2>&1 < /dev/null &
+bochs=$!
+# It draws on a terminal of its own, and stalls once that is full unless somebody reads it.
+until screen=$(grep -so '/dev/pts/[0-9]*' screen.log) || ! kill -0 $bochs; do sleep 1; done
+{ stty raw -echo && cat; } < "$screen" > /dev/null 2>&1 || true
+wait $bochs || true
 cat serial.log
 grep -q '^exit 0' serial.log && grep -q ' 13 passed' serial.log && grep -q ' 2 passed' serial.log

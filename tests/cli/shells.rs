@@ -6,7 +6,9 @@ use super::*;
 fn type_ctrl_c(shell: &Shell, script: &str, cue: &str) -> String {
     use std::io::Write;
     shell.write("loop.sh", script);
-    let words = ["--quiet", "--flush", "--command", "stty cols 80; bash loop.sh", "screen"];
+    // Tests that run in the background have SIGINT ignored, which a shell would inherit.
+    let start = "stty cols 80; exec env --default-signal=INT bash loop.sh";
+    let words = ["--quiet", "--flush", "--command", start, "screen"];
     let mut command = shell.prepared(Command::new("script"), words);
     command.env("QUEENS", env!("CARGO_BIN_EXE_queens")).env("TERM", "xterm");
     let mut terminal = command.stdin(Stdio::piped()).stdout(Stdio::null()).spawn().unwrap();
