@@ -25,7 +25,8 @@ shopt -s nullglob nocaseglob
 {
     notice "queens and the Rust standard library: MIT OR Apache-2.0" LICENSE-MIT LICENSE-APACHE
     notice "The GNU C Library: LGPL-2.1-or-later" /usr/share/doc/libc6/copyrigh[t] /usr/share/common-licenses/LGPL-2.[1]
-    cargo tree --locked --edges normal,no-proc-macro --prefix none --no-dedupe --format '{p} {l}' |
+    # A few crates ship no licence file, so each is also given with its repository.
+    cargo tree --locked --edges normal,no-proc-macro --prefix none --no-dedupe --format '{p} {l} {r}' |
         tail -n +2 | sort -u | while read -r name version licence; do
         notice "$name $version: $licence" "$sources/$name-${version#v}"/{licen[sc]e,copying,copyright,notice}*
     done
