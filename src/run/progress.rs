@@ -68,6 +68,10 @@ impl<'a> Meter<'a> {
     }
 
     pub fn add(&self, cost: f64, units: u64) {
+        // A benchmark has no callback, and its threads must not meet at a needless lock.
+        if self.callback.is_none() {
+            return;
+        }
         let mut done = self.done.lock().unwrap_or_else(PoisonError::into_inner);
         *done = (done.0 + cost, done.1 + units);
     }

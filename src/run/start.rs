@@ -1,5 +1,6 @@
 //! What is known about a run as it starts.
 
+use std::cell::LazyCell;
 use std::fmt;
 use std::time::Duration;
 
@@ -62,14 +63,16 @@ impl<'a> Start<'a> {
     /// second, and no time for a run that is clearly shorter.
     pub fn forecast(&self, at_least: Duration) -> Option<f64> {
         let Runner { backend, cancel, .. } = *self.runner;
-        let (cores, at_least) = (self.threads.min(usable_cpus()) as f64, at_least.as_secs_f64());
-        if self.cost * MODEL_MARGIN / cores < at_least {
+        // Asking for the CPUs reads several files, which takes as long as a tiny count.
+        let cores = LazyCell::new(|| self.threads.min(usable_cpus()) as f64);
+        let (slowest, at_least) = (self.cost * MODEL_MARGIN, at_least.as_secs_f64());
+        if slowest < at_least || slowest / *cores < at_least {
             return None;
         }
         // The cost model, scaled by how this machine compares with it.
         let sampled = Job::new(&self.subject.quick_to_sample(), false);
         let found = estimate(&sampled, backend, FORECAST_TIME, 0, cancel).ok()?;
-        Some(self.cost * found.core_seconds / sampled.cost() / cores)
+        Some(self.cost * found.core_seconds / sampled.cost() / *cores)
             .filter(|&time| time >= at_least)
     }
 }

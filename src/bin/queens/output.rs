@@ -1,12 +1,12 @@
-//! Where results go: to stdout, or to a file that is replaced whole or not at all.
+//! Where results go: to stdout, or to a file that is replaced only once they are complete.
 
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use same_file::Handle;
-use tempfile::NamedTempFile;
+use tempfile::{NamedTempFile, PersistError};
 
 /// Writes to stdout at once, and reports what `print!` would panic on.
 pub fn print(text: impl AsRef<[u8]>) -> Result<()> {
@@ -50,20 +50,28 @@ impl Draft {
         self.file.insert(file).as_file().write_all(bytes)
     }
 
-    fn finish(self) -> io::Result<()> {
+    fn finish(self) -> Result<()> {
         let file = self.file.map_or_else(|| new_file_for(&self.target), Ok)?;
         sync(file.as_file())?;
-        let Err(failed) = file.persist(&self.target) else { return Ok(()) };
-        match failed.error.kind() {
+        let Err(PersistError { error, file }) = file.persist(&self.target) else { return Ok(()) };
+        let copied = match error.kind() {
             // A read-only or sticky folder, or a mount, can forbid replacing a file that may be written.
             ErrorKind::PermissionDenied | ErrorKind::CrossesDevices | ErrorKind::ResourceBusy => {
-                let mut older = File::options().write(true).truncate(true).open(&self.target)?;
-                io::copy(&mut failed.file.reopen()?, &mut older)?;
-                sync(&older)
+                copy_over(&file, &self.target)
             }
-            _ => Err(failed.error),
-        }
+            _ => Err(error),
+        };
+        let Err(error) = copied else { return Ok(()) };
+        // The draft is now the only whole copy.
+        let (_, draft) = file.keep()?;
+        bail!("{error}; the output is in {}", draft.display())
     }
+}
+
+fn copy_over(draft: &NamedTempFile, target: &Path) -> io::Result<()> {
+    let mut older = File::options().write(true).truncate(true).open(target)?;
+    io::copy(&mut draft.reopen()?, &mut older)?;
+    sync(&older)
 }
 
 /// A hidden file beside `target`. If the folder takes none but has the target, any temporary file.
@@ -146,4 +154,22 @@ fn is_inherited(path: &Path, file: &File) -> io::Result<bool> {
 
 fn names_a_folder(path: &Path) -> bool {
     path.to_string_lossy().ends_with(std::path::is_separator)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_whole_draft_that_cannot_take_its_place_is_kept_and_named() {
+        let folder = tempfile::tempdir().unwrap();
+        let target = folder.path().join("boards.txt");
+        let mut output = Output::create(&target).unwrap();
+        output.write(b"hours of work").unwrap();
+        fs::create_dir(&target).unwrap();
+
+        let message = format!("{:#}", output.finish().unwrap_err());
+        let (_, draft) = message.split_once("the output is in ").expect(&message);
+        assert_eq!(fs::read_to_string(draft).unwrap(), "hours of work");
+    }
 }

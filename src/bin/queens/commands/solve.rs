@@ -42,7 +42,7 @@ pub struct Args {
     #[arg(long)]
     unique: bool,
 
-    /// Write to this file, which is replaced only if all goes well
+    /// Write to this file, which is replaced only once the output is complete
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
 
