@@ -6,7 +6,7 @@ use fearless_simd::prelude::*;
 pub const NO_BYTE: u8 = 0x80;
 
 /// The bytes in 128 bits, within which all instruction sets can shuffle.
-pub const BLOCK: usize = 16;
+const BLOCK: usize = 16;
 
 /// One instruction set's vector operations. Holding a value proves that the CPU supports them.
 ///

@@ -11,7 +11,7 @@ use super::cell::{Colour, Lines, Set, subsets};
 use super::class::{Choices, Class};
 use super::frame::OddChoice;
 use super::kernel::table::{Row, SATURATED};
-use super::kernel::{Batch, Kernel, Request};
+use super::kernel::{Batch, Kernel};
 use super::layout::Block;
 use super::prepared::Prepared;
 use super::tests::size;
@@ -64,14 +64,12 @@ fn tables<V: Vectors>(
     for call in tile.calls(own) {
         let len = own.shape.lens[0];
         let mut rows = vec![Row::zero(vectors); len * call.pairs.len()];
-        let request = |(at, &pair)| Request {
-            rows: &own.grown[&own.rows(pair).grown],
-            table: at * len..(at + 1) * len,
-        };
-        let mut requests: Vec<Request> = call.pairs.iter().enumerate().map(request).collect();
+        let targets: Vec<_> = call.pairs.iter().map(|pair| own.rows(pair).grown).collect();
+        let places = (0..).map(|at| at * len..(at + 1) * len);
+        let requests = own.requester.requests::<V>(own.layout(), call.seed_rows, &targets, places);
         kernel.seed(own.layout(), call.seed_rows, &own.lanes, call.lanes, tick).unwrap();
         kernel
-            .tabulate(own.layout(), Batch { number: 0, of: 1 }, &mut requests, &mut rows, tick)
+            .tabulate(own.layout(), Batch { number: 0, of: 1 }, &requests, &mut rows, tick)
             .unwrap();
         tables.extend(
             call.pairs.iter().zip(rows.chunks(len)).map(|(pair, rows)| (pair.ro, rows.to_vec())),
@@ -85,7 +83,7 @@ fn class_sum<V: Vectors>(vectors: V, class: &Class, prepared: &Prepared) -> u64 
     let (n, mut kernel, mut sum) = (class.size.get(), Kernel::new(vectors), 0);
     let block = Block { re: 0..1, ro: prepared.row_order.clone(), ce: 0..class.columns.even.len() };
     for block in block.tiles(V::BYTES) {
-        let Some(tile) = Tile::new::<V>(class, prepared, &block, Route::Direct) else { continue };
+        let Some(tile) = Tile::new(class, prepared, &block, Route::Direct) else { continue };
         let [dark, light] =
             [&tile.dark, &tile.light].map(|own| tables(&mut kernel, vectors, &tile, own));
         for pair in &tile.pairs {

@@ -137,7 +137,7 @@ impl<V: Vectors> Worker for UnitCounter<'_, V> {
         let count = block.tiles(V::BYTES).len() as f64;
         for (done, cells) in block.tiles(V::BYTES).enumerate() {
             tally.census += cells.census(class);
-            if let Some(tile) = Tile::new::<V>(class, prepared, &cells, route) {
+            if let Some(tile) = Tile::new(class, prepared, &cells, route) {
                 let mut tick = |part| tick((done as f64 + part) / count);
                 tally.value += self.tiles.count(&tile, &mut audit, &mut tick)?;
             }
@@ -152,7 +152,7 @@ impl<V: Vectors> Worker for UnitCounter<'_, V> {
         let count = tiles.len() as u32;
         let cells = tiles.swap_remove(rng.usize(..tiles.len()));
         let started = Instant::now();
-        let tile = Tile::new::<V>(class, prepared, &cells, Route::Direct);
+        let tile = Tile::new(class, prepared, &cells, Route::Direct);
         let mut time = started.elapsed();
         if let Some(tile) = tile {
             time += self.tiles.sample(&tile, rng, tick)?;

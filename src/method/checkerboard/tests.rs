@@ -304,6 +304,6 @@ fn count_tile<V: Vectors>(
     block: &Block,
     audit: &mut Audit,
 ) -> u128 {
-    let tile = Tile::new::<V>(class, prepared, block, Route::Direct).unwrap();
+    let tile = Tile::new(class, prepared, block, Route::Direct).unwrap();
     TileCounter::new(vectors).count(&tile, audit, &mut |_| Ok(())).unwrap()
 }

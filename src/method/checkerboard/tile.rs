@@ -1,17 +1,15 @@
 //! A tile: some even rows, some odd rows and one vector of even columns, with all odd columns.
 
-use std::collections::HashMap;
-
 use super::bound::Slack;
 use super::cell::{Colour, Lines, Set};
 use super::class::{Class, Index};
 use super::frame::Frame;
+use super::kernel::ColourLayout;
 use super::kernel::geometry::Geometry;
-use super::kernel::{ColourLayout, GrownRows};
+use super::kernel::request::Requester;
 use super::layout::Block;
 use super::prepared::{Prepared, TableShape};
 use crate::method::unit::Route;
-use crate::simd::Vectors;
 
 /// One choice of rows.
 pub struct RowPair {
@@ -42,7 +40,7 @@ pub struct Tile<'a> {
 
 impl<'a> Tile<'a> {
     /// Lays out a block of at most one vector's lanes, or finds that all its cells are empty.
-    pub fn new<V: Vectors>(
+    pub fn new(
         class: &'a Class,
         prepared: &'a Prepared,
         block: &Block,
@@ -55,17 +53,12 @@ impl<'a> Tile<'a> {
         let [dark, light] = [Colour::Dark, Colour::Light].map(|colour| {
             let geometry = Geometry::new(&class.squares, colour, route);
             let shape = prepared.shape(colour);
-            let layout = ColourLayout { geometry: &geometry, splits: &shape.splits };
-            let mut grown = HashMap::new();
-            for rows in pairs.iter().map(|pair| own_rows(class, pair, colour).grown) {
-                grown.entry(rows).or_insert_with(|| GrownRows::new::<V>(layout, rows));
-            }
             let lanes = block
                 .ce
                 .clone()
                 .map(|ce| own_even_lines(class, class.columns.even[ce], colour))
                 .collect();
-            TileColour { colour, lanes, shape, grown, class, geometry }
+            TileColour { colour, lanes, shape, requester: Requester::default(), class, geometry }
         });
         Some(Self { class, pairs, dark, light, first_ce: block.ce.start })
     }
@@ -106,7 +99,7 @@ pub struct TileColour<'a> {
     /// Each lane's even columns.
     pub lanes: Vec<Set>,
     pub shape: &'a TableShape,
-    pub grown: HashMap<Set, GrownRows>,
+    pub requester: Requester,
     class: &'a Class,
     geometry: Geometry,
 }

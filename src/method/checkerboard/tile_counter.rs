@@ -11,8 +11,9 @@ use std::time::{Duration, Instant};
 use super::audit::Audit;
 use super::cell::Colour;
 use super::kernel::multiply::{Factor, multiply};
+use super::kernel::request::Request;
 use super::kernel::table::{Row, SATURATED};
-use super::kernel::{Batch, Kernel, Request};
+use super::kernel::{Batch, Kernel};
 use super::tile::{Call, OwnRows, RowPair, Tile, TileColour};
 use super::{cost, reference};
 use crate::bits::ones;
@@ -112,7 +113,7 @@ impl<V: Vectors> TileCounter<V> {
             self.dark.clear();
             self.light.clear();
             let started = Instant::now();
-            let (mut requests, batches) = self.start_call(own, call, tick)?;
+            let (requests, batches) = self.start_call(own, call, tick)?;
             let tables = if own.colour == Colour::Dark { &mut self.dark } else { &mut self.light };
             // Each colour's time includes half of the multiplication.
             for pair in call.pairs.iter().step_by(2) {
@@ -121,7 +122,7 @@ impl<V: Vectors> TileCounter<V> {
             }
             let once = started.elapsed();
             let batch = Batch { number: rng.usize(..batches), of: batches };
-            self.kernel.tabulate(own.layout(), batch, &mut requests, &mut tables.rows, tick)?;
+            self.kernel.tabulate(own.layout(), batch, &requests, &mut tables.rows, tick)?;
             total += (once + (started.elapsed() - once) * batches as u32) * calls.len() as u32;
         }
         Ok(total)
@@ -129,30 +130,28 @@ impl<V: Vectors> TileCounter<V> {
 
     /// Appends a call's zeroed tables, and lists its seeds. Returns the requests for the kernel,
     /// and the number of batches.
-    fn start_call<'h>(
+    fn start_call(
         &mut self,
-        own: &'h TileColour,
+        own: &TileColour,
         call: &Call,
         tick: Tick,
-    ) -> Result<(Vec<Request<'h>>, usize), Halt> {
+    ) -> Result<(Vec<Request>, usize), Halt> {
         let tables = if own.colour == Colour::Dark { &mut self.dark } else { &mut self.light };
-        let request = |&(rows, len): &(OwnRows, usize)| Request {
-            rows: &own.grown[&rows.grown],
-            table: tables.append(self.vectors, rows, len),
-        };
-        let requests: Vec<Request> = call.tables.iter().map(request).collect();
+        let targets: Vec<_> = call.tables.iter().map(|(rows, _)| rows.grown).collect();
+        let places = call.tables.iter().map(|&(rows, len)| tables.append(self.vectors, rows, len));
+        let requests = own.requester.requests::<V>(own.layout(), call.seed_rows, &targets, places);
         self.kernel.seed(own.layout(), call.seed_rows, &own.lanes, call.lanes, tick)?;
         let batches = self.kernel.batches(own.layout(), &requests);
         Ok((requests, batches))
     }
 
     fn tabulate(&mut self, own: &TileColour, call: &Call, tick: Tick) -> Result<(), Halt> {
-        let (mut requests, batches) = self.start_call(own, call, tick)?;
+        let (requests, batches) = self.start_call(own, call, tick)?;
         let tables = if own.colour == Colour::Dark { &mut self.dark } else { &mut self.light };
         for number in 0..batches {
             let batch = Batch { number, of: batches };
             let tick = &mut |part| tick((number as f64 + part) / batches as f64);
-            self.kernel.tabulate(own.layout(), batch, &mut requests, &mut tables.rows, tick)?;
+            self.kernel.tabulate(own.layout(), batch, &requests, &mut tables.rows, tick)?;
         }
         Ok(())
     }

@@ -3,46 +3,57 @@
 //! In two steps of five, the paired rows rule out a third of the orders. A branch on that in the tail
 //! would be mispredicted and cost more than it saves, so the tail runs over each kind in turn.
 
-use super::super::cell::Set;
-use super::super::frame::MAX_WIDTH;
-use super::orders::has_gap;
-use super::splits::{Head, Step};
+use fearless_simd::prelude::*;
+
+use super::splits::Head;
+use super::step::{MAX_GAP, Step};
+use crate::simd::{Vectors, store, vectorized};
 
 /// The steps of one head, for each gap between paired rows that its targets have.
 #[derive(Default)]
 pub struct Agenda {
-    by_gap: [Sorted; MAX_WIDTH],
+    by_gap: [Sorted; MAX_GAP + 1],
 }
 
 /// Both kinds of steps, each by ascending rank.
 #[derive(Default)]
 struct Sorted {
-    lists: [Vec<Step>; 2],
+    lists: [Vec<u32>; 2],
     lens: [usize; 2],
 }
 
 impl Agenda {
     /// Sorts the steps below the rank `limit` for one gap.
     #[inline(never)]
-    pub fn sort(&mut self, head: &Head, tails: &[Set], limit: usize, gap: usize) {
-        let Sorted { lists: [full, short], lens } = &mut self.by_gap[gap];
-        if full.len() < head.steps.len() {
-            full.resize(head.steps.len(), Step::default());
-            short.resize(head.steps.len(), Step::default());
+    pub fn sort<V: Vectors>(&mut self, vectors: V, head: &Head, limit: usize, gap: usize) {
+        let Sorted { lists, lens } = &mut self.by_gap[gap];
+        if lists[0].len() < head.steps.len() {
+            lists.iter_mut().for_each(|list| list.resize(head.steps.len(), 0));
         }
-        let (mut fulls, mut shorts) = (0, 0);
-        for step in head.steps.iter().take_while(|step| usize::from(step.rank) < limit) {
-            let is_short = usize::from(has_gap(tails[usize::from(step.tail)], gap));
-            (full[fulls], short[shorts]) = (*step, *step);
-            (fulls, shorts) = (fulls + (is_short ^ 1), shorts + is_short);
-        }
-        *lens = [fulls, shorts];
+        let ([full, short], beyond) = (lists, Step::first_of_rank(limit));
+        *lens = vectorized!(vectors, {
+            let mut ends = [0; 2];
+            for steps in head.steps.chunks_exact(V::u32s::LEN).take_while(|steps| steps[0] < beyond)
+            {
+                let steps = V::u32s::from_slice(vectors, steps);
+                let wanted = steps.simd_lt(beyond).to_bitmask();
+                let is_full = (steps & Step::gap_bit(gap)).simd_eq(0).to_bitmask();
+                for (kind, list, keep) in
+                    [(0, &mut *full, wanted & is_full), (1, &mut *short, wanted & !is_full)]
+                {
+                    store(vectors.keep_u32s(steps, keep), list, ends[kind]);
+                    ends[kind] += keep.count_ones() as usize;
+                }
+            }
+            ends
+        });
     }
 
     /// The steps with three groups of orders, and those with two.
     #[inline(always)]
-    pub fn steps(&self, gap: usize) -> [&[Step]; 2] {
-        let Sorted { lists: [full, short], lens } = &self.by_gap[gap];
-        [&full[..lens[0]], &short[..lens[1]]]
+    pub fn steps(&self, gap: usize) -> [impl Iterator<Item = Step>; 2] {
+        let Sorted { lists, lens } = &self.by_gap[gap];
+        let steps = |kind: usize| lists[kind][..lens[kind]].iter().copied().map(Step);
+        [steps(0), steps(1)]
     }
 }

@@ -1,35 +1,32 @@
-//! Deal: sort a list of placements into its lanes.
+//! Deal: sort placements into their lanes.
 //!
-//! Plainly, this pushes each placement onto the vector of the lane that its tag names. Here all lanes
-//! lie in one buffer, so that a placement has one offset, and their room is checked once a round.
+//! Plainly, each lane has a `Vec`. Here all lanes lie in one buffer, so that a placement has one offset,
+//! and their room is made beforehand. What is dealt is a whole vector of one lane's placements at a time.
 
-use super::grow::Lists;
-use super::lanes::{FULL_TAG_BITS, MAX_LANES, VACANT};
-use crate::simd::{Vectors, vectorized};
+use fearless_simd::prelude::*;
 
-/// The placements that are dealt between two checks for room.
-const ROUND: usize = 512;
-
-/// The placements that all get their places before any is written. A CPU that does not guess holds
-/// back each load until it knows where all earlier stores go, so this spares most of that wait.
-const BURST: usize = 8;
+use super::lanes::{MAX_LANES, VACANT};
+use crate::bits::ones;
+use crate::simd::{Vectors, load, store};
 
 /// The words in a cache line.
 const LINE: usize = 8;
 
-/// Each lane's placements, and after them one card of vacant places.
+/// Each lane's placements, and once it is closed, vacant places up to the end of the next card.
 pub struct Dealt<V> {
     vectors: V,
     words: Vec<u64>,
+    /// The offset of the first word that starts a cache line, and of lane 0.
+    origin: u32,
     /// The room for each lane.
     stride: u32,
-    /// The offset after each lane's last placement.
-    ends: [u32; MAX_LANES],
+    /// The offset after each lane's last placement. Any `u8` is an index, which spares a bounds check.
+    ends: [u32; 1 << u8::BITS],
 }
 
 impl<V: Vectors> Dealt<V> {
     pub fn new(vectors: V) -> Self {
-        Self { vectors, words: Vec::new(), stride: 0, ends: [0; MAX_LANES] }
+        Self { vectors, words: Vec::new(), origin: 0, stride: 0, ends: [0; _] }
     }
 
     #[inline(always)]
@@ -40,83 +37,121 @@ impl<V: Vectors> Dealt<V> {
     /// The offset of each lane's first placement.
     #[inline(always)]
     pub fn starts(&self) -> [u32; MAX_LANES] {
-        std::array::from_fn(|lane| lane as u32 * self.stride)
+        let mut starts = [0; MAX_LANES];
+        for (lane, start) in starts.iter_mut().enumerate().take(V::BYTES) {
+            *start = self.origin + lane as u32 * self.stride;
+        }
+        starts
     }
 
     #[inline(always)]
     pub fn ends(&self) -> &[u32; MAX_LANES] {
-        &self.ends
+        self.ends.first_chunk().expect("a lane is a byte")
+    }
+
+    /// The number of placements in each lane.
+    #[inline(always)]
+    pub fn lens(&self) -> [u32; MAX_LANES] {
+        let mut lens = self.starts();
+        for (len, end) in lens.iter_mut().zip(self.ends()) {
+            *len = end - *len;
+        }
+        lens
     }
 
     #[inline(always)]
-    pub fn len(&self, lane: usize) -> usize {
-        (self.ends[lane] - lane as u32 * self.stride) as usize
+    pub fn placements(&self) -> usize {
+        self.lens().iter().sum::<u32>() as usize
     }
 
-    /// Deals the first head in `lists`.
-    #[inline(never)]
-    pub fn deal(&mut self, lists: &Lists, tag_bits: u32) {
-        vectorized!(self.vectors, {
-            self.ends = self.starts();
-            for (group, list) in lists.first_head().enumerate() {
-                for round in list.chunks(ROUND) {
-                    let longest =
-                        (0..V::BYTES).map(|lane| self.len(lane) as u32).max().unwrap_or(0);
-                    let needed = longest as usize + ROUND + V::COUNTED_BITS;
-                    if needed > self.stride as usize {
-                        self.widen(needed);
-                    }
-                    // With constants, the common case finds a lane with one shift.
-                    match tag_bits {
-                        FULL_TAG_BITS => self.deal_round(round, 0, FULL_TAG_BITS),
-                        _ => self.deal_round(round, group << tag_bits, tag_bits),
-                    }
-                }
-            }
-            debug_assert_eq!(
-                (0..V::BYTES).map(|lane| self.len(lane)).sum::<usize>(),
-                lists.placements()
-            );
-            if lists.placements() > 0 {
-                for &end in &self.ends[..V::BYTES] {
-                    self.words[end as usize..][..V::COUNTED_BITS].fill(VACANT);
-                }
-            }
-        });
-    }
-
+    /// Empties the lanes, and gives each room for `most` placements.
     #[inline(always)]
-    fn deal_round(&mut self, round: &[u64], first_lane: usize, tag_bits: u32) {
-        let (words, ends) = (&mut self.words[..], &mut self.ends);
-        let mut claim = |placement: u64| {
-            let end =
-                &mut ends[first_lane | placement.unbounded_shr(u64::BITS - tag_bits) as usize];
-            std::mem::replace(end, *end + 1) as usize
-        };
-        let (bursts, rest) = round.as_chunks::<BURST>();
-        for &burst in bursts {
-            let mut places = [0; BURST];
-            for at in 0..BURST {
-                places[at] = claim(burst[at]);
+    pub fn open(&mut self, most: usize) {
+        if most + LINE > self.stride as usize {
+            self.widen(most + LINE);
+        }
+        let starts = self.starts();
+        self.ends[..MAX_LANES].copy_from_slice(&starts);
+    }
+
+    /// Adds to each of the `lanes` those of its placements whose bit is set beside them.
+    ///
+    /// All get their places before any is written, since no load then has to pass those long stores.
+    #[inline(always)]
+    pub fn deal<const N: usize>(&mut self, lanes: &[u8; N], offers: [(V::u64s, u64); N]) {
+        let mut places = [0; N];
+        for at in 0..N {
+            let end = &mut self.ends[usize::from(lanes[at])];
+            places[at] = std::mem::replace(end, *end + offers[at].1.count_ones());
+        }
+        let words = &mut self.words[..];
+        for (&place, (placements, keep)) in places.iter().zip(offers) {
+            store(self.vectors.keep_u64s(placements, keep), words, place as usize);
+        }
+    }
+
+    /// Adds placements to one lane.
+    pub fn extend(&mut self, lane: usize, placements: impl Iterator<Item = u64>) {
+        for placement in placements {
+            self.words[self.ends[lane] as usize] = placement;
+            self.ends[lane] += 1;
+        }
+    }
+
+    /// Ends each lane with a card's worth of vacant places.
+    #[inline(always)]
+    pub fn close(&mut self) {
+        debug_assert!(self.lens().iter().all(|&len| len + LINE as u32 <= self.stride));
+        for &end in &self.ends[..V::BYTES] {
+            self.words[end as usize..][..V::COUNTED_BITS].fill(VACANT);
+        }
+    }
+
+    /// Keeps the placements whose bit `keep` sets. The lanes must be closed, and will be again.
+    #[inline(always)]
+    pub fn retain(&mut self, keep: impl Fn(V::u64s) -> u64) {
+        let lens = self.lens();
+        self.open(0);
+        for first in (0..).step_by(V::u64s::LEN) {
+            let lanes = longer_than(self.vectors, &lens, first);
+            if lanes == 0 {
+                break;
             }
-            for at in 0..BURST {
-                words[places[at]] = burst[at];
+            for lane in ones(lanes) {
+                // A lane's end is never past what was read, so no store reaches an unread vector.
+                let placements = self.vector(lane, first);
+                let present = !placements.simd_eq(VACANT).to_bitmask();
+                self.deal(&[lane as u8], [(placements, keep(placements) & present)]);
             }
         }
-        rest.iter().for_each(|&placement| words[claim(placement)] = placement);
+        self.close();
+    }
+
+    /// One lane's placements from the `first` on, as many as a vector holds.
+    #[inline(always)]
+    pub fn vector(&self, lane: usize, first: usize) -> V::u64s {
+        load(self.vectors, &self.words, self.origin as usize + lane * self.stride as usize + first)
     }
 
     #[cold]
     fn widen(&mut self, needed: usize) {
         // An odd number of cache lines keeps the lanes out of each other's cache sets.
-        let stride = ((needed + needed / 2).div_ceil(LINE) | 1) * LINE;
-        assert!(u32::try_from(stride * MAX_LANES).is_ok(), "a batch has grown far beyond its size");
-        let mut words = vec![0; stride * V::BYTES];
-        for lane in 0..V::BYTES {
-            let dealt = &self.words[lane * self.stride as usize..self.ends[lane] as usize];
-            words[lane * stride..][..dealt.len()].copy_from_slice(dealt);
-            self.ends[lane] = (lane * stride + dealt.len()) as u32;
-        }
-        (self.words, self.stride) = (words, stride as u32);
+        let stride = ((needed + needed / 4).div_ceil(LINE) | 1) * LINE;
+        let len = stride * V::BYTES + LINE;
+        assert!(u32::try_from(len).is_ok(), "a batch has grown far beyond its size");
+        self.words = vec![0; len];
+        self.origin = (self.words.as_ptr().addr().wrapping_neg() / size_of::<u64>() % LINE) as u32;
+        self.stride = stride as u32;
     }
+}
+
+/// One bit for each lane that has more than so many placements.
+#[inline(always)]
+pub fn longer_than<V: Vectors>(vectors: V, lens: &[u32; MAX_LANES], placements: usize) -> u64 {
+    let mut lanes = 0;
+    for at in (0..V::BYTES).step_by(V::u32s::LEN) {
+        lanes |=
+            load::<V, V::u32s>(vectors, lens, at).simd_gt(placements as u32).to_bitmask() << at;
+    }
+    lanes
 }

@@ -3,8 +3,5 @@
 /// The bytes in the widest vector.
 pub const MAX_LANES: usize = 64;
 
-/// The bits that name any lane.
-pub const FULL_TAG_BITS: u32 = MAX_LANES.ilog2();
-
 /// An empty place in a lane. It takes every diagonal, so it has no safe square.
 pub const VACANT: u64 = u64::MAX;

@@ -9,10 +9,11 @@
 //!
 //! | Phase | Makes |
 //! |---|---|
+//! | [`cover`] | an order for each target's rows, so that few short lists serve them all |
 //! | [`seed`] | each lane's placements on the even columns |
 //! | [`grow`] | from those, a list for each *head*: a set of odd columns for all rows but three |
-//! | [`prune`] | such a list without the placements that cannot be completed |
-//! | [`deal`] | the list, sorted into its lanes |
+//! | [`deal`] | that list, lane by lane, while it grows |
+//! | [`prune`] | the list without the placements that cannot be completed |
 //! | [`stack`] | passes over that, in which few places are vacant |
 //! | [`planes`] | a pass in which a placement is one bit |
 //! | [`tail`] | the ways to add the last three queens, in the tables |
@@ -20,11 +21,11 @@
 //!
 //! # Layouts
 //!
-//! A **placement** is the diagonals that its queens take, and its lane. See [`geometry`].
+//! A **placement** is the diagonals that its queens take. See [`geometry`].
 //!
 //! ```text
-//! bit 63      58        2d             d              0       d is n - 2 to n
-//!     | tag    | unused | falling      | rising       |
+//! bit 63           32             0
+//!     | falling     | rising      |
 //! ```
 //!
 //! **Dealt** placements lie lane after lane. A *card* is as many of them as one byte can count: four
@@ -32,6 +33,13 @@
 //!
 //! ```text
 //! | lane 0: card 0, card 1, ..., vacant card | lane 1: card 0, ..., vacant card | ...
+//! ```
+//!
+//! A stored **list** has the same placements in whole vectors, each with the number of its lane. The lanes
+//! take turns. Here a vector holds two placements, and lanes a, b and c have 5, 1 and 4.
+//!
+//! ```text
+//! | a0 a1 | b0 vacant | c0 c1 | a2 a3 | c2 c3 | a4 vacant |
 //! ```
 //!
 //! A **pass** has a few *slices*, each with one card in each byte of a vector. They form two *tiers*.
@@ -61,10 +69,12 @@
 //! ```
 
 pub mod agenda;
+pub mod cover;
 pub mod deal;
 pub mod geometry;
 pub mod grow;
 pub mod lanes;
+pub mod lists;
 pub mod multiply;
 pub mod orders;
 #[cfg(test)]
@@ -74,10 +84,12 @@ pub mod phases;
 mod plain;
 pub mod planes;
 pub mod prune;
+pub mod request;
 pub mod seed;
 pub mod slots;
 pub mod splits;
 pub mod stack;
+pub mod step;
 pub mod table;
 pub mod tail;
 #[cfg(test)]
@@ -91,23 +103,25 @@ use super::cell::Set;
 use crate::bits::ones;
 use crate::board::Size;
 use crate::method::unit::{Halt, Tick};
-use crate::simd::Vectors;
+use crate::simd::{Vectors, vectorized};
 use agenda::Agenda;
 use deal::Dealt;
 use geometry::Geometry;
-use grow::Lists;
-use orders::TailRows;
+use lists::Lists;
 use planes::{SLAB_ROWS, Slab};
 use prune::Pruner;
+use request::Request;
 use slots::Slots;
 use splits::{Head, Splits};
 use stack::{Pass, Stock, max_slices};
 use table::Row;
-use tail::{Tail, Target};
+use tail::Tail;
 
 /// The seeds are grown in batches, of which the largest level has about this many placements.
-/// A quarter of it is a fifth slower, because the lanes get short. More gains nothing.
-const BATCH_PLACEMENTS: usize = 2_000_000;
+/// Larger boards spread them over more heads, and short lanes are slow.
+fn batch_placements(size: Size) -> usize {
+    if size.get() <= 24 { 2_000_000 } else { 7_000_000 }
+}
 
 /// Seeding a lane with this many placements takes long enough to look at the clock.
 const SEEDS_PER_TICK: usize = 10_000;
@@ -132,30 +146,6 @@ pub struct ColourLayout<'a> {
     pub splits: &'a Splits,
 }
 
-/// The rows of the queens on odd columns, prepared for the kernel.
-pub struct GrownRows {
-    rows: Vec<usize>,
-    tail: TailRows,
-}
-
-impl GrownRows {
-    pub fn new<V: Vectors>(layout: ColourLayout, rows: Set) -> Self {
-        let rows = layout.geometry.grown_rows(rows);
-        let tail = TailRows::new::<V>(
-            layout.geometry,
-            &layout.splits.tails,
-            &rows[layout.splits.head_len()..],
-        );
-        Self { rows, tail }
-    }
-}
-
-/// A table to fill: for which rows, and where. It covers as many column sets as it is long.
-pub struct Request<'a> {
-    pub rows: &'a GrownRows,
-    pub table: Range<usize>,
-}
-
 /// A share of the seeds: in each lane every `of`-th, from `number` on.
 #[derive(Clone, Copy)]
 pub struct Batch {
@@ -167,8 +157,8 @@ pub struct Batch {
 pub struct Kernel<V: Vectors> {
     vectors: V,
     seeds: Vec<Vec<u64>>,
-    /// The lists after 0, 1, 2, ... grown rows. The last holds one head at a time.
-    levels: Vec<Lists>,
+    /// The lists after 0, 1, 2, ... grown rows. That of a complete head is only dealt.
+    levels: Vec<Lists<V>>,
     dealt: Dealt<V>,
     slabs: Vec<Slab<V>>,
     pass: Pass<V>,
@@ -206,9 +196,10 @@ impl<V: Vectors> Kernel<V> {
         let rows = layout.geometry.seed_rows(rows);
         self.seeds.iter_mut().for_each(Vec::clear);
         // Otherwise, over a long run, every level would keep the size of its worst batch.
-        self.levels.iter_mut().for_each(|level| level.release_beyond(BATCH_PLACEMENTS));
+        let usual = 2 * batch_placements(layout.geometry.size);
+        self.levels.iter_mut().for_each(|level| level.release_beyond(usual));
         for lane in ones(wanted) {
-            seed::seed(&rows, lanes[lane], layout.geometry.tag(lane), &mut self.seeds[lane]);
+            seed::seed(&rows, lanes[lane], 0, &mut self.seeds[lane]);
             if self.seeds[lane].len() > SEEDS_PER_TICK {
                 tick(0.0)?;
             }
@@ -228,30 +219,48 @@ impl<V: Vectors> Kernel<V> {
         }
         self.load_batch(layout, Batch { number: 0, of: longest / PILOT });
         let inner = layout.splits.head_len().saturating_sub(1);
-        self.grow(layout, &requests[0].rows.rows, 0..inner, usize::MAX);
+        let bulkiest =
+            requests.iter().max_by(|a, b| a.bulk.total_cmp(&b.bulk)).expect("a call has a table");
+        self.grow(layout, requests, &bulkiest.rows, 0..inner);
         let largest = self.levels[..=inner].iter().map(Lists::placements).max().unwrap_or(0);
-        (largest * seeds / self.levels[0].placements()).div_ceil(BATCH_PLACEMENTS).clamp(1, longest)
+        let expected = largest * seeds / self.levels[0].placements();
+        expected.div_ceil(batch_placements(layout.geometry.size)).clamp(1, longest)
     }
 
     /// Makes one batch of the seeds the lists of level 0.
     fn load_batch(&mut self, layout: ColourLayout, Batch { number, of }: Batch) {
         if self.levels.len() < layout.splits.levels.len() {
-            self.levels.resize_with(layout.splits.levels.len(), Lists::default);
+            self.levels.resize_with(layout.splits.levels.len(), Lists::new);
         }
-        let groups = self.seeds.chunks(1 << layout.geometry.tag_bits());
-        self.levels[0].reset(groups.len());
-        for group in groups {
-            self.levels[0]
-                .push(group.iter().flat_map(|lane| lane.iter().copied().skip(number).step_by(of)));
+        self.dealt.open(self.seeds.iter().map(Vec::len).max().unwrap_or(0).div_ceil(of));
+        for (lane, seeds) in self.seeds.iter().enumerate() {
+            self.dealt.extend(lane, seeds.iter().copied().skip(number).step_by(of));
         }
+        let Self { vectors, dealt, levels, .. } = self;
+        levels[0].clear();
+        vectorized!(*vectors, {
+            dealt.close();
+            levels[0].push(*vectors, dealt);
+        });
     }
 
     /// Grows level j + 1 from level j by `rows[j]`, for each j in `from`.
-    fn grow(&mut self, layout: ColourLayout, rows: &[usize], from: Range<usize>, limit: usize) {
+    fn grow(
+        &mut self,
+        layout: ColourLayout,
+        requests: &[Request],
+        rows: &[usize],
+        from: Range<usize>,
+    ) {
         for level in from {
-            let [parents, children, ..] = &mut self.levels[level..] else { unreachable!() };
-            let row = layout.geometry.grown_squares(rows[level]);
-            children.grow(self.vectors, parents, &layout.splits.levels[level + 1], row, limit);
+            let users =
+                || requests.iter().filter(|request| request.rows.starts_with(&rows[..=level]));
+            let (mut pruner, limit) =
+                (Pruner::new(layout.geometry, users(), level + 1), widest(users()));
+            let Some(pair) = self.levels[level..].first_chunk_mut() else { unreachable!() };
+            let (heads, row) =
+                (&layout.splits.levels[level + 1], layout.geometry.grown_squares(rows[level]));
+            grow::grow_level(self.vectors, pair, heads, row, limit, &mut self.dealt, &mut pruner);
         }
     }
 
@@ -260,42 +269,31 @@ impl<V: Vectors> Kernel<V> {
         &mut self,
         layout: ColourLayout,
         batch: Batch,
-        requests: &mut [Request],
+        requests: &[Request],
         tables: &mut [Row<V>],
         tick: Tick,
     ) -> Result<(), Halt> {
         let (splits, head_len) = (layout.splits, layout.splits.head_len());
         let inner = head_len.saturating_sub(1);
-        let widest = |requests: &[Request]| {
-            requests.iter().map(|request| request.table.len()).max().unwrap_or(0)
-        };
         self.load_batch(layout, batch);
-        requests.sort_unstable_by_key(|request| &request.rows.rows);
 
         let (mut grown, mut done): (&[usize], _) = (&[], 0);
-        for sharers in requests.chunk_by(|a, b| a.rows.rows[..head_len] == b.rows.rows[..head_len])
-        {
+        for sharers in requests.chunk_by(|a, b| a.rows[..head_len] == b.rows[..head_len]) {
             tick(done as f64 / requests.len() as f64)?;
-            done += sharers.len();
-            let rows = &sharers[0].rows.rows;
+            let rows = &sharers[0].rows;
             let shared = rows.iter().zip(grown).take_while(|(a, b)| a == b).count();
-            self.grow(layout, rows, shared..inner, widest(requests));
+            self.grow(layout, requests, rows, shared..inner);
+            done += sharers.len();
             grown = rows;
 
-            let limit = widest(sharers);
-            let targets: Vec<Target> = sharers
-                .iter()
-                .map(|r| Target { rows: &r.rows.tail, table: r.table.clone() })
-                .collect();
-            let tail_rows =
-                |request: &Request| request.rows.rows[head_len..].iter().map(|row| 1 << row).sum();
-            let pruner = Pruner::new(layout.geometry, sharers.iter().map(tail_rows));
+            let limit = widest(sharers.iter());
+            let mut pruner = Pruner::new(layout.geometry, sharers.iter(), head_len);
             for head in splits.levels[head_len].iter().filter(|head| head.first_rank < limit) {
                 if head_len > 0 {
                     self.grow_last(layout, head, rows[inner]);
-                    pruner.prune(self.vectors, &mut self.levels[head_len], head.free);
+                    pruner.prune_if_it_pays(self.vectors, &mut self.dealt, head.free);
                 }
-                self.finish(layout, head, &targets, tables);
+                self.finish(layout, head, sharers, tables);
             }
         }
         Ok(())
@@ -303,11 +301,9 @@ impl<V: Vectors> Kernel<V> {
 
     /// Grows the list of one complete head. It is used at once, while it is in the cache.
     fn grow_last(&mut self, layout: ColourLayout, head: &Head, row: usize) {
-        let [.., parents, list] = &mut self.levels[..=layout.splits.head_len()] else {
-            unreachable!()
-        };
-        let squares = layout.geometry.grown_squares(row);
-        list.grow(self.vectors, parents, std::slice::from_ref(head), squares, usize::MAX);
+        let (parents, row) =
+            (&self.levels[layout.splits.head_len() - 1], layout.geometry.grown_squares(row));
+        grow::grow_head(self.vectors, parents, head, row, &mut self.dealt);
     }
 
     /// Counts the tails of one head, whose list has been grown.
@@ -315,33 +311,37 @@ impl<V: Vectors> Kernel<V> {
         &mut self,
         layout: ColourLayout,
         head: &Head,
-        targets: &[Target],
+        targets: &[Request],
         tables: &mut [Row<V>],
     ) {
-        let ColourLayout { geometry, splits } = layout;
-        let list = &self.levels[splits.head_len()];
-        if list.placements() == 0 {
+        let splits = layout.splits;
+        let Self { vectors, dealt, pass, slabs, slots, agenda, .. } = self;
+        if dealt.placements() == 0 {
             return;
         }
-        let Self { vectors, dealt, pass, slabs, slots, agenda, .. } = self;
-        dealt.deal(list, geometry.tag_bits());
         if splits.tail_len == 0 {
             // No queen stands on an odd column, so the seeds are the placements.
             for target in targets {
-                (0..V::BYTES)
-                    .for_each(|lane| tables[target.table.start].add_to_lane(lane, dealt.len(lane)));
+                for (lane, len) in dealt.lens().into_iter().enumerate().take(V::BYTES) {
+                    tables[target.table.start].add_to_lane(lane, len as usize);
+                }
             }
             return;
         }
-        let limit = targets.iter().map(|target| target.table.len()).max().unwrap_or(0);
-        let gaps: u32 = targets.iter().fold(0, |gaps, target| gaps | 1 << target.rows.gap);
-        ones(gaps).for_each(|gap| agenda.sort(head, &splits.tails, limit, gap));
+        let limit = widest(targets.iter());
+        let gaps: u32 = targets.iter().fold(0, |gaps, target| gaps | 1 << target.tail.gap);
+        ones(gaps).for_each(|gap| agenda.sort(*vectors, head, limit, gap));
         let mut stock = Stock::new(*vectors, dealt);
         let mut has_more = true;
         while has_more {
             has_more = stock.take(pass);
-            planes::transpose(*vectors, dealt, pass, slabs, geometry.diagonal_bits());
+            planes::transpose(*vectors, dealt, pass, slabs);
             Tail { vectors: *vectors, slabs, pass, head, agenda, targets }.count(slots, tables);
         }
     }
+}
+
+/// The length of the longest table.
+fn widest<'a>(requests: impl Iterator<Item = &'a Request>) -> usize {
+    requests.map(|request| request.table.len()).max().unwrap_or(0)
 }

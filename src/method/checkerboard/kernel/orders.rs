@@ -4,6 +4,7 @@ use super::super::cell::Set;
 use super::geometry::{Geometry, RowDiagonals, RowSquares};
 use super::slots::Slot;
 use super::splits::MAX_TAIL;
+use super::step::MAX_GAP;
 use crate::bits::ones;
 use crate::simd::Vectors;
 
@@ -25,18 +26,11 @@ pub struct TailRows {
     /// Equal for equal `paired`.
     pub pair_key: u32,
     /// Queens on the paired rows attack each other from columns this far apart. It is 0 for a
-    /// single row.
+    /// single row, and beyond [`MAX_GAP`].
     pub gap: usize,
     pub last: RowDiagonals,
-    /// For each set of columns that can be a tail. If that [has the gap](has_gap), its last group
-    /// is empty.
+    /// For each set of columns that can be a tail. If two of them have the gap, its last group is empty.
     pub groups: Vec<[Group; MAX_TAIL]>,
-}
-
-/// Whether two of the columns are `gap` apart, so that a whole group of orders is impossible.
-#[inline(always)]
-pub fn has_gap(columns: Set, gap: usize) -> bool {
-    gap == 0 || columns & columns >> gap != 0
 }
 
 impl TailRows {
@@ -44,7 +38,7 @@ impl TailRows {
         let Some((&last_row, paired)) = rows.split_last() else { return Self::default() };
         let gap = paired.first().zip(paired.last()).map_or(0, |(a, b)| a.abs_diff(*b));
         let add = |taken: u64, (&row, &column): (&usize, &usize)| {
-            let RowSquares { diagonals, open } = geometry.grown_squares(row);
+            let RowSquares { diagonals, open, .. } = geometry.grown_squares(row);
             (open >> column & 1 == 1 && taken & diagonals[column] == 0)
                 .then_some(taken | diagonals[column])
         };
@@ -70,13 +64,12 @@ impl TailRows {
                 groups[filled] = Group { last: Slot::last::<V>(last), pairs };
                 filled += 1;
             }
-            debug_assert_eq!(filled < MAX_TAIL, has_gap(columns, gap));
             groups
         };
         Self {
             paired: paired.iter().map(|&row| geometry.grown_diagonals(row)).collect(),
             pair_key: paired.iter().map(|row| 1 << row).sum(),
-            gap,
+            gap: if gap <= MAX_GAP { gap } else { 0 },
             last: geometry.grown_diagonals(last_row),
             groups: tails.iter().map(groups).collect(),
         }

@@ -5,8 +5,8 @@ use super::super::frame::Frame;
 use super::super::tests::size;
 use super::lanes::VACANT;
 use super::multiply::{Factor, multiply};
+use super::request::Requester;
 use super::*;
-use crate::bits::low_bits;
 use crate::method::testing::is_emulated;
 use crate::method::unit::Route;
 use crate::simd::{Backend, with_vectors};
@@ -23,7 +23,7 @@ struct Case {
 
 fn cases() -> impl Iterator<Item = Case> {
     // The size, the queens on even columns, and the blocked squares in 100. The cases have no tail,
-    // short lists, crowded ones, long ones, blocked squares and groups of lanes.
+    // short lists, crowded ones, long ones, blocked squares and nearly all 64 bits.
     let shapes = [(9, 1, 0), (14, 4, 0), (20, 6, 0), (22, 6, 0), (19, 6, 15), (31, 5, 0)];
     shapes.into_iter().take(if is_emulated() { 3 } else { 6 }).map(|(n, queens, blocked)| {
         let (mut rng, frame) = (fastrand::Rng::with_seed(n as u64), Frame::new(size(n)));
@@ -49,7 +49,7 @@ struct Rig<'a, V: Vectors> {
     case: &'a Case,
     layout: ColourLayout<'a>,
     kernel: Kernel<V>,
-    grown: GrownRows,
+    request: [Request; 1],
     seeds: Vec<Vec<u64>>,
     lists: Vec<plain::Lists>,
 }
@@ -57,22 +57,39 @@ struct Rig<'a, V: Vectors> {
 impl<'a, V: Vectors> Rig<'a, V> {
     fn new(vectors: V, case: &'a Case) -> Self {
         let layout = ColourLayout { geometry: &case.geometry, splits: &case.splits };
-        let (mut kernel, grown) =
-            (Kernel::new(vectors), GrownRows::new::<V>(layout, case.grown_rows));
+        let table = std::iter::once(0..case.column_sets.len());
+        let requests =
+            Requester::default().requests::<V>(layout, case.seed_rows, &[case.grown_rows], table);
+        let request: [Request; 1] = requests.try_into().ok().unwrap();
+        let (mut kernel, rows) = (Kernel::new(vectors), &request[0].rows);
         let all_lanes = u64::MAX >> (64 - V::BYTES);
         kernel.seed(layout, case.seed_rows, &case.lanes, all_lanes, &mut |_| Ok(())).unwrap();
         kernel.load_batch(layout, Batch { number: 0, of: 1 });
-        kernel.grow(layout, &grown.rows, 0..case.splits.head_len().saturating_sub(1), usize::MAX);
+        for level in 0..case.splits.head_len().saturating_sub(1) {
+            // Not `Kernel::grow`, which prunes.
+            let Kernel { levels, dealt, .. } = &mut kernel;
+            for head in &case.splits.levels[level + 1] {
+                grow::grow_head(
+                    vectors,
+                    &levels[level],
+                    head,
+                    case.geometry.grown_squares(rows[level]),
+                    dealt,
+                );
+                levels[level + 1].push(vectors, dealt);
+            }
+        }
 
         let seed_rows = case.geometry.seed_rows(case.seed_rows);
-        let seed = |lane| plain::seed(&seed_rows, case.lanes[lane], case.geometry.tag(lane));
+        let seed = |lane| plain::seed(&seed_rows, case.lanes[lane], 0);
         let seeds: Vec<Vec<u64>> = (0..V::BYTES).map(seed).collect();
         let grow = |seeds: &Vec<u64>| {
-            let head_rows = grown.rows[..case.splits.head_len()].iter();
+            let head_rows = rows[..case.splits.head_len()].iter();
             let grow = |lists, &row| plain::grow(&lists, case.geometry.grown_squares(row));
             head_rows.fold(plain::Lists::from([(0, seeds.clone())]), grow)
         };
-        Self { case, layout, kernel, lists: seeds.iter().map(grow).collect(), grown, seeds }
+        let lists = seeds.iter().map(grow).collect();
+        Self { case, layout, kernel, request, seeds, lists }
     }
 
     /// Grows each complete head in turn, and shows `check` the plain list of each lane for it.
@@ -80,7 +97,7 @@ impl<'a, V: Vectors> Rig<'a, V> {
         let head_len = self.case.splits.head_len();
         for head in &self.case.splits.levels[head_len] {
             if head_len > 0 {
-                self.kernel.grow_last(self.layout, head, self.grown.rows[head_len - 1]);
+                self.kernel.grow_last(self.layout, head, self.request[0].rows[head_len - 1]);
             }
             let columns = head.parents.iter().map(|&(column, _)| 1 << column).sum();
             let list = |lists: &plain::Lists| sorted(lists.get(&columns).map_or(&[], |list| list));
@@ -89,18 +106,16 @@ impl<'a, V: Vectors> Rig<'a, V> {
         }
     }
 
-    fn list(&mut self) -> &mut Lists {
-        &mut self.kernel.levels[self.case.splits.head_len()]
+    /// Each lane's dealt placements, sorted.
+    fn dealt(&self) -> Vec<Vec<u64>> {
+        let dealt = &self.kernel.dealt;
+        let own = |lane: usize| dealt.starts()[lane] as usize..dealt.ends()[lane] as usize;
+        (0..V::BYTES).map(|lane| sorted(&dealt.words()[own(lane)])).collect()
     }
 
     fn tail_rows(&self) -> Vec<&'a geometry::RowSquares> {
-        let rows = &self.grown.rows[self.case.splits.head_len()..];
+        let rows = &self.request[0].rows[self.case.splits.head_len()..];
         rows.iter().map(|&row| self.case.geometry.grown_squares(row)).collect()
-    }
-
-    fn deal(&mut self) {
-        let Kernel { dealt, levels, .. } = &mut self.kernel;
-        dealt.deal(&levels[self.case.splits.head_len()], self.case.geometry.tag_bits());
     }
 }
 
@@ -129,10 +144,27 @@ fn phase_seed() {
 }
 
 #[test]
-fn phase_grow() {
+fn phase_grow_and_deal() {
+    fn test<V: Vectors>(mut rig: Rig<V>) {
+        rig.for_each_head(|rig, _, lanes| assert_eq!(rig.dealt(), lanes));
+    }
+    on_every_rig!(test);
+}
+
+#[test]
+fn phase_store_a_list() {
     fn test<V: Vectors>(mut rig: Rig<V>) {
         rig.for_each_head(|rig, _, lanes| {
-            assert_eq!(sorted(rig.list().all()), sorted(&lanes.concat()))
+            let mut lists = Lists::new();
+            lists.push_empty();
+            lists.push(rig.kernel.vectors, &rig.kernel.dealt);
+            let (list, mut found) = (lists.get(1), vec![Vec::new(); V::BYTES]);
+            for (vector, &lane) in list.vectors.iter().zip(list.lanes) {
+                found[usize::from(lane)]
+                    .extend(vector.as_slice().iter().filter(|&&taken| taken != VACANT));
+            }
+            assert_eq!(found.iter().map(|lane| sorted(lane)).collect::<Vec<_>>(), lanes);
+            assert_eq!(Some(list.longest), lanes.iter().map(Vec::len).max());
         });
     }
     on_every_rig!(test);
@@ -142,48 +174,67 @@ fn phase_grow() {
 fn phase_prune() {
     fn prune<V: Vectors>(mut rig: Rig<V>) -> usize {
         let (rows, mut dropped) = (rig.tail_rows(), 0);
-        let tail = rig.grown.rows[rig.case.splits.head_len()..].iter().map(|row| 1 << row).sum();
-        let pruner = Pruner::new(&rig.case.geometry, [tail].into_iter());
-        rig.for_each_head(|rig, head, lanes| {
-            pruner.prune(rig.kernel.vectors, rig.list(), head.free);
-            let (mut all, mut kept) = (sorted(&lanes.concat()), sorted(rig.list().all()));
-            dropped += all.len() - kept.len();
-            for list in [&mut all, &mut kept] {
+        let pruner =
+            Pruner::new(&rig.case.geometry, rig.request.iter(), rig.case.splits.head_len());
+        rig.for_each_head(|rig, head, mut lanes| {
+            dropped += rig.kernel.dealt.placements();
+            pruner.prune(rig.kernel.vectors, &mut rig.kernel.dealt, head.free);
+            dropped -= rig.kernel.dealt.placements();
+            for list in &mut lanes {
                 list.retain(|&taken| plain::is_alive(taken, head.free, &rows));
             }
-            assert_eq!(kept, all);
+            assert_eq!(rig.dealt(), lanes);
         });
         dropped
     }
     for backend in Backend::available() {
         let dropped = |case| with_vectors!(backend, vectors => prune(Rig::new(vectors, &case)));
-        assert!(cases().map(dropped).sum::<usize>() > 0 || is_emulated());
+        assert!(cases().map(dropped).sum::<usize>() > 0);
     }
 }
 
 #[test]
-fn phase_deal() {
-    fn test<V: Vectors>(mut rig: Rig<V>) {
-        rig.for_each_head(|rig, _, lanes| {
-            rig.deal();
-            let dealt = &rig.kernel.dealt;
-            for (lane, expected) in lanes.iter().enumerate() {
-                let own = dealt.starts()[lane] as usize..dealt.ends()[lane] as usize;
-                assert_eq!(&sorted(&dealt.words()[own]), expected);
+fn phase_prune_keeps_what_any_target_can_complete() {
+    fn prune<V: Vectors>(mut rig: Rig<V>) -> usize {
+        let (case, head_len, mut dropped) = (rig.case, rig.case.splits.head_len(), 0);
+        let Request { rows, tail, .. } = &rig.request[0];
+        // These differ in their last row only.
+        let other_rows = (0..case.geometry.grown_rows()).filter(|row| !rows.contains(row)).take(2);
+        let users: Vec<Request> = other_rows
+            .map(|last| rows.iter().rev().skip(1).rev().copied().chain([last]).collect())
+            .map(|rows| Request { rows, tail: tail.clone(), table: 0..0, bulk: 0.0 })
+            .collect();
+        let pruner = Pruner::new(&case.geometry, users.iter(), head_len);
+        rig.for_each_head(|rig, head, mut lanes| {
+            pruner.prune(rig.kernel.vectors, &mut rig.kernel.dealt, head.free);
+            let completes = |taken, user: &Request| {
+                let rows =
+                    user.rows[head_len..].iter().map(|&row| case.geometry.grown_squares(row));
+                plain::is_alive(taken, head.free, &rows.collect::<Vec<_>>())
+            };
+            for list in &mut lanes {
+                dropped += list
+                    .extract_if(.., |&mut taken| !users.iter().any(|user| completes(taken, user)))
+                    .count();
             }
+            assert_eq!(rig.dealt(), lanes);
         });
+        dropped
     }
-    on_every_rig!(test);
+    for backend in Backend::available() {
+        let dropped = |case| with_vectors!(backend, vectors => prune(Rig::new(vectors, &case)));
+        assert!(cases().skip(1).map(dropped).sum::<usize>() > 0);
+    }
 }
 
 /// Each lane's placements, read back from the planes of all passes through their hosts.
-fn read_back<V: Vectors>(kernel: &mut Kernel<V>, diagonal_bits: usize) -> Vec<Vec<u64>> {
+fn read_back<V: Vectors>(kernel: &mut Kernel<V>) -> Vec<Vec<u64>> {
     let Kernel { vectors, dealt, pass, slabs, .. } = kernel;
     let (mut lanes, mut stock) = (vec![Vec::new(); V::BYTES], Stock::new(*vectors, dealt));
     let mut has_more = true;
     while has_more {
         has_more = stock.take(pass);
-        planes::transpose(*vectors, dealt, pass, slabs, diagonal_bits);
+        planes::transpose(*vectors, dealt, pass, slabs);
         for row in 0..pass.slices() * V::COUNTED_BITS {
             let tier = &pass.0[usize::from(row / V::COUNTED_BITS >= pass.0[0].depth)];
             for (lane, found) in lanes.iter_mut().enumerate() {
@@ -194,7 +245,7 @@ fn read_back<V: Vectors>(kernel: &mut Kernel<V>, diagonal_bits: usize) -> Vec<Ve
                 for byte in if tier.is_own { vec![lane] } else { hosts.collect() } {
                     let bit =
                         |at: usize| u64::from(slabs[row / 8][at][byte] >> (row % 8) & 1) << at;
-                    found.push((0..diagonal_bits).map(bit).sum());
+                    found.push((0..u64::BITS as usize).map(bit).sum());
                 }
             }
         }
@@ -205,16 +256,12 @@ fn read_back<V: Vectors>(kernel: &mut Kernel<V>, diagonal_bits: usize) -> Vec<Ve
 #[test]
 fn phase_stack_and_transpose() {
     fn test<V: Vectors>(mut rig: Rig<V>) {
-        let bits = rig.case.geometry.diagonal_bits();
-        let diagonals = |list: &Vec<u64>| {
-            let all = list.iter().map(|placement| placement & low_bits(bits));
-            sorted(&all.filter(|&taken| taken != VACANT & low_bits(bits)).collect::<Vec<_>>())
-        };
         rig.for_each_head(|rig, _, lanes| {
-            if rig.list().placements() > 0 {
-                rig.deal();
-                let found = read_back(&mut rig.kernel, bits);
-                assert!(found.iter().map(diagonals).eq(lanes.iter().map(diagonals)));
+            if rig.kernel.dealt.placements() > 0 {
+                for (mut found, expected) in read_back(&mut rig.kernel).into_iter().zip(lanes) {
+                    found.retain(|&taken| taken != VACANT);
+                    assert_eq!(sorted(&found), expected);
+                }
             }
         });
     }
@@ -228,12 +275,11 @@ fn check_tail<V: Vectors>(rig: &mut Rig<V>, copies: usize) -> u16 {
     let mut expected = vec![plain::Table::new(); V::BYTES];
     rig.for_each_head(|rig, head, mut lanes| {
         lanes[1] = lanes[1].repeat(copies);
-        if copies > 1 {
-            rig.list().reset(1);
-            rig.list().push(lanes.concat().into_iter());
-        }
-        let targets = [Target { rows: &rig.grown.tail, table: 0..sets.len() }];
-        rig.kernel.finish(rig.layout, head, &targets, &mut table);
+        let dealt = &mut rig.kernel.dealt;
+        dealt.open(lanes.iter().map(Vec::len).max().unwrap());
+        lanes.iter().enumerate().for_each(|(lane, list)| dealt.extend(lane, list.iter().copied()));
+        dealt.close();
+        rig.kernel.finish(rig.layout, head, &rig.request, &mut table);
         let columns = head.parents.iter().map(|&(column, _)| 1 << column).sum();
         for (list, table) in lanes.iter().zip(&mut expected) {
             list.iter().for_each(|&taken| plain::tail(taken, columns, &rows, table));

@@ -20,13 +20,15 @@ pub struct Example<'a> {
 /// Hands `measure` each phase, on a head from the middle of the example's.
 pub fn phases<V: Vectors>(vectors: V, example: &Example, measure: Measure) {
     let &Example { layout, seed_rows, grown_rows, lanes, row_of } = example;
-    let (geometry, all_lanes) = (layout.geometry, u64::MAX >> (64 - V::BYTES));
-    let grown = GrownRows::new::<V>(layout, grown_rows);
+    let all_lanes = u64::MAX >> (64 - V::BYTES);
+    let tables = std::iter::once(0..row_of.len());
+    let targets =
+        request::Requester::default().requests::<V>(layout, seed_rows, &[grown_rows], tables);
+    let grown = &targets[0];
     let (head_len, mut kernel) = (layout.splits.head_len(), Kernel::new(vectors));
     let heads = &layout.splits.levels[head_len];
     let head = &heads[heads.len() / 3];
     let mut table = vec![Row::zero(vectors); row_of.len()];
-    let targets = [Target { rows: &grown.tail, table: 0..table.len() }];
 
     // Later phases need the output of the earlier ones, even if a filter skips their measurement.
     let mut phase = |name, run: &mut dyn FnMut()| {
@@ -35,18 +37,15 @@ pub fn phases<V: Vectors>(vectors: V, example: &Example, measure: Measure) {
     };
     phase("seed", &mut || drop(kernel.seed(layout, seed_rows, lanes, all_lanes, &mut |_| Ok(()))));
     kernel.load_batch(layout, Batch { number: 0, of: 1 });
-    phase("grow", &mut || kernel.grow(layout, &grown.rows, 0..head_len - 1, usize::MAX));
-    kernel.grow_last(layout, head, grown.rows[head_len - 1]);
+    phase("grow", &mut || kernel.grow(layout, &targets, &grown.rows, 0..head_len - 1));
+    phase("grow_last", &mut || kernel.grow_last(layout, head, grown.rows[head_len - 1]));
 
-    let Kernel { levels, dealt, pass, slabs, slots, agenda, .. } = &mut kernel;
-    phase("deal", &mut || dealt.deal(&levels[head_len], geometry.tag_bits()));
+    let Kernel { dealt, pass, slabs, slots, agenda, .. } = &mut kernel;
     phase("stack", &mut || {
         black_box(Stock::new(vectors, dealt).take(pass));
     });
-    phase("transpose", &mut || {
-        planes::transpose(vectors, dealt, pass, slabs, geometry.diagonal_bits())
-    });
-    agenda.sort(head, &layout.splits.tails, usize::MAX, grown.tail.gap);
+    phase("transpose", &mut || planes::transpose(vectors, dealt, pass, slabs));
+    agenda.sort(vectors, head, row_of.len(), grown.tail.gap);
     let tail = Tail { vectors, slabs, pass, head, agenda, targets: &targets };
     phase("tail", &mut || tail.count(slots, &mut table));
     phase("multiply", &mut || {

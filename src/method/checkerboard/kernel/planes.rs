@@ -1,14 +1,15 @@
 //! Transpose: turn the placements of a pass into bit planes, one for each diagonal.
 //!
 //! Plainly, bit k of a plane's byte is that diagonal's bit in the k-th placement of the byte's card.
-//! Here that is a transposition of bytes by interleaving, and then one of bits by masked swaps. Cards
+//! Here that is a transposition of bits by masked swaps, and then one of bytes by interleaving. Cards
 //! are read from where they were dealt, so stacking moves nothing.
 
 use fearless_simd::prelude::*;
 
 use super::deal::Dealt;
+use super::lanes::MAX_LANES;
 use super::stack::Pass;
-use crate::simd::{BLOCK, Vectors, vectorized};
+use crate::simd::{Vectors, vectorized};
 
 /// The placements of one byte in a slab.
 pub const SLAB_ROWS: usize = u8::BITS as usize;
@@ -17,69 +18,77 @@ pub const SLAB_ROWS: usize = u8::BITS as usize;
 /// where cards are nibbles.
 pub type Slab<V> = [<V as Simd>::u8s; u64::BITS as usize];
 
-/// Transposes the low `diagonal_bits` of a pass's placements.
+/// Transposes the placements of a pass.
+///
+/// Within a 128-bit block a byte's address has four bits. A round of interleaving moves the highest to the
+/// number of its vector, and brings in the lowest from there. So one round separates the two placements
+/// of a block, and three more their bytes. Each stage works on eight vectors, which stay in registers.
 #[inline(never)]
-pub fn transpose<V: Vectors>(
-    vectors: V,
-    dealt: &Dealt<V>,
-    pass: &Pass<V>,
-    slabs: &mut [Slab<V>],
-    diagonal_bits: usize,
-) {
+pub fn transpose<V: Vectors>(vectors: V, dealt: &Dealt<V>, pass: &Pass<V>, slabs: &mut [Slab<V>]) {
     vectorized!(vectors, {
-        for slice in 0..pass.slices() {
-            let (cards, first_row) = (pass.cards(slice), slice * V::COUNTED_BITS);
-            let slab = &mut slabs[first_row / SLAB_ROWS];
-            for row in (0..V::COUNTED_BITS).step_by(2) {
-                let words = &dealt.words()[row..];
-                let by_byte = transpose_bytes(vectors, words, &cards[..V::BYTES]);
-                for (at, &vector) in by_byte.iter().enumerate() {
-                    slab[SLAB_ROWS * (at % 8) + first_row % SLAB_ROWS + row + at / 8] = vector;
+        let (words, sharing) = (dealt.words(), SLAB_ROWS / V::COUNTED_BITS);
+        for (first, slab) in (0..pass.slices()).step_by(sharing).zip(slabs) {
+            // Half a slab that has no slice is never read.
+            let cards =
+                [pass.cards(first), pass.cards((first + sharing - 1).min(pass.slices() - 1))];
+            for (byte, eight) in slab.as_chunks_mut().0.iter_mut().enumerate() {
+                let mut rows = [V::u8s::splat(vectors, 0); SLAB_ROWS];
+                for (rows, cards) in rows.chunks_exact_mut(V::COUNTED_BITS).zip(&cards) {
+                    gather(vectors, words, &cards[byte..], rows);
                 }
+                *eight = transpose_bits::<V>(rows);
             }
-        }
-        for slab in &mut slabs[..(pass.slices() * V::COUNTED_BITS).div_ceil(SLAB_ROWS)] {
-            for eight in slab.as_chunks_mut().0.iter_mut().take(diagonal_bits.div_ceil(8)) {
-                transpose_bits::<V>(eight);
+            for bit in 0..SLAB_ROWS {
+                let mut bytes = [V::u8s::splat(vectors, 0); WORD];
+                for (at, vector) in bytes.iter_mut().enumerate() {
+                    *vector = slab[SLAB_ROWS * at + bit];
+                }
+                for _ in 0..WORD.ilog2() {
+                    let before = bytes;
+                    for at in 0..WORD / 2 {
+                        (bytes[2 * at], bytes[2 * at + 1]) =
+                            vectors.zip_blocks(before[at], before[at + WORD / 2]);
+                    }
+                }
+                for (at, &vector) in bytes.iter().enumerate() {
+                    slab[SLAB_ROWS * at + bit] = vector;
+                }
             }
         }
     });
 }
 
-/// From two words at each of the `offsets` to sixteen vectors, of which the b-th has byte b of each.
-///
-/// Within a 128-bit block a byte's address has eight bits: four for the vector, and four for the
-/// place. A round of interleaving rotates them by one, so four rounds swap the two.
+/// The bytes in a placement.
+const WORD: usize = size_of::<u64>();
+
+/// Reads every eighth of the `cards`. Row k gets the k-th placement of each, two of them interleaved in a block.
 #[inline(always)]
-fn transpose_bytes<V: Vectors>(vectors: V, words: &[u64], offsets: &[u32]) -> [V::u8s; BLOCK] {
-    let mut bytes = [V::u8s::splat(vectors, 0); BLOCK];
-    for (at, vector) in bytes.iter_mut().enumerate() {
-        *vector = vectors.load_blocks(
+fn gather<V: Vectors>(vectors: V, words: &[u64], cards: &[u32], rows: &mut [V::u8s]) {
+    let mut read = [words; MAX_LANES / WORD];
+    for (at, card) in read.iter_mut().enumerate().take(V::BYTES / WORD) {
+        *card = &words[cards[WORD * at] as usize..][..V::COUNTED_BITS];
+    }
+    for row in (0..V::COUNTED_BITS).step_by(2) {
+        let even = vectors.load_blocks(
             #[inline(always)]
-            |block| {
-                let offset = offsets[BLOCK * block + at] as usize;
-                &words[offset..offset + 2]
-            },
+            |block| &read[2 * block][row..row + 2],
         );
+        let odd = vectors.load_blocks(
+            #[inline(always)]
+            |block| &read[2 * block + 1][row..row + 2],
+        );
+        (rows[row], rows[row + 1]) = vectors.zip_blocks(even, odd);
     }
-    for _ in 0..BLOCK.ilog2() {
-        let before = bytes;
-        for at in 0..BLOCK / 2 {
-            (bytes[2 * at], bytes[2 * at + 1]) =
-                vectors.zip_blocks(before[at], before[at + BLOCK / 2]);
-        }
-    }
-    bytes
 }
 
 /// In each byte position, swaps bit j of vector k with bit k of vector j.
 #[inline(always)]
-fn transpose_bits<V: Vectors>(eight: &mut [V::u8s; 8]) {
+fn transpose_bits<V: Vectors>(eight: [V::u8s; 8]) -> [V::u8s; 8] {
     let mut words = eight.map(V::u16s::from_bytes);
     swap_bits::<V, 4>(&mut words, 0x0f0f);
     swap_bits::<V, 2>(&mut words, 0x3333);
     swap_bits::<V, 1>(&mut words, 0x5555);
-    *eight = words.map(V::u16s::to_bytes);
+    words.map(V::u16s::to_bytes)
 }
 
 /// Swaps the high bit groups of each vector with the `low` ones of the vector `GAP` further on.

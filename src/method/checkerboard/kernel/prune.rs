@@ -1,105 +1,93 @@
-//! Prune: drop the placements that no tail can complete.
+//! Prune: drop the placements that no target can complete.
 //!
-//! A placement is *dead* if, for each target, it leaves some row of the tail without a safe square
-//! in the free columns. In crowded colours most are. In the others under a tenth is, and testing costs
-//! more than it saves, so the start of each list decides whether the rest is tested.
+//! A row is *full* if a placement leaves it no safe square in the free columns, and the placement is
+//! *dead* if too few of the rows to come are not full. In crowded colours most are. In the others few are,
+//! and testing costs more than it saves, so the lists that were tested decide whether the next are.
 
 use fearless_simd::prelude::*;
 
 use super::super::cell::Set;
 use super::super::frame::MAX_WIDTH;
+use super::deal::Dealt;
 use super::geometry::{Geometry, RowShifts};
-use super::grow::Lists;
-use crate::bits::{low_bits, ones};
-use crate::simd::{Vectors, load, store, vectorized};
+use super::request::Request;
+use crate::bits::ones;
+use crate::simd::{Vectors, vectorized};
 
-/// The placements that are tested together.
-const BURST: usize = 32;
+/// Pruning pays where it drops at least so many placements in 100.
+const PAYING_PERCENT: usize = 30;
 
-/// The bursts that decide, and how many of their placements must be dead.
-const TRIAL_BURSTS: usize = 2;
-const WORTH_PRUNING: u32 = 10;
+/// While pruning does not pay, one list in so many is still tested.
+const TRIAL_PERIOD: usize = 32;
 
-/// A list with fewer bursts is not worth the trial.
-const LEAST_BURSTS: usize = 12;
+/// Each tested list makes those before it count one part in so many less.
+const FADING: usize = 4;
 
-/// The tails' rows, for the targets that share some lists.
+/// For the lists of one level.
 pub struct Pruner {
-    width: usize,
-    /// Each row that any tail has.
-    rows: Vec<RowShifts>,
-    /// For each target, its rows' positions in `rows`, one bit each.
-    tails: Vec<Set>,
+    /// Each row that any target has yet to fill, and what it weighs when it is full.
+    rows: Vec<(RowShifts, u32)>,
+    /// The most that the full rows of a live placement weigh. It is the number of rows that a target
+    /// leaves out, and a row that none leaves out weighs more.
+    spare: u32,
+    lists_seen: usize,
+    /// The placements of the lists that were tested, and the dead among them.
+    tested: usize,
+    dead: usize,
 }
 
 impl Pruner {
-    /// `tails` has each target's rows.
-    pub fn new(geometry: &Geometry, tails: impl Iterator<Item = Set> + Clone) -> Self {
-        let all = tails.clone().fold(0, |all, rows| all | rows);
-        let position = |row| 1 << (all & low_bits(row) as Set).count_ones();
-        Self {
-            width: geometry.width(),
-            rows: ones(all).map(|row| geometry.grown_shifts(row)).collect(),
-            tails: tails.map(|rows| ones(rows).map(position).sum()).collect(),
+    /// For the lists that some `users` share, once their first rows are `grown`.
+    pub fn new<'a>(
+        geometry: &Geometry,
+        users: impl Iterator<Item = &'a Request>,
+        grown: usize,
+    ) -> Self {
+        let (mut any, mut every, mut needed) = (0, Set::MAX, 0);
+        for rows in users.map(|user| user.rows[grown..].iter().map(|row| 1 << row).sum::<Set>()) {
+            (any, every, needed) = (any | rows, every & rows, rows.count_ones());
         }
+        let spare = any.count_ones() - needed;
+        let weight = |row: usize| if every >> row & 1 == 1 { spare + 1 } else { 1 };
+        let rows = ones(any).map(|row| (geometry.grown_shifts(row), weight(row))).collect();
+        Self { rows, spare, lists_seen: 0, tested: 0, dead: 0 }
     }
 
-    /// Prunes the first head in `lists`, whose tails may take the `free` columns, if that pays.
+    /// Like [`Self::prune`], if that paid on the lists before.
+    #[inline(always)]
+    pub fn prune_if_it_pays<V: Vectors>(&mut self, vectors: V, dealt: &mut Dealt<V>, free: Set) {
+        let pays = self.dead * 100 >= self.tested * PAYING_PERCENT;
+        if pays || self.lists_seen.is_multiple_of(TRIAL_PERIOD) {
+            let before = dealt.placements();
+            self.prune(vectors, dealt, free);
+            self.tested = self.tested - self.tested / FADING + before;
+            self.dead = self.dead - self.dead / FADING + before - dealt.placements();
+        }
+        self.lists_seen += 1;
+    }
+
+    /// Drops the dead placements of a head whose other queens may take the `free` columns.
     #[inline(never)]
-    pub fn prune<V: Vectors>(&self, vectors: V, lists: &mut Lists, free: Set) {
+    pub fn prune<V: Vectors>(&self, vectors: V, dealt: &mut Dealt<V>, free: Set) {
         vectorized!(vectors, {
-            let bursts = lists.all().as_chunks::<BURST>().0;
-            if bursts.len() < LEAST_BURSTS {
-                return;
+            let splat = |value: u32| V::u64s::splat(vectors, value.into());
+            let mut tests = [[splat(0); 4]; MAX_WIDTH];
+            for (test, &(row, weight)) in tests.iter_mut().zip(&self.rows) {
+                *test =
+                    [splat(row.rising), splat(row.falling), splat(free & row.open), splat(weight)];
             }
-            let mut dead = 0;
-            for burst in &bursts[..TRIAL_BURSTS] {
-                dead += self.alive(vectors, burst, free).count_zeros();
-            }
-            if dead < WORTH_PRUNING {
-                return;
-            }
-            lists.shorten_each(
+            let (tests, spare) = (&tests[..self.rows.len()], splat(self.spare));
+            dealt.retain(
                 #[inline(always)]
-                |items, list, mut end| {
-                    let mut from = list.start;
-                    while let Some(&burst) = items[from..list.end].first_chunk::<BURST>() {
-                        let alive = self.alive(vectors, &burst, free);
-                        for at in (0..BURST).step_by(V::u64s::LEN) {
-                            let keep = u64::from(alive) >> at & low_bits(V::u64s::LEN);
-                            store(vectors.keep_u64s(load(vectors, &burst, at), keep), items, end);
-                            end += keep.count_ones() as usize;
-                        }
-                        from += BURST;
+                |placements| {
+                    let mut full = splat(0);
+                    for &[rising, falling, free, weight] in tests {
+                        let safe = !(placements >> rising | placements >> falling) & free;
+                        full = safe.simd_eq(0).select(full + weight, full);
                     }
-                    // The few that are left stay untested.
-                    items.copy_within(from..list.end, end);
-                    end + (list.end - from)
+                    full.simd_le(spare).to_bitmask()
                 },
             );
         });
-    }
-
-    /// One bit for each placement that is not dead.
-    #[inline(always)]
-    fn alive<V: Vectors>(&self, vectors: V, burst: &[u64; BURST], free: Set) -> u32 {
-        let mut full_rows = [0u32; MAX_WIDTH];
-        for (full, row) in full_rows.iter_mut().zip(&self.rows) {
-            let free = free & row.open;
-            if free & !row.columns != 0 {
-                continue;
-            }
-            let all_free =
-                V::u64s::splat(vectors, u64::from(free) << (u64::BITS as usize - self.width));
-            let rising = V::u64s::splat(vectors, row.rising.into());
-            let falling = V::u64s::splat(vectors, row.falling.into());
-            for at in (0..BURST).step_by(V::u64s::LEN) {
-                let placements: V::u64s = load(vectors, burst, at);
-                let taken = (placements << rising | placements << falling) & all_free;
-                *full |= (taken.simd_eq(all_free).to_bitmask() as u32) << at;
-            }
-        }
-        let dead_for = |&rows: &Set| ones(rows).fold(0, |dead, row| dead | full_rows[row]);
-        self.tails.iter().fold(0, |alive, rows| alive | !dead_for(rows))
     }
 }

@@ -2,6 +2,8 @@
 //! *tail*, whose queens are only counted.
 
 use super::super::cell::{Set, subsets};
+use super::lanes::MAX_LANES;
+use super::step::Step;
 use crate::bits::ones;
 
 /// The most queens in a tail. With two the lists cost more than the shorter tails save.
@@ -13,20 +15,10 @@ pub struct Head {
     pub parents: Vec<(u8, u16)>,
     /// The first table row that this head contributes to.
     pub first_rank: usize,
-    /// For a complete head: its tails, by ascending table row.
-    pub steps: Vec<Step>,
-    /// The columns that those tails use.
+    /// For a complete head: its [`Step`]s by ascending table row, padded to whole vectors.
+    pub steps: Vec<u32>,
+    /// The columns that the queens after it can take.
     pub free: Set,
-}
-
-/// One tail of one head. Both numbers are below C(17, 8) = 24,310.
-#[derive(Clone, Copy, Default)]
-#[repr(align(4))]
-pub struct Step {
-    /// The position in [`Splits::tails`].
-    pub tail: u16,
-    /// The table row of head and tail together.
-    pub rank: u16,
 }
 
 pub struct Splits {
@@ -64,15 +56,20 @@ impl Splits {
                 let head = &mut complete[usize::from(position[(set ^ columns) as usize])];
                 head.first_rank = head.first_rank.min(rank);
                 head.free |= columns;
-                head.steps.push(Step { tail: tail as u16, rank: rank as u16 });
+                head.steps.push(Step::new(tail, *columns, rank).0);
             }
+        }
+        for Head { steps, .. } in complete {
+            steps.resize(steps.len().next_multiple_of(MAX_LANES / size_of::<u32>()), Step::PADDING);
+            steps.shrink_to_fit();
         }
         for size in (1..levels.len()).rev() {
             let [parents, heads, ..] = &mut levels[size - 1..] else { unreachable!() };
             for head in heads {
-                for &(_, parent) in &head.parents {
-                    let first_rank = &mut parents[usize::from(parent)].first_rank;
-                    *first_rank = head.first_rank.min(*first_rank);
+                for &(column, parent) in &head.parents {
+                    let parent = &mut parents[usize::from(parent)];
+                    parent.first_rank = head.first_rank.min(parent.first_rank);
+                    parent.free |= head.free | 1 << column;
                 }
             }
         }

@@ -9,24 +9,18 @@
 //! - Steps in which those two attack each other on some pair of columns skip that pair: see `agenda`.
 //! - Counts are summed in bytes, and widened once a step.
 
-use std::ops::Range;
-
 use fearless_simd::prelude::*;
 
 use super::agenda::Agenda;
-use super::orders::{Group, TailRows};
+use super::orders::Group;
 use super::planes::Slab;
+use super::request::Request;
 use super::slots::{Slices, Slots};
-use super::splits::{Head, MAX_TAIL, Step};
+use super::splits::{Head, MAX_TAIL};
 use super::stack::{LAYERS, MAX_OWN, MAX_SHALLOW, Pass, SHARED_LAYERS, max_slices};
+use super::step::Step;
 use super::table::Row;
 use crate::simd::{Vectors, vectorized};
-
-/// A table to add to, and the rows of its tail.
-pub struct Target<'a> {
-    pub rows: &'a TailRows,
-    pub table: Range<usize>,
-}
 
 /// The most that one placement adds to one step.
 const ORDERS: usize = 2 * MAX_TAIL;
@@ -39,7 +33,7 @@ pub struct Tail<'a, V: Vectors> {
     pub pass: &'a Pass<V>,
     pub head: &'a Head,
     pub agenda: &'a Agenda,
-    pub targets: &'a [Target<'a>],
+    pub targets: &'a [Request],
 }
 
 /// [`Tail::run`] for one shape of pass.
@@ -84,9 +78,9 @@ impl<'a, V: Vectors> Tail<'a, V> {
             let slices = Slices::new(self.slabs, DEEP + SHALLOW);
             let hosts = [self.pass.0[0].hosts, self.pass.0[1].hosts];
             let mut pair_key = None;
-            for (at, Target { rows, table }) in self.targets.iter().enumerate() {
+            for (at, Request { tail: rows, table, .. }) in self.targets.iter().enumerate() {
                 let next = self.targets.get(at + 1).unwrap_or(&self.targets[0]);
-                let upcoming = (tables[next.table.start..].as_ptr(), next.rows.groups.as_ptr());
+                let upcoming = (tables[next.table.start..].as_ptr(), next.tail.groups.as_ptr());
                 let (table, groups) = (&mut tables[table.clone()], &rows.groups[..]);
                 if self.head.first_rank >= table.len() {
                     continue;
@@ -97,15 +91,15 @@ impl<'a, V: Vectors> Tail<'a, V> {
                 slots.fill_last(slices, &rows.last, free);
                 let [full, short] = self.agenda.steps(rows.gap);
                 for step in full {
-                    let Some(row) = table.get_mut(usize::from(step.rank)) else { break };
+                    let Some(row) = table.get_mut(step.rank()) else { break };
                     fetch_next(vectors, upcoming, step);
-                    let groups = &groups[usize::from(step.tail)];
+                    let groups = &groups[step.tail()];
                     Self::step::<OWN, DEEP, SHALLOW>(vectors, slots, groups, &hosts, row);
                 }
                 for step in short {
-                    let Some(row) = table.get_mut(usize::from(step.rank)) else { break };
+                    let Some(row) = table.get_mut(step.rank()) else { break };
                     fetch_next(vectors, upcoming, step);
-                    let groups = &groups[usize::from(step.tail)][..MAX_TAIL - 1];
+                    let groups = &groups[step.tail()][..MAX_TAIL - 1];
                     Self::step::<OWN, DEEP, SHALLOW>(vectors, slots, groups, &hosts, row);
                 }
             }
@@ -163,8 +157,8 @@ impl<'a, V: Vectors> Tail<'a, V> {
 fn fetch_next<V: Vectors>(
     vectors: V,
     (table, groups): (*const Row<V>, *const [Group; MAX_TAIL]),
-    step: &Step,
+    step: Step,
 ) {
-    vectors.prefetch(table, step.rank.into());
-    vectors.prefetch(groups, step.tail.into());
+    vectors.prefetch(table, step.rank());
+    vectors.prefetch(groups, step.tail());
 }

@@ -6,6 +6,7 @@ use super::super::cell::{Cell, Colour, subsets};
 use super::super::frame::{Frame, OddChoice};
 use super::super::reference;
 use super::super::tests::{COLOURS, size};
+use super::request::Requester;
 use super::table::SATURATED;
 use super::*;
 use crate::MAX_N;
@@ -40,9 +41,8 @@ impl Call {
             Colour::Dark => (even, frame.place(odd)),
             Colour::Light => (frame.place(odd), even),
         };
-        let grown =
-            self.rows.iter().map(|rows| GrownRows::new::<V>(layout, seeded_and_grown(rows).1));
-        let (seed_rows, grown): (_, Vec<_>) = (seeded_and_grown(&self.rows[0]).0, grown.collect());
+        let seed_rows = seeded_and_grown(&self.rows[0]).0;
+        let grown: Vec<Set> = self.rows.iter().map(|rows| seeded_and_grown(rows).1).collect();
         let len = self.odd_columns.len();
         let mut entries = vec![Vec::new(); grown.len() * len];
         let mut kernel = Kernel::new(vectors);
@@ -51,14 +51,12 @@ impl Call {
                 lanes.iter().enumerate().map(|(lane, set)| u64::from(set.is_some()) << lane).sum();
             let sets: Vec<Set> = lanes.iter().map(|set| set.unwrap_or(0)).collect();
             kernel.seed(layout, seed_rows, &sets, wanted, &mut |_| Ok(())).unwrap();
-            let request = |(at, rows)| Request { rows, table: at * len..(at + 1) * len };
-            let mut requests: Vec<Request> = grown.iter().enumerate().map(request).collect();
+            let places = (0..).map(|at| at * len..(at + 1) * len);
+            let requests = Requester::default().requests::<V>(layout, seed_rows, &grown, places);
             let mut tables = vec![Row::zero(vectors); entries.len()];
             let batches = kernel.batches(layout, &requests).max(self.batches);
             for batch in (0..batches).map(|number| Batch { number, of: batches }) {
-                kernel
-                    .tabulate(layout, batch, &mut requests, &mut tables, &mut |_| Ok(()))
-                    .unwrap();
+                kernel.tabulate(layout, batch, &requests, &mut tables, &mut |_| Ok(())).unwrap();
             }
             for (entries, row) in entries.iter_mut().zip(tables) {
                 entries.extend((0..lanes.len()).map(|lane| row.get(lane)));
@@ -183,7 +181,7 @@ fn the_kernel_equals_the_reference_on_the_crowded_colour() {
 }
 
 #[test]
-fn a_full_vector_of_lanes_is_told_apart_at_every_tag_width() {
+fn the_outermost_diagonals_are_told_apart_on_the_widest_boards() {
     let mut rng = fastrand::Rng::with_seed(2);
     for n in 29..=MAX_N {
         for colour in COLOURS {

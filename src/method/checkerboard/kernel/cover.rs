@@ -1,0 +1,193 @@
+//! Cover: choose the order in which each target's rows are filled.
+//!
+//! Any order gives the same table. But targets whose heads have the same rows share their lists, and rows
+//! that lie close to each other and to the seeds make short lists, since their queens often attack each
+//! other. So the heads are chosen as a cheap cover of the targets, each level above as one of the level
+//! below, and the tails' pairs as one of the tails.
+
+use super::super::cell::{Set, subsets};
+use super::super::frame::MAX_WIDTH;
+use super::geometry::Geometry;
+use super::splits::MAX_TAIL;
+use crate::bits::ones;
+
+/// What it costs to make a head's list, the list of a level above, and a pair's slots. The unit is the
+/// cost of using it once.
+const HEAD_COST: f32 = 3.0;
+const PARENT_COST: f32 = 1.5;
+const PAIR_COST: f32 = 0.3;
+
+/// How fast the logarithm of a list's length grows with the distance of two rows, as a share of the board.
+/// It is over the number of odd columns.
+const SPREAD: f32 = 3.0;
+
+/// How much more work a tail is if its pair spans the board than if it is adjacent.
+const FAR_PAIR: f32 = 0.15;
+
+/// The most targets that can be covered at once.
+pub const MAX_TARGETS: usize = u64::BITS as usize;
+
+/// Predicts how long the lists of some grown rows are. Only ratios among equally many rows mean anything.
+pub struct Lengths {
+    /// For each row, its own share of the logarithm.
+    alone: Vec<f32>,
+    /// The same for each two rows, by their distance.
+    per_row_apart: f32,
+}
+
+impl Lengths {
+    pub fn new(geometry: &Geometry, seed_rows: Set) -> Self {
+        let per_row_apart = SPREAD / geometry.grown_rows().pow(2) as f32;
+        let alone = |row| {
+            let open = geometry.grown_squares(row).open.count_ones().max(1) as f32;
+            open.ln() + per_row_apart * geometry.distance_from_seeds(row, seed_rows) as f32 / 2.0
+        };
+        Self { alone: (0..geometry.grown_rows()).map(alone).collect(), per_row_apart }
+    }
+
+    pub fn of(&self, rows: Set) -> f32 {
+        let (mut alone, mut apart, mut sum) = (0.0, 0, 0);
+        for (before, row) in ones(rows).enumerate() {
+            (alone, apart, sum) = (alone + self.alone[row], apart + before * row - sum, sum + row);
+        }
+        (alone + self.per_row_apart * apart as f32).exp()
+    }
+}
+
+/// For each of the `targets`, its rows in the order to fill them. All have equally many.
+pub fn orders(lengths: &Lengths, targets: &[Set], tail_len: usize) -> Vec<Vec<usize>> {
+    let heads = cover(targets, tail_len, HEAD_COST, |rows| lengths.of(rows));
+    let mut orders = vec![Vec::with_capacity(targets[0].count_ones() as usize); targets.len()];
+
+    let mut level = heads.clone();
+    while level[0] != 0 {
+        let parents = cover(&level, 1, PARENT_COST, |rows| lengths.of(rows));
+        for ((order, rows), parent) in orders.iter_mut().zip(level).zip(&parents) {
+            order.insert(0, (rows ^ parent).trailing_zeros() as usize);
+        }
+        level = parents;
+    }
+
+    let mut by_head: Vec<usize> = (0..targets.len()).collect();
+    by_head.sort_by_key(|&at| heads[at]);
+    for sharers in by_head.chunk_by(|&a, &b| heads[a] == heads[b]) {
+        let tails: Vec<Set> = sharers.iter().map(|&at| targets[at] ^ heads[at]).collect();
+        // The tail skips the orders that its pair rules out, and a close pair rules out the most.
+        let work = |pair: Set| {
+            1.0 + FAR_PAIR * (pair.ilog2() - pair.trailing_zeros()) as f32
+                / lengths.alone.len() as f32
+        };
+        let pairs =
+            if tail_len == MAX_TAIL { cover(&tails, 1, PAIR_COST, work) } else { tails.clone() };
+        for ((&at, tail), pair) in sharers.iter().zip(tails).zip(pairs) {
+            orders[at].extend(ones(pair).chain(ones(tail ^ pair)));
+        }
+    }
+    orders
+}
+
+/// A set of rows, and one bit for each of the sets to be covered that has them all.
+#[derive(Clone, Copy)]
+struct Candidate {
+    rows: Set,
+    covers: u64,
+    work: f32,
+}
+
+/// For each of the `sets`, a subset with `fewer` rows. Using a subset takes its `work`, and making it
+/// `cost` times that. Equal sets count as one.
+fn cover(sets: &[Set], fewer: usize, cost: f32, work: impl Fn(Set) -> f32) -> Vec<Set> {
+    let mut distinct = sets.to_vec();
+    distinct.sort_unstable();
+    distinct.dedup();
+    let mut candidates = candidates(&distinct, fewer, work);
+    let mut least = [f32::INFINITY; MAX_TARGETS];
+    for candidate in &candidates {
+        ones(candidate.covers).for_each(|at| least[at] = least[at].min(candidate.work));
+    }
+
+    // Greedily take the subset that serves its open sets at the least multiple of their least work.
+    let (mut chosen, mut open) = (Vec::new(), u64::MAX);
+    loop {
+        let price = |candidate: &Candidate| {
+            let served = candidate.covers & open;
+            candidate.work * (cost + served.count_ones() as f32)
+                / ones(served).map(|at| least[at]).sum::<f32>()
+        };
+        let priced = candidates.iter().map(|candidate| (price(candidate), *candidate));
+        let Some((_, best)) = priced.min_by(|a, b| a.0.total_cmp(&b.0)) else { break };
+        chosen.push(best);
+        open &= !best.covers;
+        candidates.retain(|candidate| candidate.covers & open != 0);
+    }
+
+    // Later choices can make an earlier one needless, or serve some of its sets for less.
+    chosen.sort_by(|a, b| a.work.total_cmp(&b.work));
+    for at in (0..chosen.len()).rev() {
+        let removed = chosen.remove(at);
+        if chosen.iter().fold(removed.covers, |left, other| left & !other.covers) != 0 {
+            chosen.insert(at, removed);
+        }
+    }
+    let cheapest =
+        |set: &Set| chosen.iter().map(|subset| subset.rows).find(|rows| rows & !set == 0);
+    sets.iter().map(|set| cheapest(set).expect("every set is covered")).collect()
+}
+
+fn candidates(sets: &[Set], fewer: usize, work: impl Fn(Set) -> f32) -> Vec<Candidate> {
+    assert!(sets.len() <= MAX_TARGETS);
+    let left_out: Vec<Set> = subsets(sets[0].count_ones() as usize, fewer).collect();
+    let mut all = Vec::with_capacity(sets.len() * left_out.len());
+    for (at, &set) in sets.iter().enumerate() {
+        let mut rows: [Set; MAX_WIDTH] = [0; _];
+        rows.iter_mut().zip(ones(set)).for_each(|(bit, row)| *bit = 1 << row);
+        all.extend(
+            left_out.iter().map(|&out| (ones(out).fold(set, |set, nth| set ^ rows[nth]), at as u8)),
+        );
+    }
+    all.sort_unstable_by_key(|&(rows, _)| rows);
+    let candidate = |equal: &[(Set, u8)]| {
+        let rows = equal[0].0;
+        Candidate { rows, covers: equal.iter().map(|&(_, at)| 1 << at).sum(), work: work(rows) }
+    };
+    all.chunk_by(|a, b| a.0 == b.0).map(candidate).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::super::cell::Colour;
+    use super::super::super::tests::size;
+    use super::*;
+    use crate::method::unit::Route;
+
+    fn lengths() -> Lengths {
+        Lengths::new(&Geometry::new(&size(25).into(), Colour::Dark, Route::Direct), 0b1_0101_0101)
+    }
+
+    #[test]
+    fn each_order_has_its_targets_rows_once() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        for (queens, count) in [(0, 1), (1, 5), (2, 9), (3, 20), (4, 1), (6, MAX_TARGETS), (12, 2)]
+        {
+            let all: Vec<Set> = subsets(12, queens).collect();
+            let targets: Vec<Set> = (0..count).map(|_| *rng.choice(&all).unwrap()).collect();
+            let mut orders = orders(&lengths(), &targets, queens.min(MAX_TAIL));
+            orders.iter_mut().for_each(|order| order.sort_unstable());
+            let expected: Vec<Vec<usize>> =
+                targets.iter().map(|&rows| ones(rows).collect()).collect();
+            assert_eq!(orders, expected);
+        }
+    }
+
+    #[test]
+    fn targets_with_enough_rows_in_common_share_one_head() {
+        let targets: Vec<Set> = subsets(6, 3).map(|tail| tail << 6 | 0b11_1000).collect();
+        let orders = orders(&lengths(), &targets, MAX_TAIL);
+        assert!(orders.iter().all(|order| order[..3] == orders[0][..3]), "{orders:?}");
+    }
+
+    #[test]
+    fn close_rows_are_expected_to_make_shorter_lists() {
+        assert!(lengths().of(0b0111_0000) < lengths().of(0b1000_0010_0001));
+    }
+}
