@@ -11,11 +11,11 @@ pub const PER_UNIT: f64 = 3e-5;
 const PER_ENTRY: f64 = 0.8e-9;
 
 /// The number of [`Features`].
-pub const FEATURES: usize = 8;
+pub const FEATURES: usize = 7;
 
 /// The weight of each feature in the logarithm of a cell's seconds. `cargo bench --bench cost` fits
-/// them to timings, and prints this array. These are from a Zen 3 with AVX2.
-const WEIGHTS: [f64; FEATURES] = [-17.4, 0.43, -0.31, 0.27, 0.3, 0.45, 0.34, 0.57];
+/// them to timings, and prints this array. These are from a Zen 4 with AVX-512.
+const WEIGHTS: [f64; FEATURES] = [-18.01, 0.46, -0.38, 0.39, 0.35, 0.27, 0.39];
 
 /// What the cost of the cells in one run of even rows depends on.
 #[derive(Clone, Copy, Debug)]
@@ -42,8 +42,6 @@ impl Features {
             excess.clamp(-3.0, 3.0) * (position - 0.75),
             // With the symmetry, earlier ones have few cells to fill the lanes and to share the lists.
             if class.uses_symmetry() { -position.ln() } else { 0.0 },
-            // From n = 30 a placement has no room for a whole tag.
-            (n - 29.0).max(0.0),
         ];
         // Toward the most lopsided classes the bound rules out some cells, and then all.
         Self { terms, searched: ((0.285 - excess.abs() / n) / 0.07).clamp(0.0, 1.0) }

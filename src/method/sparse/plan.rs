@@ -112,7 +112,7 @@ impl Tree {
 }
 
 /// What a node takes, for each row of the board, on the scale of the checkerboard method's costs.
-const SECONDS_PER_ROW: f64 = 2e-9;
+const SECONDS_PER_ROW: f64 = 1.2e-9;
 
 impl Sparse {
     /// For a board with these `open` squares in each row.
