@@ -17,23 +17,26 @@ use crate::simd::{Vectors, vectorized};
 /// The vectors that are filtered together.
 const BURST: usize = 4;
 
-/// Deals the placements of one head, which grow from `parents` by a queen on `row`.
+/// Deals the placements of one head, which grow from its parents' `lists` by a queen on `row`.
 #[inline(never)]
 pub fn grow_head<V: Vectors>(
     vectors: V,
-    parents: &Lists<V>,
+    lists: &Lists<V>,
     head: &Head,
     row: &RowSquares,
     dealt: &mut Dealt<V>,
 ) {
+    let level = head.parents.len() - 1;
     vectorized!(vectors, {
-        dealt
-            .open(head.parents.iter().map(|&(_, parent)| parents.get(parent.into()).longest).sum());
+        dealt.open(
+            head.parents.iter().map(|&(_, parent)| lists.get(level, parent.into()).longest).sum(),
+        );
         for &(column, parent) in &head.parents {
             if row.open >> column & 1 == 0 {
                 continue;
             }
-            let (list, square) = (parents.get(parent.into()), row.diagonals[usize::from(column)]);
+            let (list, square) =
+                (lists.get(level, parent.into()), row.diagonals[usize::from(column)]);
             debug_assert!(square != 0, "it would be safe in a vacant place");
             let square = V::u64s::splat(vectors, square);
             let ((bursts, rest), (lanes, rest_lanes)) =
@@ -49,22 +52,21 @@ pub fn grow_head<V: Vectors>(
     });
 }
 
-/// Replaces `lists` by those of `heads`. Heads that no table row below `limit` needs are left empty.
+/// Appends the lists of `heads`. Heads that no table row below `limit` needs are left empty.
 #[inline(never)]
 pub fn grow_level<V: Vectors>(
     vectors: V,
-    [parents, lists]: &mut [Lists<V>; 2],
+    lists: &mut Lists<V>,
     heads: &[Head],
     row: &RowSquares,
     limit: usize,
     dealt: &mut Dealt<V>,
     pruner: &mut Pruner,
 ) {
-    lists.clear();
     vectorized!(vectors, {
         for head in heads {
             if head.first_rank < limit {
-                grow_head(vectors, parents, head, row, dealt);
+                grow_head(vectors, lists, head, row, dealt);
                 pruner.prune_if_it_pays(vectors, dealt, head.free);
                 lists.push(vectors, dealt);
             } else {

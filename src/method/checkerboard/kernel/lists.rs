@@ -1,4 +1,4 @@
-//! The lists of one level: for each head, its placements in all lanes.
+//! The stored lists: for each head of each level, its placements in all lanes.
 //!
 //! Each vector holds placements of a single lane, so what grows from it is dealt with one store. The lanes
 //! take turns, so that a store seldom waits for the one before it to say where it ended.
@@ -22,41 +22,54 @@ pub struct List<'a, V: Vectors> {
     pub longest: usize,
 }
 
-/// Lists, end to end.
+/// The lists after 0, 1, 2, ... grown rows, end to end. One buffer for all levels needs only what they
+/// hold at one time, where a buffer for each would keep the size of its own worst batch.
 pub struct Lists<V: Vectors> {
     vectors: Vec<V::u64s>,
     lanes: Vec<u8>,
     /// Where each list lies, and the length of its longest lane.
     spans: Vec<(Range<usize>, usize)>,
+    levels: Vec<Level>,
+}
+
+struct Level {
+    first_span: usize,
     placements: usize,
 }
 
 impl<V: Vectors> Lists<V> {
     pub fn new() -> Self {
-        Self { vectors: Vec::new(), lanes: Vec::new(), spans: Vec::new(), placements: 0 }
+        Self { vectors: Vec::new(), lanes: Vec::new(), spans: Vec::new(), levels: Vec::new() }
     }
 
-    /// Drops all lists, and keeps the memory.
-    pub fn clear(&mut self) {
-        self.spans.clear();
-        self.placements = 0;
+    /// Drops the lists from `level` on. Those that are pushed next belong to it.
+    pub fn start_level(&mut self, level: usize) {
+        debug_assert!(level <= self.levels.len());
+        if let Some(dropped) = self.levels.get(level) {
+            self.spans.truncate(dropped.first_span);
+        }
+        self.levels.truncate(level);
+        self.levels.push(Level { first_span: self.spans.len(), placements: 0 });
     }
 
-    /// Drops all lists and their memory, if that has room for over `placements`.
-    pub fn release_beyond(&mut self, placements: usize) {
-        if self.vectors.len() * V::u64s::LEN > placements {
-            *self = Self::new();
+    /// Drops all lists, and the memory beyond room for so many `placements`.
+    pub fn clear_and_shrink_to(&mut self, placements: usize) {
+        self.start_level(0);
+        let room = placements / V::u64s::LEN;
+        if self.vectors.len() > room {
+            self.vectors.truncate(room);
+            self.vectors.shrink_to_fit();
         }
     }
 
-    /// The number of placements in all lists.
-    pub fn placements(&self) -> usize {
-        self.placements
+    /// The number of placements in each level.
+    pub fn placements(&self) -> impl Iterator<Item = usize> {
+        self.levels.iter().map(|level| level.placements)
     }
 
     #[inline(always)]
-    pub fn get(&self, head: usize) -> List<'_, V> {
-        let (span, longest) = self.spans[head].clone();
+    pub fn get(&self, level: usize, head: usize) -> List<'_, V> {
+        let (span, longest) = self.spans[self.levels[level].first_span + head].clone();
         List { vectors: &self.vectors[span.clone()], lanes: &self.lanes[span], longest }
     }
 
@@ -89,6 +102,31 @@ impl<V: Vectors> Lists<V> {
         }
         debug_assert!(places.next().is_none());
         self.spans.push((span, longest));
-        self.placements += dealt.placements();
+        self.levels.last_mut().expect("a level was started").placements += dealt.placements();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use fearless_simd::Fallback;
+
+    use super::*;
+
+    #[test]
+    fn a_level_takes_the_memory_of_those_that_it_replaces_and_the_excess_is_given_back() {
+        let vectors = Fallback::new();
+        let (mut lists, mut dealt) = (Lists::new(), Dealt::new(vectors));
+        for (level, len) in [(0, 10), (1, 20), (2, 100), (1, 110)] {
+            dealt.open(len);
+            dealt.extend(0, 0..len as u64);
+            dealt.close();
+            lists.start_level(level);
+            lists.push(vectors, &dealt);
+        }
+        let per_vector = <Fallback as Simd>::u64s::LEN;
+        assert_eq!(lists.placements().collect::<Vec<_>>(), [10, 110]);
+        assert_eq!(lists.vectors.len() * per_vector, 130);
+        lists.clear_and_shrink_to(40);
+        assert_eq!(lists.vectors.capacity() * per_vector, 40);
     }
 }

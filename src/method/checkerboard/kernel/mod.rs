@@ -123,6 +123,10 @@ fn batch_placements(size: Size) -> usize {
     if size.get() <= 24 { 2_000_000 } else { 7_000_000 }
 }
 
+/// The lists keep room for so many batches' placements. The longest lists need more, but go with small
+/// tables, and must not hold on to it beside large ones.
+const KEPT_BATCHES: usize = 4;
+
 /// Seeding a lane with this many placements takes long enough to look at the clock.
 const SEEDS_PER_TICK: usize = 10_000;
 
@@ -157,8 +161,8 @@ pub struct Batch {
 pub struct Kernel<V: Vectors> {
     vectors: V,
     seeds: Vec<Vec<u64>>,
-    /// The lists after 0, 1, 2, ... grown rows. That of a complete head is only dealt.
-    levels: Vec<Lists<V>>,
+    /// The list of a complete head is not among these. It is only dealt.
+    lists: Lists<V>,
     dealt: Dealt<V>,
     slabs: Vec<Slab<V>>,
     pass: Pass<V>,
@@ -172,7 +176,7 @@ impl<V: Vectors> Kernel<V> {
         Self {
             vectors,
             seeds,
-            levels: Vec::new(),
+            lists: Lists::new(),
             dealt: Dealt::new(vectors),
             slabs: vec![
                 [SimdBase::splat(vectors, 0); _];
@@ -195,9 +199,7 @@ impl<V: Vectors> Kernel<V> {
     ) -> Result<(), Halt> {
         let rows = layout.geometry.seed_rows(rows);
         self.seeds.iter_mut().for_each(Vec::clear);
-        // Otherwise, over a long run, every level would keep the size of its worst batch.
-        let usual = 2 * batch_placements(layout.geometry.size);
-        self.levels.iter_mut().for_each(|level| level.release_beyond(usual));
+        self.lists.clear_and_shrink_to(KEPT_BATCHES * batch_placements(layout.geometry.size));
         for lane in ones(wanted) {
             seed::seed(&rows, lanes[lane], 0, &mut self.seeds[lane]);
             if self.seeds[lane].len() > SEEDS_PER_TICK {
@@ -217,30 +219,27 @@ impl<V: Vectors> Kernel<V> {
         if longest <= UNBATCHED {
             return 1;
         }
-        self.load_batch(layout, Batch { number: 0, of: longest / PILOT });
+        self.load_batch(Batch { number: 0, of: longest / PILOT });
         let inner = layout.splits.head_len().saturating_sub(1);
         let bulkiest =
             requests.iter().max_by(|a, b| a.bulk.total_cmp(&b.bulk)).expect("a call has a table");
         self.grow(layout, requests, &bulkiest.rows, 0..inner);
-        let largest = self.levels[..=inner].iter().map(Lists::placements).max().unwrap_or(0);
-        let expected = largest * seeds / self.levels[0].placements();
+        let levels: Vec<usize> = self.lists.placements().collect();
+        let expected = levels.iter().max().unwrap_or(&0) * seeds / levels[0];
         expected.div_ceil(batch_placements(layout.geometry.size)).clamp(1, longest)
     }
 
     /// Makes one batch of the seeds the lists of level 0.
-    fn load_batch(&mut self, layout: ColourLayout, Batch { number, of }: Batch) {
-        if self.levels.len() < layout.splits.levels.len() {
-            self.levels.resize_with(layout.splits.levels.len(), Lists::new);
-        }
+    fn load_batch(&mut self, Batch { number, of }: Batch) {
         self.dealt.open(self.seeds.iter().map(Vec::len).max().unwrap_or(0).div_ceil(of));
         for (lane, seeds) in self.seeds.iter().enumerate() {
             self.dealt.extend(lane, seeds.iter().copied().skip(number).step_by(of));
         }
-        let Self { vectors, dealt, levels, .. } = self;
-        levels[0].clear();
+        let Self { vectors, dealt, lists, .. } = self;
+        lists.start_level(0);
         vectorized!(*vectors, {
             dealt.close();
-            levels[0].push(*vectors, dealt);
+            lists.push(*vectors, dealt);
         });
     }
 
@@ -257,10 +256,11 @@ impl<V: Vectors> Kernel<V> {
                 || requests.iter().filter(|request| request.rows.starts_with(&rows[..=level]));
             let (mut pruner, limit) =
                 (Pruner::new(layout.geometry, users(), level + 1), widest(users()));
-            let Some(pair) = self.levels[level..].first_chunk_mut() else { unreachable!() };
             let (heads, row) =
                 (&layout.splits.levels[level + 1], layout.geometry.grown_squares(rows[level]));
-            grow::grow_level(self.vectors, pair, heads, row, limit, &mut self.dealt, &mut pruner);
+            let Self { vectors, lists, dealt, .. } = self;
+            lists.start_level(level + 1);
+            grow::grow_level(*vectors, lists, heads, row, limit, dealt, &mut pruner);
         }
     }
 
@@ -275,7 +275,7 @@ impl<V: Vectors> Kernel<V> {
     ) -> Result<(), Halt> {
         let (splits, head_len) = (layout.splits, layout.splits.head_len());
         let inner = head_len.saturating_sub(1);
-        self.load_batch(layout, batch);
+        self.load_batch(batch);
 
         let (mut grown, mut done): (&[usize], _) = (&[], 0);
         for sharers in requests.chunk_by(|a, b| a.rows[..head_len] == b.rows[..head_len]) {
@@ -301,9 +301,8 @@ impl<V: Vectors> Kernel<V> {
 
     /// Grows the list of one complete head. It is used at once, while it is in the cache.
     fn grow_last(&mut self, layout: ColourLayout, head: &Head, row: usize) {
-        let (parents, row) =
-            (&self.levels[layout.splits.head_len() - 1], layout.geometry.grown_squares(row));
-        grow::grow_head(self.vectors, parents, head, row, &mut self.dealt);
+        let row = layout.geometry.grown_squares(row);
+        grow::grow_head(self.vectors, &self.lists, head, row, &mut self.dealt);
     }
 
     /// Counts the tails of one head, whose list has been grown.

@@ -64,19 +64,15 @@ impl<'a, V: Vectors> Rig<'a, V> {
         let (mut kernel, rows) = (Kernel::new(vectors), &request[0].rows);
         let all_lanes = u64::MAX >> (64 - V::BYTES);
         kernel.seed(layout, case.seed_rows, &case.lanes, all_lanes, &mut |_| Ok(())).unwrap();
-        kernel.load_batch(layout, Batch { number: 0, of: 1 });
-        for level in 0..case.splits.head_len().saturating_sub(1) {
+        kernel.load_batch(Batch { number: 0, of: 1 });
+        for (level, &row) in rows[..case.splits.head_len().saturating_sub(1)].iter().enumerate() {
             // Not `Kernel::grow`, which prunes.
-            let Kernel { levels, dealt, .. } = &mut kernel;
+            let (Kernel { lists, dealt, .. }, row) =
+                (&mut kernel, case.geometry.grown_squares(row));
+            lists.start_level(level + 1);
             for head in &case.splits.levels[level + 1] {
-                grow::grow_head(
-                    vectors,
-                    &levels[level],
-                    head,
-                    case.geometry.grown_squares(rows[level]),
-                    dealt,
-                );
-                levels[level + 1].push(vectors, dealt);
+                grow::grow_head(vectors, lists, head, row, dealt);
+                lists.push(vectors, dealt);
             }
         }
 
@@ -156,9 +152,10 @@ fn phase_store_a_list() {
     fn test<V: Vectors>(mut rig: Rig<V>) {
         rig.for_each_head(|rig, _, lanes| {
             let mut lists = Lists::new();
+            lists.start_level(0);
             lists.push_empty();
             lists.push(rig.kernel.vectors, &rig.kernel.dealt);
-            let (list, mut found) = (lists.get(1), vec![Vec::new(); V::BYTES]);
+            let (list, mut found) = (lists.get(0, 1), vec![Vec::new(); V::BYTES]);
             for (vector, &lane) in list.vectors.iter().zip(list.lanes) {
                 found[usize::from(lane)]
                     .extend(vector.as_slice().iter().filter(|&&taken| taken != VACANT));

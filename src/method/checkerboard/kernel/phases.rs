@@ -36,7 +36,7 @@ pub fn phases<V: Vectors>(vectors: V, example: &Example, measure: Measure) {
         measure(name, run);
     };
     phase("seed", &mut || drop(kernel.seed(layout, seed_rows, lanes, all_lanes, &mut |_| Ok(()))));
-    kernel.load_batch(layout, Batch { number: 0, of: 1 });
+    kernel.load_batch(Batch { number: 0, of: 1 });
     phase("grow", &mut || kernel.grow(layout, &targets, &grown.rows, 0..head_len - 1));
     phase("grow_last", &mut || kernel.grow_last(layout, head, grown.rows[head_len - 1]));
 
