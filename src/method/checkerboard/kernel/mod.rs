@@ -123,9 +123,11 @@ fn batch_placements(size: Size) -> usize {
     if size.get() <= 24 { 2_000_000 } else { 7_000_000 }
 }
 
-/// The lists keep room for so many batches' placements. The longest lists need more, but go with small
-/// tables, and must not hold on to it beside large ones.
-const KEPT_BATCHES: usize = 4;
+/// The placements that the lists keep room for. The longest lists need more, but go with small tables,
+/// and must not hold on to it beside large ones.
+fn kept_placements(size: Size) -> usize {
+    batch_placements(size) * if size.get() <= 24 { 2 } else { 4 }
+}
 
 /// Seeding a lane with this many placements takes long enough to look at the clock.
 const SEEDS_PER_TICK: usize = 10_000;
@@ -199,7 +201,7 @@ impl<V: Vectors> Kernel<V> {
     ) -> Result<(), Halt> {
         let rows = layout.geometry.seed_rows(rows);
         self.seeds.iter_mut().for_each(Vec::clear);
-        self.lists.clear_and_shrink_to(KEPT_BATCHES * batch_placements(layout.geometry.size));
+        self.lists.clear_and_shrink_to(kept_placements(layout.geometry.size));
         for lane in ones(wanted) {
             seed::seed(&rows, lanes[lane], 0, &mut self.seeds[lane]);
             if self.seeds[lane].len() > SEEDS_PER_TICK {
