@@ -21,8 +21,9 @@ use crate::method::unit::{Halt, Tick};
 use crate::simd::Vectors;
 
 /// The most memory that the tables keep beyond their need. The classes with the longest lists have
-/// small tables, so giving the rest back lowers the peak.
-const SPARE_BYTES: usize = 32_000_000;
+/// small tables, so giving the rest back lowers the peak. Nor do they shrink below this: glibc
+/// puts blocks of up to 32 MiB on its heap, where they stay resident after they are freed.
+const SPARE_BYTES: usize = 33 << 20;
 
 /// Tables, end to end, and where each is.
 struct Tables<V: Vectors> {
@@ -40,9 +41,10 @@ impl<V: Vectors> Tables<V> {
     /// ones at once, so the old ones go first.
     fn clear_for(&mut self, rows: usize) {
         self.clear();
-        if !(rows..=rows + SPARE_BYTES / size_of::<Row<V>>()).contains(&self.rows.capacity()) {
+        let (room, spare) = (self.rows.capacity(), SPARE_BYTES / size_of::<Row<V>>());
+        if !(rows..=rows + spare).contains(&room) {
             self.rows = Vec::new();
-            self.rows.reserve_exact(rows);
+            self.rows.reserve_exact(rows.max(room.min(spare)));
         }
     }
 
@@ -206,7 +208,9 @@ mod tests {
     fn tables_keep_their_memory_unless_far_too_much() {
         let mut tables = TileCounter::new(Fallback::new()).light;
         let spare = SPARE_BYTES / size_of::<Row<Fallback>>();
-        for (rows, room) in [(spare + 9, spare + 9), (9, spare + 9), (8, 8), (20, 20)] {
+        for (rows, room) in
+            [(5, 5), (spare + 9, spare + 9), (9, spare + 9), (8, spare), (20, spare)]
+        {
             tables.clear_for(rows);
             assert_eq!(tables.rows.capacity(), room);
         }

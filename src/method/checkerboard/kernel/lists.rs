@@ -22,6 +22,16 @@ pub struct List<'a, V: Vectors> {
     pub longest: usize,
 }
 
+/// The lists' memory, in bytes.
+#[derive(Clone, Copy)]
+pub struct Room {
+    /// Taken beforehand, which costs only addresses until it is used. Aligned memory cannot be resized in
+    /// place, so a buffer that grew or shrank would be there twice for a moment.
+    pub reserved: usize,
+    /// The longest lists go with small tables, and must not hold on to more than this beside large ones.
+    pub kept: usize,
+}
+
 /// The lists after 0, 1, 2, ... grown rows, end to end. One buffer for all levels needs only what they
 /// hold at one time, where a buffer for each would keep the size of its own worst batch.
 pub struct Lists<V: Vectors> {
@@ -52,13 +62,13 @@ impl<V: Vectors> Lists<V> {
         self.levels.push(Level { first_span: self.spans.len(), placements: 0 });
     }
 
-    /// Drops all lists, and the memory beyond room for so many `placements`.
-    pub fn clear_and_shrink_to(&mut self, placements: usize) {
+    /// Drops all lists, and their memory if they have used more of it than is to be kept.
+    pub fn clear(&mut self, room: Room) {
         self.start_level(0);
-        let room = placements / V::u64s::LEN;
-        if self.vectors.len() > room {
-            self.vectors.truncate(room);
-            self.vectors.shrink_to_fit();
+        let [reserved, kept] = [room.reserved, room.kept].map(|bytes| bytes / size_of::<V::u64s>());
+        if self.vectors.len() > kept || self.vectors.capacity() < reserved {
+            self.vectors = Vec::new();
+            self.vectors.reserve_exact(reserved);
         }
     }
 
@@ -126,7 +136,11 @@ mod tests {
         let per_vector = <Fallback as Simd>::u64s::LEN;
         assert_eq!(lists.placements().collect::<Vec<_>>(), [10, 110]);
         assert_eq!(lists.vectors.len() * per_vector, 130);
-        lists.clear_and_shrink_to(40);
-        assert_eq!(lists.vectors.capacity() * per_vector, 40);
+        for (kept, used) in [(130, 130), (128, 0)] {
+            lists.clear(Room { reserved: 0, kept: kept * size_of::<u64>() });
+            assert_eq!(lists.vectors.len() * per_vector, used);
+        }
+        lists.clear(Room { reserved: 4096, kept: 0 });
+        assert_eq!(lists.vectors.capacity() * per_vector * size_of::<u64>(), 4096);
     }
 }

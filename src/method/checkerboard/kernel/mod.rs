@@ -107,7 +107,7 @@ use crate::simd::{Vectors, vectorized};
 use agenda::Agenda;
 use deal::Dealt;
 use geometry::Geometry;
-use lists::Lists;
+use lists::{Lists, Room};
 use planes::{SLAB_ROWS, Slab};
 use prune::Pruner;
 use request::Request;
@@ -123,10 +123,10 @@ fn batch_placements(size: Size) -> usize {
     if size.get() <= 24 { 2_000_000 } else { 7_000_000 }
 }
 
-/// The placements that the lists keep room for. The longest lists need more, but go with small tables,
-/// and must not hold on to it beside large ones.
-fn kept_placements(size: Size) -> usize {
-    batch_placements(size) * if size.get() <= 24 { 2 } else { 4 }
+/// All levels together seldom hold over four batches' placements, and hardly ever eight.
+fn list_room(size: Size) -> Room {
+    let batch = batch_placements(size) * size_of::<u64>();
+    Room { reserved: (8 * batch).min(scratch_bytes(size) as usize), kept: 4 * batch }
 }
 
 /// Seeding a lane with this many placements takes long enough to look at the clock.
@@ -201,7 +201,7 @@ impl<V: Vectors> Kernel<V> {
     ) -> Result<(), Halt> {
         let rows = layout.geometry.seed_rows(rows);
         self.seeds.iter_mut().for_each(Vec::clear);
-        self.lists.clear_and_shrink_to(kept_placements(layout.geometry.size));
+        self.lists.clear(list_room(layout.geometry.size));
         for lane in ones(wanted) {
             seed::seed(&rows, lanes[lane], 0, &mut self.seeds[lane]);
             if self.seeds[lane].len() > SEEDS_PER_TICK {
