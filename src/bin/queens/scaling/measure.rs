@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, anyhow, ensure};
 use queens::{CancelToken, Counter, Error, Progress, Workload};
 
 use super::report::{Mode, Row};
@@ -261,7 +261,8 @@ fn unless_cancelled(error: Error) -> Result<(), Error> {
 /// A pool whose threads are all running, and pinned if the step says so.
 fn start_threads(step: &Step) -> Result<rayon::ThreadPool> {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(step.threads).build();
-    let pool = pool.with_context(|| format!("cannot start {} threads", step.threads))?;
+    // Rayon's error is also its own source, so as a context it would be said twice.
+    let pool = pool.map_err(|error| anyhow!("cannot start {} threads: {error}", step.threads))?;
     let refused = AtomicBool::new(false);
     pool.broadcast(|thread| {
         let cpu = step.cpus.iter().cycle().nth(thread.index());
