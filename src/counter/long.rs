@@ -22,6 +22,8 @@ impl<'a> Counter<'a> {
     /// then that of the folder, or [`Method::portable`](crate::Method::portable) for a new one.
     pub fn checkpoint(mut self, folder: impl AsRef<Path>) -> Self {
         self.record.folder = Some(folder.as_ref().to_owned());
+        // It saves the finished units.
+        self.options.helper_threads = 1;
         self
     }
 

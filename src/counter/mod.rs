@@ -142,7 +142,7 @@ impl<'a> Counter<'a> {
     pub fn estimate(&self, time: Duration, seed: u64) -> Result<Estimate, Error> {
         let job = self.job()?;
         let backend = self.options.backend(job.subject().method())?;
-        run::Threads::choose(Some(1), &job, backend)?;
+        run::Threads::choose(Some(1), 0, &job, backend)?;
         run::estimate(&job, backend, time, seed, &self.options.cancel)
     }
 

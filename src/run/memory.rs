@@ -2,6 +2,16 @@
 
 use std::path::Path;
 
+/// A thread's stack, with what goes with it.
+const STACK: u64 = 4 << 20;
+
+/// The addresses that glibc sets aside for a thread at its first allocation. To align them, it takes
+/// twice as many for a moment.
+const ARENA: u64 = 64 << 20;
+
+/// The most addresses that a worker's buffers hold beyond its memory.
+const MOST_RESERVED: u64 = 256 << 20;
+
 /// The least of what the machine and the control groups leave, in bytes.
 pub fn available() -> Option<u64> {
     available_under(Path::new("/"))
@@ -11,6 +21,16 @@ pub fn available() -> Option<u64> {
 pub fn addresses() -> Option<u64> {
     let limit = field(Path::new("/proc/self/limits"), "Max address space")?;
     Some(limit.saturating_sub(field(Path::new("/proc/self/status"), "VmSize:")? * 1024))
+}
+
+/// The address space for so much memory, whose buffers are reserved ahead of their use.
+pub fn addresses_for(bytes: u64) -> u64 {
+    bytes + (bytes / 2).min(MOST_RESERVED)
+}
+
+/// The address space for a new thread that uses so much memory.
+pub fn addresses_for_thread(bytes: u64) -> u64 {
+    STACK + ARENA + addresses_for(bytes).max(ARENA)
 }
 
 fn available_under(root: &Path) -> Option<u64> {

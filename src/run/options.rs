@@ -18,6 +18,8 @@ type OnStart<'a> = Arc<dyn Fn(&Start) + Send + Sync + 'a>;
 pub struct RunOptions<'a> {
     pub simd: Option<Simd>,
     pub threads: Option<usize>,
+    /// The threads that a run starts beside those that count.
+    pub helper_threads: u64,
     pub cancel: CancelToken,
     pub on_start: Option<OnStart<'a>>,
     pub on_progress: Option<Arc<dyn Fn(Progress) + Send + Sync + 'a>>,
@@ -39,7 +41,7 @@ impl RunOptions<'_> {
         cost_before: f64,
     ) -> Result<Runner<'r>, Error> {
         let backend = self.backend(job.subject().method())?;
-        let threads = Threads::choose(self.threads, job, backend)?;
+        let threads = Threads::choose(self.threads, self.helper_threads, job, backend)?;
         let on_progress = self.on_progress.as_deref().map(|callback| callback as _);
         let runner = Runner { job, backend, threads, cancel: &self.cancel, on_progress };
         if let Some(on_start) = &self.on_start {

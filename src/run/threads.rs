@@ -11,9 +11,6 @@ pub const MAX_THREADS: usize = 4096;
 /// A job that is expected to take fewer seconds than this is over before threads could start.
 const NOT_WORTH_THREADS: f64 = 3e-4;
 
-/// The address space that a new thread takes and hardly touches: its stack, and glibc's arena for it.
-const THREAD_ADDRESSES: u64 = 68 << 20;
-
 /// The threads of one count.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Threads {
@@ -27,15 +24,22 @@ pub struct Threads {
 
 impl Threads {
     /// The number asked for, or else the default. Too little memory lowers a default, but is an
-    /// error for a number that was asked for.
-    pub fn choose(asked: Option<usize>, job: &Job, backend: Backend) -> Result<Self, Error> {
+    /// error for a number that was asked for. `helpers` is the number of other threads that the run
+    /// will start.
+    pub fn choose(
+        asked: Option<usize>,
+        helpers: u64,
+        job: &Job,
+        backend: Backend,
+    ) -> Result<Self, Error> {
         let wanted = asked.map_or_else(default_threads, valid)?;
         if job.cost() < NOT_WORTH_THREADS {
             return Ok(Self::borrow(1));
         }
         let (insist, scratch) = (asked.is_some(), job.scratch_bytes(backend));
-        let count = fit(wanted, insist, [scratch; 2], memory::available())?;
-        let count = fit(count, insist, [scratch, scratch + THREAD_ADDRESSES], memory::addresses())?;
+        let count = fit(wanted, insist, |threads| threads * scratch, memory::available())?;
+        let needed = |threads| addresses_needed(threads, helpers, scratch);
+        let count = fit(count, insist, needed, memory::addresses())?;
         Ok(Self { count, wanted, borrowed: asked.is_none() && can_borrow() })
     }
 
@@ -116,15 +120,25 @@ fn wait_idly(work: impl FnOnce() -> Result<(), Error> + Send) -> Result<(), Erro
     })
 }
 
-/// How many of the `wanted` threads fit, if a single one takes `alone` bytes and several take `each`.
+/// The address space for a run whose counting threads take `scratch` bytes each.
+fn addresses_needed(threads: u64, helpers: u64, scratch: u64) -> u64 {
+    let counting = match threads {
+        // That is the caller's own.
+        1 => memory::addresses_for(scratch),
+        _ => threads * memory::addresses_for_thread(scratch),
+    };
+    counting + helpers * memory::addresses_for_thread(0)
+}
+
+/// How many of the `wanted` threads fit, if `needed` has the bytes for each number of them.
 fn fit(
     wanted: usize,
     insist: bool,
-    [alone, each]: [u64; 2],
+    needed: impl Fn(u64) -> u64,
     available: Option<u64>,
 ) -> Result<usize, Error> {
     let Some(available) = available else { return Ok(wanted) };
-    let needed = |threads| if threads == 1 { alone } else { each * threads as u64 };
+    let needed = |threads: usize| needed(threads as u64);
     let least = if insist { wanted } else { 1 };
     let most = (least..=wanted).rfind(|&threads| needed(threads) <= available);
     most.ok_or(Error::NotEnoughMemory { threads: least, needed: needed(least), available })
@@ -136,17 +150,29 @@ mod tests {
 
     #[test]
     fn short_memory_lowers_a_default_but_refuses_a_request() {
-        assert_eq!(fit(8, false, [100; 2], Some(350)).unwrap(), 3);
-        assert_eq!(fit(8, true, [100; 2], Some(800)).unwrap(), 8);
-        assert_eq!(fit(8, false, [100, 170], Some(339)).unwrap(), 1);
-        assert_eq!(fit(8, true, [100; 2], None).unwrap(), 8);
+        let needed = |threads| 100 * threads;
+        assert_eq!(fit(8, false, needed, Some(350)).unwrap(), 3);
+        assert_eq!(fit(8, true, needed, Some(800)).unwrap(), 8);
+        assert_eq!(fit(8, true, needed, None).unwrap(), 8);
         assert!(matches!(
-            fit(8, true, [100; 2], Some(799)),
+            fit(8, true, needed, Some(799)),
             Err(Error::NotEnoughMemory { needed: 800, .. })
         ));
         assert!(matches!(
-            fit(8, false, [100; 2], Some(99)),
+            fit(8, false, needed, Some(99)),
             Err(Error::NotEnoughMemory { threads: 1, .. })
         ));
+    }
+
+    #[test]
+    fn addresses_are_counted_for_reserved_buffers_and_for_every_new_thread() {
+        let mebibytes = |threads, helpers, scratch: u64| {
+            addresses_needed(threads, helpers, scratch << 20) >> 20
+        };
+        assert_eq!(mebibytes(1, 0, 100), 150);
+        assert_eq!(mebibytes(1, 0, 2000), 2256);
+        assert_eq!(mebibytes(1, 1, 100), 150 + 132);
+        assert_eq!(mebibytes(3, 0, 100), 3 * (150 + 68));
+        assert_eq!(mebibytes(3, 1, 2), 4 * 132);
     }
 }

@@ -30,7 +30,7 @@ impl<'a> Workload<'a> {
     pub(crate) fn new(job: Job, options: RunOptions<'a>) -> Result<Self, Error> {
         let backend = options.backend(job.subject().method())?;
         if options.threads.is_some() {
-            Threads::choose(options.threads, &job, backend)?;
+            Threads::choose(options.threads, 0, &job, backend)?;
         }
         Ok(Self { job, backend, options })
     }

@@ -114,6 +114,25 @@ fn too_little_memory_refuses_asked_threads_and_lowers_the_default() {
 
 #[cfg(target_os = "linux")]
 #[test]
+fn under_any_limit_on_addresses_a_count_runs_or_is_refused() {
+    let (shell, mut refusals) = (Shell::new(), 0);
+    let limits = (100_000..900_000).step_by(25_000);
+    for limit in limits.clone() {
+        let run = shell.script(&format!(
+            "ulimit -v {limit}; RAYON_NUM_THREADS=16 \"$0\" count 23 -q --checkpoint d --time-limit 0.2s"
+        ));
+        if run.get_output().status.code() == Some(1) {
+            run.says(&["1 thread", "MB"]);
+            refusals += 1;
+        } else {
+            run.code(3).says(&["instead of 16"]);
+        }
+    }
+    assert!((1..limits.count()).contains(&refusals), "{refusals} were refused");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
 fn signals_end_a_count_without_a_number() {
     for (line, name, code) in [
         ("count 24", "INT", 130),

@@ -1,5 +1,6 @@
 //! The `queens` command line.
 
+mod background;
 mod board_options;
 mod boards;
 mod cli;

@@ -7,6 +7,7 @@ use anyhow::{Context, Result};
 use queens::CancelToken;
 use signal_hook::consts::signal::*;
 
+use crate::background;
 use crate::exit::{INCOMPLETE, Stop};
 
 /// A signal that asks the process to end.
@@ -91,7 +92,7 @@ pub fn exit_at_once() -> Result<()> {
 }
 
 fn spawn(work: impl FnOnce() + Send + 'static) -> Result<()> {
-    std::thread::Builder::new().spawn(work).map(drop).context("cannot start a thread")
+    background::spawn(work).context("cannot start a thread")
 }
 
 #[cfg(unix)]

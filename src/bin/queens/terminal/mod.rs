@@ -10,6 +10,7 @@ use std::io::Write;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
+use crate::background;
 pub use progress::{ProgressDisplay, clear_line};
 pub use table::{Table, facts};
 
@@ -52,7 +53,7 @@ impl Console {
         let (_working, ended) = mpsc::channel::<()>();
         let message = message.to_owned();
         // Without a thread there is just no note.
-        let _ = std::thread::Builder::new().spawn(move || {
+        let _ = background::spawn(move || {
             if ended.recv_timeout(Duration::from_millis(500)) == Err(RecvTimeoutError::Timeout) {
                 self.note(message);
             }
