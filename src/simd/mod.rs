@@ -10,7 +10,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use crate::error::{Error, UnknownName};
-pub(crate) use vectors::{NO_BYTE, Vectors, load, store};
+pub(crate) use vectors::{Cache, NO_BYTE, Vectors, load, store};
 
 /// An instruction set that the kernels can run on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

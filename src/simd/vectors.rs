@@ -8,6 +8,15 @@ pub const NO_BYTE: u8 = 0x80;
 /// The bytes in 128 bits, within which all instruction sets can shuffle.
 const BLOCK: usize = 16;
 
+/// Where [`Vectors::prefetch`] brings memory.
+#[derive(Clone, Copy)]
+pub enum Cache {
+    /// For what is needed within a hundred cycles or so.
+    L1,
+    /// For what is needed later, and would crowd the L1 cache until then.
+    L2,
+}
+
 /// One instruction set's vector operations. Holding a value proves that the CPU supports them.
 ///
 /// The provided methods suit any 128-bit vector. Wider sets override them.
@@ -51,10 +60,9 @@ pub trait Vectors: Simd {
         bytes.swizzle_dyn_precise(places)
     }
 
-    /// Hints that the item `at` places after `items` will be needed soon. It is never read, so it
-    /// need not exist.
+    /// Hints that an item will be needed. It is never read, so it need not exist.
     #[inline(always)]
-    fn prefetch<T>(self, _items: *const T, _at: usize) {}
+    fn prefetch<T>(self, _into: Cache, _item: *const T) {}
 
     /// The number of set bits in each byte, of which only [`Self::COUNTED_BITS`] may be in use.
     #[inline(always)]

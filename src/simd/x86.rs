@@ -6,14 +6,14 @@ use fearless_simd::prelude::*;
 use fearless_simd::x86::{Avx2, Avx512};
 use fearless_simd::{Level, kernel, u8x32, u8x64, u32x8, u64x2, u64x4};
 
-use super::Vectors;
+use super::{Cache, Vectors};
 
 impl Vectors for Avx512 {
     const REACH: usize = 64;
 
     #[inline(always)]
-    fn prefetch<T>(self, items: *const T, at: usize) {
-        prefetch(self.level(), items.wrapping_add(at));
+    fn prefetch<T>(self, into: Cache, item: *const T) {
+        prefetch(self.level(), into, item);
     }
 
     #[inline(always)]
@@ -93,8 +93,8 @@ impl Vectors for Avx2 {
     }
 
     #[inline(always)]
-    fn prefetch<T>(self, items: *const T, at: usize) {
-        prefetch(self.level(), items.wrapping_add(at));
+    fn prefetch<T>(self, into: Cache, item: *const T) {
+        prefetch(self.level(), into, item);
     }
 
     #[inline(always)]
@@ -105,17 +105,20 @@ impl Vectors for Avx2 {
 }
 
 #[inline(always)]
-fn prefetch<T>(level: Level, item: *const T) {
+fn prefetch<T>(level: Level, into: Cache, item: *const T) {
     kernel!(
         #[inline(always)]
-        fn line(cpu: Avx2, address: *const i8) {
-            _mm_prefetch::<_MM_HINT_T0>(address);
+        fn line(cpu: Avx2, into: Cache, address: *const i8) {
+            match into {
+                Cache::L1 => _mm_prefetch::<_MM_HINT_T0>(address),
+                Cache::L2 => _mm_prefetch::<_MM_HINT_T1>(address),
+            }
         }
     );
     if let Some(cpu) = level.as_avx2() {
         (0..size_of::<T>())
             .step_by(64)
-            .for_each(|offset| line(cpu, item.cast::<i8>().wrapping_add(offset)));
+            .for_each(|offset| line(cpu, into, item.cast::<i8>().wrapping_add(offset)));
     }
 }
 

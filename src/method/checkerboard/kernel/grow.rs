@@ -12,10 +12,13 @@ use super::geometry::RowSquares;
 use super::lists::Lists;
 use super::prune::Pruner;
 use super::splits::Head;
-use crate::simd::{Vectors, vectorized};
+use crate::simd::{Cache, Vectors, vectorized};
 
 /// The vectors that are filtered together.
 const BURST: usize = 4;
+
+/// How many bursts ahead a list is prefetched.
+const LEAD: usize = 4;
 
 /// Deals the placements of one head, which grow from its parents' `lists` by a queen on `row`.
 #[inline(never)]
@@ -42,6 +45,7 @@ pub fn grow_head<V: Vectors>(
             let ((bursts, rest), (lanes, rest_lanes)) =
                 (list.vectors.as_chunks::<BURST>(), list.lanes.as_chunks());
             for (burst, lanes) in bursts.iter().zip(lanes) {
+                vectors.prefetch(Cache::L1, std::ptr::from_ref(burst).wrapping_add(LEAD));
                 dealt.deal(lanes, with_queen::<V, _>(burst, square));
             }
             for (&placements, &lane) in rest.iter().zip(rest_lanes) {

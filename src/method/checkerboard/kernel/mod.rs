@@ -19,6 +19,8 @@
 //! | [`tail`] | the ways to add the last three queens, in the tables |
 //! | [`multiply`] | the sum of dark times light |
 //!
+//! Beside them, [`ahead`] fetches what the next head and the next target will read.
+//!
 //! # Layouts
 //!
 //! A **placement** is the diagonals that its queens take. See [`geometry`].
@@ -69,6 +71,7 @@
 //! ```
 
 pub mod agenda;
+pub mod ahead;
 pub mod cover;
 pub mod deal;
 pub mod geometry;
@@ -105,6 +108,7 @@ use crate::board::Size;
 use crate::method::unit::{Halt, Tick};
 use crate::simd::{Vectors, vectorized};
 use agenda::Agenda;
+use ahead::ReadAhead;
 use deal::Dealt;
 use geometry::Geometry;
 use lists::{Lists, Room};
@@ -290,12 +294,14 @@ impl<V: Vectors> Kernel<V> {
 
             let limit = widest(sharers.iter());
             let mut pruner = Pruner::new(layout.geometry, sharers.iter(), head_len);
-            for head in splits.levels[head_len].iter().filter(|head| head.first_rank < limit) {
+            let mut heads =
+                splits.levels[head_len].iter().filter(|head| head.first_rank < limit).peekable();
+            while let Some(head) = heads.next() {
                 if head_len > 0 {
                     self.grow_last(layout, head, rows[inner]);
                     pruner.prune_if_it_pays(self.vectors, &mut self.dealt, head.free);
                 }
-                self.finish(layout, head, sharers, tables);
+                self.finish(layout, head, heads.peek().copied(), sharers, tables);
             }
         }
         Ok(())
@@ -307,16 +313,17 @@ impl<V: Vectors> Kernel<V> {
         grow::grow_head(self.vectors, &self.lists, head, row, &mut self.dealt);
     }
 
-    /// Counts the tails of one head, whose list has been grown.
+    /// Counts the tails of one head, whose list has been grown, and reads ahead for the `next`.
     fn finish(
         &mut self,
         layout: ColourLayout,
         head: &Head,
+        next: Option<&Head>,
         targets: &[Request],
         tables: &mut [Row<V>],
     ) {
         let splits = layout.splits;
-        let Self { vectors, dealt, pass, slabs, slots, agenda, .. } = self;
+        let Self { vectors, lists, dealt, pass, slabs, slots, agenda, .. } = self;
         if dealt.placements() == 0 {
             return;
         }
@@ -332,12 +339,15 @@ impl<V: Vectors> Kernel<V> {
         let limit = widest(targets.iter());
         let gaps: u32 = targets.iter().fold(0, |gaps, target| gaps | 1 << target.tail.gap);
         ones(gaps).for_each(|gap| agenda.sort(*vectors, head, limit, gap));
-        let mut stock = Stock::new(*vectors, dealt);
+        ahead::fetch_first(*vectors, head, next, &tables[targets[0].table.clone()]);
+        let (mut stock, mut ahead) =
+            (Stock::new(*vectors, dealt), ReadAhead::new(lists, head, next));
         let mut has_more = true;
         while has_more {
             has_more = stock.take(pass);
             planes::transpose(*vectors, dealt, pass, slabs);
-            Tail { vectors: *vectors, slabs, pass, head, agenda, targets }.count(slots, tables);
+            Tail { vectors: *vectors, slabs, pass, head, agenda, targets }
+                .count(slots, tables, &mut ahead);
         }
     }
 }

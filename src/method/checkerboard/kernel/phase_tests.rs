@@ -276,7 +276,7 @@ fn check_tail<V: Vectors>(rig: &mut Rig<V>, copies: usize) -> u16 {
         dealt.open(lanes.iter().map(Vec::len).max().unwrap());
         lanes.iter().enumerate().for_each(|(lane, list)| dealt.extend(lane, list.iter().copied()));
         dealt.close();
-        rig.kernel.finish(rig.layout, head, &rig.request, &mut table);
+        rig.kernel.finish(rig.layout, head, None, &rig.request, &mut table);
         let columns = head.parents.iter().map(|&(column, _)| 1 << column).sum();
         for (list, table) in lanes.iter().zip(&mut expected) {
             list.iter().for_each(|&taken| plain::tail(taken, columns, &rows, table));

@@ -40,14 +40,14 @@ pub fn phases<V: Vectors>(vectors: V, example: &Example, measure: Measure) {
     phase("grow", &mut || kernel.grow(layout, &targets, &grown.rows, 0..head_len - 1));
     phase("grow_last", &mut || kernel.grow_last(layout, head, grown.rows[head_len - 1]));
 
-    let Kernel { dealt, pass, slabs, slots, agenda, .. } = &mut kernel;
+    let Kernel { lists, dealt, pass, slabs, slots, agenda, .. } = &mut kernel;
     phase("stack", &mut || {
         black_box(Stock::new(vectors, dealt).take(pass));
     });
     phase("transpose", &mut || planes::transpose(vectors, dealt, pass, slabs));
     agenda.sort(vectors, head, row_of.len(), grown.tail.gap);
     let tail = Tail { vectors, slabs, pass, head, agenda, targets: &targets };
-    phase("tail", &mut || tail.count(slots, &mut table));
+    phase("tail", &mut || tail.count(slots, &mut table, &mut ReadAhead::new(lists, head, None)));
     phase("multiply", &mut || {
         let factor = multiply::Factor { table: &table, rows: row_of };
         black_box(multiply::multiply(vectors, [factor; 2], 0..factor.rows.len()));

@@ -2,7 +2,6 @@
 //! *tail*, whose queens are only counted.
 
 use super::super::cell::{Set, subsets};
-use super::lanes::MAX_LANES;
 use super::step::Step;
 use crate::bits::ones;
 
@@ -60,7 +59,7 @@ impl Splits {
             }
         }
         for Head { steps, .. } in complete {
-            steps.resize(steps.len().next_multiple_of(MAX_LANES / size_of::<u32>()), Step::PADDING);
+            steps.resize(steps.len().next_multiple_of(Step::PER_VECTOR), Step::PADDING);
             steps.shrink_to_fit();
         }
         for size in (1..levels.len()).rev() {

@@ -243,17 +243,12 @@ impl<V: Vectors> Left<V> {
             && blocks::<V>().all(|block| piles(layers.map(|lanes| lanes & block)) <= V::REACH)
     }
 
-    /// The depths of an own tier and a shared one that take all, and waste at most one slice.
+    /// The depths of an own tier and a shared one that take all of a short list in the `least` slices.
     #[inline(always)]
     fn short_shape(&self, least: usize) -> Option<(usize, usize)> {
-        // Wasting a slice is cheaper than sharing out both tiers only for the shortest lists.
-        let most = if least <= 2 { least + 1 } else { least };
-        for slices in least..=most.min(MAX_OWN + 1) {
-            for shared in 0..=MAX_SHALLOW.min(slices) {
-                let own = slices - shared;
-                if own <= MAX_OWN && self.fits(own, shared) {
-                    return (own > 0).then_some((own, shared));
-                }
+        for own in (least.saturating_sub(MAX_SHALLOW).max(1)..=least.min(MAX_OWN)).rev() {
+            if least <= MAX_OWN + 1 && self.fits(own, least - own) {
+                return Some((own, least - own));
             }
         }
         None

@@ -1,6 +1,7 @@
 //! A step: one tail of one head, in 32 bits so that a vector can sort many.
 
 use super::super::cell::Set;
+use super::lanes::MAX_LANES;
 
 /// The widest gap between paired rows for which steps are sorted. Wider ones rule out few orders.
 pub const MAX_GAP: usize = 6;
@@ -16,6 +17,9 @@ const RANK_SHIFT: usize = TAIL_BITS + MAX_GAP;
 pub struct Step(pub u32);
 
 impl Step {
+    /// The steps in the widest vector.
+    pub const PER_VECTOR: usize = MAX_LANES / size_of::<u32>();
+
     /// Comes after all real steps, and fills up their last vector.
     pub const PADDING: u32 = u32::MAX;
 

@@ -1,26 +1,27 @@
 //! Tail: count the ways to put the last three queens on each placement, without listing them.
 //!
 //! Plainly, this tries the six orders of every three free columns on each placement. It is the inner
-//! loop of the method, and departs from that in four ways:
+//! loop of the method, and departs from that in five ways:
 //!
 //! - A placement is one bit of a plane, so one AND, one popcount and one add test an order against a
 //!   whole vector of them.
 //! - The first two queens' squares are combined beforehand, in the slots.
 //! - Steps in which those two attack each other on some pair of columns skip that pair: see `agenda`.
 //! - Counts are summed in bytes, and widened once a step.
+//! - A step's counts go to the table during the next step, which hides the latency of both.
 
 use fearless_simd::prelude::*;
 
 use super::agenda::Agenda;
+use super::ahead::{NextTarget, ReadAhead};
 use super::orders::Group;
 use super::planes::Slab;
 use super::request::Request;
 use super::slots::{Slices, Slots};
 use super::splits::{Head, MAX_TAIL};
 use super::stack::{LAYERS, MAX_OWN, MAX_SHALLOW, Pass, SHARED_LAYERS, max_slices};
-use super::step::Step;
 use super::table::Row;
-use crate::simd::{Vectors, vectorized};
+use crate::simd::{Cache, Vectors, vectorized};
 
 /// The most that one placement adds to one step.
 const ORDERS: usize = 2 * MAX_TAIL;
@@ -37,11 +38,11 @@ pub struct Tail<'a, V: Vectors> {
 }
 
 /// [`Tail::run`] for one shape of pass.
-type Run<'a, V> = fn(Tail<'a, V>, &mut Slots, &mut [Row<V>]);
+type Run<'a, V> = fn(Tail<'a, V>, &mut Slots, &mut [Row<V>], &mut ReadAhead<V>);
 
 impl<'a, V: Vectors> Tail<'a, V> {
     /// Adds the counts to the targets' tables.
-    pub fn count(self, slots: &mut Slots, tables: &mut [Row<V>]) {
+    pub fn count(self, slots: &mut Slots, tables: &mut [Row<V>], ahead: &mut ReadAhead<V>) {
         // With the numbers of slices as constants, all loops over them unroll.
         let own: &[_; MAX_OWN] =
             const { &[Self::runs::<true, 1>(), Self::runs::<true, 2>(), Self::runs::<true, 3>()] };
@@ -57,7 +58,7 @@ impl<'a, V: Vectors> Tail<'a, V> {
         };
         let [deep, shallow] = &self.pass.0;
         let by_depth: &[_] = if deep.is_own { own } else { shared };
-        by_depth[deep.depth - 1][shallow.depth](self, slots, tables);
+        by_depth[deep.depth - 1][shallow.depth](self, slots, tables, ahead);
     }
 
     const fn runs<const OWN: bool, const DEEP: usize>() -> [Run<'a, V>; MAX_SHALLOW + 1] {
@@ -68,6 +69,7 @@ impl<'a, V: Vectors> Tail<'a, V> {
         self,
         slots: &mut Slots,
         tables: &mut [Row<V>],
+        ahead: &mut ReadAhead<V>,
     ) {
         // A host's counts must fit its byte.
         const { assert!(max_slices::<V>() * V::COUNTED_BITS * ORDERS <= u8::MAX as usize) };
@@ -80,7 +82,7 @@ impl<'a, V: Vectors> Tail<'a, V> {
             let mut pair_key = None;
             for (at, Request { tail: rows, table, .. }) in self.targets.iter().enumerate() {
                 let next = self.targets.get(at + 1).unwrap_or(&self.targets[0]);
-                let upcoming = (tables[next.table.start..].as_ptr(), next.tail.groups.as_ptr());
+                let next = NextTarget::new(next, tables);
                 let (table, groups) = (&mut tables[table.clone()], &rows.groups[..]);
                 if self.head.first_rank >= table.len() {
                     continue;
@@ -90,59 +92,81 @@ impl<'a, V: Vectors> Tail<'a, V> {
                 }
                 slots.fill_last(slices, &rows.last, free);
                 let [full, short] = self.agenda.steps(rows.gap);
+                let (mut counts, mut rank) = (Counts::<V, OWN, DEEP, SHALLOW>::zero(vectors), 0);
                 for step in full {
-                    let Some(row) = table.get_mut(step.rank()) else { break };
-                    fetch_next(vectors, upcoming, step);
-                    let groups = &groups[step.tail()];
-                    Self::step::<OWN, DEEP, SHALLOW>(vectors, slots, groups, &hosts, row);
+                    let Some(row) = table.get(step.rank()) else { break };
+                    vectors.prefetch(Cache::L1, row);
+                    next.fetch(vectors, step);
+                    ahead.advance(vectors);
+                    counts.add_to(vectors, &hosts, &mut table[rank]);
+                    (counts, rank) =
+                        (Counts::of(vectors, slots, &groups[step.tail()]), step.rank());
                 }
                 for step in short {
-                    let Some(row) = table.get_mut(step.rank()) else { break };
-                    fetch_next(vectors, upcoming, step);
+                    let Some(row) = table.get(step.rank()) else { break };
+                    vectors.prefetch(Cache::L1, row);
+                    next.fetch(vectors, step);
+                    ahead.advance(vectors);
+                    counts.add_to(vectors, &hosts, &mut table[rank]);
                     let groups = &groups[step.tail()][..MAX_TAIL - 1];
-                    Self::step::<OWN, DEEP, SHALLOW>(vectors, slots, groups, &hosts, row);
+                    (counts, rank) = (Counts::of(vectors, slots, groups), step.rank());
                 }
+                counts.add_to(vectors, &hosts, &mut table[rank]);
             }
         });
     }
+}
 
-    /// Adds the ways to put the queens on one set of three columns to its table row.
+/// What one step has found in each byte of the two tiers, in a pass of this shape.
+#[derive(Clone, Copy)]
+struct Counts<V: Vectors, const OWN: bool, const DEEP: usize, const SHALLOW: usize>([V::u8s; 2]);
+
+impl<V: Vectors, const OWN: bool, const DEEP: usize, const SHALLOW: usize>
+    Counts<V, OWN, DEEP, SHALLOW>
+{
     #[inline(always)]
-    fn step<const OWN: bool, const DEEP: usize, const SHALLOW: usize>(
-        vectors: V,
-        slots: &Slots,
-        groups: &[Group],
-        hosts: &[[V::u8s; LAYERS]; 2],
-        row: &mut Row<V>,
-    ) {
-        let zero = V::u8s::splat(vectors, 0);
-        let mut counts = [zero; 2];
+    fn zero(vectors: V) -> Self {
+        Self([V::u8s::splat(vectors, 0); 2])
+    }
+
+    /// The ways to put the queens on one set of three columns.
+    #[inline(always)]
+    fn of(vectors: V, slots: &Slots, groups: &[Group]) -> Self {
+        let mut counts = Self::zero(vectors);
         for &Group { last, pairs } in groups {
             for slice in 0..DEEP + SHALLOW {
                 let last = slots.get(vectors, last, slice);
                 let [a, b] =
                     [slots.get(vectors, pairs[0], slice), slots.get(vectors, pairs[1], slice)];
-                counts[usize::from(slice >= DEEP)] +=
+                counts.0[usize::from(slice >= DEEP)] +=
                     vectors.count_bits(last & a) + vectors.count_bits(last & b);
             }
         }
+        counts
+    }
 
-        // Each byte's count goes to the lane whose pile it holds.
+    /// Adds each byte's count to the lane whose pile it holds.
+    #[inline(always)]
+    fn add_to(self, vectors: V, hosts: &[[V::u8s; LAYERS]; 2], row: &mut Row<V>) {
+        let Self(counts) = self;
         let layers = if SHALLOW > 0 && !OWN { SHARED_LAYERS } else { LAYERS };
         let shared_tiers = usize::from(OWN)..1 + usize::from(SHALLOW > 0);
-        let own = if OWN { counts[0] } else { zero };
-        let mut sum = own;
-        for tier in shared_tiers.clone() {
-            for &hosts in &hosts[tier][..layers] {
-                sum = sum.saturating_add(vectors.pick_bytes(counts[tier], hosts));
-            }
-        }
+        let own = if OWN { counts[0] } else { V::u8s::splat(vectors, 0) };
+
+        // A lane's piles mostly add up within a byte, as few orders are safe.
         let cards = if OWN { DEEP } else { layers * DEEP } + layers * SHALLOW;
-        let may_overflow = cards * V::COUNTED_BITS * 2 * groups.len() > u8::MAX.into();
-        if !may_overflow || sum.simd_eq(u8::MAX).to_bitmask() == 0 {
+        let share = u8::MAX / (usize::from(OWN) + layers * shared_tiers.len()) as u8;
+        let fit = cards * V::COUNTED_BITS * ORDERS <= u8::MAX.into()
+            || counts[0].max(counts[1]).simd_gt(share).to_bitmask() == 0;
+        if fit {
+            let mut sum = own;
+            for tier in shared_tiers {
+                for &hosts in &hosts[tier][..layers] {
+                    sum += vectors.pick_bytes(counts[tier], hosts);
+                }
+            }
             return row.add(sum);
         }
-        // A lane's piles together have outgrown a byte. That is rare, as few orders are safe.
         row.add(own);
         for tier in shared_tiers {
             for &hosts in &hosts[tier][..layers] {
@@ -150,15 +174,4 @@ impl<'a, V: Vectors> Tail<'a, V> {
             }
         }
     }
-}
-
-/// The targets' tables and groups outgrow the L2 cache, so each step fetches the next target's.
-#[inline(always)]
-fn fetch_next<V: Vectors>(
-    vectors: V,
-    (table, groups): (*const Row<V>, *const [Group; MAX_TAIL]),
-    step: Step,
-) {
-    vectors.prefetch(table, step.rank());
-    vectors.prefetch(groups, step.tail());
 }
