@@ -18,7 +18,7 @@ use super::tile::{Call, OwnRows, RowPair, Tile, TileColour};
 use super::{cost, reference};
 use crate::bits::ones;
 use crate::method::unit::{Halt, Tick};
-use crate::simd::Vectors;
+use crate::simd::{Vectors, vectorized};
 
 /// The most memory that the tables keep beyond their need. The classes with the longest lists have
 /// small tables, so giving the rest back lowers the peak. Nor do they shrink below this: glibc
@@ -51,7 +51,8 @@ impl<V: Vectors> Tables<V> {
     /// Appends a table of zeros, and returns its place.
     fn append(&mut self, vectors: V, rows: OwnRows, len: usize) -> Range<usize> {
         let place = self.rows.len()..self.rows.len() + len;
-        self.rows.resize(place.end, Row::zero(vectors));
+        let all = &mut self.rows;
+        vectorized!(vectors, all.extend((0..len).map(|_| Row::zero(vectors))));
         self.places.insert(rows, place.clone());
         place
     }

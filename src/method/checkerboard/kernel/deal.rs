@@ -22,11 +22,13 @@ pub struct Dealt<V> {
     stride: u32,
     /// The offset after each lane's last placement. Any `u8` is an index, which spares a bounds check.
     ends: [u32; 1 << u8::BITS],
+    /// The placements in all lanes when they were last closed.
+    placements: usize,
 }
 
 impl<V: Vectors> Dealt<V> {
     pub fn new(vectors: V) -> Self {
-        Self { vectors, words: Vec::new(), origin: 0, stride: 0, ends: [0; _] }
+        Self { vectors, words: Vec::new(), origin: 0, stride: 0, ends: [0; _], placements: 0 }
     }
 
     #[inline(always)]
@@ -61,7 +63,7 @@ impl<V: Vectors> Dealt<V> {
 
     #[inline(always)]
     pub fn placements(&self) -> usize {
-        self.lens().iter().sum::<u32>() as usize
+        self.placements
     }
 
     /// Empties the lanes, and gives each room for `most` placements.
@@ -102,6 +104,7 @@ impl<V: Vectors> Dealt<V> {
     #[inline(always)]
     pub fn close(&mut self) {
         debug_assert!(self.lens().iter().all(|&len| len + LINE as u32 <= self.stride));
+        self.placements = self.lens().iter().sum::<u32>() as usize;
         for &end in &self.ends[..V::BYTES] {
             self.words[end as usize..][..V::COUNTED_BITS].fill(VACANT);
         }

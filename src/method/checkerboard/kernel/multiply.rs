@@ -9,7 +9,10 @@ use fearless_simd::prelude::*;
 
 use super::lanes::MAX_LANES;
 use super::table::Row;
-use crate::simd::{Vectors, vectorized};
+use crate::simd::{Cache, Vectors, vectorized};
+
+/// How many rows ahead the tables are prefetched. They are mostly read in order.
+const LEAD: usize = 16;
 
 /// What two tables' rows come to.
 pub struct Products {
@@ -44,6 +47,9 @@ pub fn multiply<V: Vectors>(vectors: V, factors: [Factor<V>; 2], run: Range<usiz
         let mut parts = [[V::u32s::splat(vectors, 0); 2]; 4];
         for at in run {
             let (dark, light) = (factors[0].row(at), factors[1].row(at));
+            for row in [dark, light] {
+                vectors.prefetch(Cache::L1, std::ptr::from_ref(row).wrapping_add(LEAD));
+            }
             for half in 0..2 {
                 largest = largest.max(dark.0[half]).max(light.0[half]);
                 let (d, l): (V::u32s, V::u32s) = (dark.0[half].bitcast(), light.0[half].bitcast());

@@ -56,9 +56,13 @@ impl Pruner {
     /// Like [`Self::prune`], if that paid on the lists before.
     #[inline(always)]
     pub fn prune_if_it_pays<V: Vectors>(&mut self, vectors: V, dealt: &mut Dealt<V>, free: Set) {
+        let before = dealt.placements();
+        // The tail takes a whole slice however few placements are left in it.
+        if before <= V::BYTES * V::COUNTED_BITS {
+            return;
+        }
         let pays = self.dead * 100 >= self.tested * PAYING_PERCENT;
         if pays || self.lists_seen.is_multiple_of(TRIAL_PERIOD) {
-            let before = dealt.placements();
             self.prune(vectors, dealt, free);
             self.tested = self.tested - self.tested / FADING + before;
             self.dead = self.dead - self.dead / FADING + before - dealt.placements();
