@@ -174,7 +174,13 @@ impl<V: Vectors> TileCounter<V> {
         for run in class.co_runs(pair.re).into_iter().filter(|run| !run.is_empty()) {
             let mut products = multiply(self.vectors, factors, run.clone());
             if products.largest == SATURATED || audit.wants(products.largest) {
-                let cells = run.clone().flat_map(|co| ones(pair.lanes).map(move |lane| (co, lane)));
+                let notable = |&co: &usize| {
+                    let largest = factors[0].row(co).largest().max(factors[1].row(co).largest());
+                    largest == SATURATED || audit.wants(largest)
+                };
+                let rows: Vec<usize> = run.clone().filter(notable).collect();
+                let cells =
+                    rows.into_iter().flat_map(|co| ones(pair.lanes).map(move |lane| (co, lane)));
                 for (co, lane) in cells {
                     let [d, l] = entries(lane, co);
                     if d.max(l) == SATURATED && d.min(l) > 0 {

@@ -30,6 +30,10 @@ impl<V: Vectors> Row<V> {
         *entry = entry.saturating_add(count.try_into().unwrap_or(SATURATED));
     }
 
+    pub fn largest(&self) -> u16 {
+        self.0.iter().flat_map(|half| half.as_slice()).fold(0, |largest, &entry| entry.max(largest))
+    }
+
     pub fn get(&self, lane: usize) -> u16 {
         self.0[lane % 2][lane / 2]
     }
