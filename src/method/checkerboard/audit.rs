@@ -24,13 +24,13 @@ impl Audit {
         Self { rng: fastrand::Rng::with_seed(unit), largest: None, random: None, row_pairs_seen: 0 }
     }
 
-    /// Whether an entry is the largest so far.
-    pub fn wants(&self, entry: u16) -> bool {
-        self.largest.is_none_or(|(_, [dark, light])| entry > dark.max(light))
+    /// The largest entry so far. `None` is less than any.
+    pub fn largest_entry(&self) -> Option<u16> {
+        self.largest.map(|(_, [dark, light])| dark.max(light))
     }
 
     pub fn note_if_largest(&mut self, index: Index, entries: [u16; 2]) {
-        if self.wants(entries[0].max(entries[1])) {
+        if Some(entries[0].max(entries[1])) > self.largest_entry() {
             self.largest = Some((index, entries));
         }
     }

@@ -52,6 +52,7 @@ impl<V: Vectors> Tables<V> {
     fn append(&mut self, vectors: V, rows: OwnRows, len: usize) -> Range<usize> {
         let place = self.rows.len()..self.rows.len() + len;
         let all = &mut self.rows;
+        // Outside this block the zeros would be copied 16 bytes at a time.
         vectorized!(vectors, all.extend((0..len).map(|_| Row::zero(vectors))));
         self.places.insert(rows, place.clone());
         place
@@ -173,15 +174,13 @@ impl<V: Vectors> TileCounter<V> {
         let mut value = 0;
         for run in class.co_runs(pair.re).into_iter().filter(|run| !run.is_empty()) {
             let mut products = multiply(self.vectors, factors, run.clone());
-            if products.largest == SATURATED || audit.wants(products.largest) {
-                let notable = |&co: &usize| {
-                    let largest = factors[0].row(co).largest().max(factors[1].row(co).largest());
-                    largest == SATURATED || audit.wants(largest)
-                };
-                let rows: Vec<usize> = run.clone().filter(notable).collect();
-                let cells =
-                    rows.into_iter().flat_map(|co| ones(pair.lanes).map(move |lane| (co, lane)));
-                for (co, lane) in cells {
+            let to_beat = audit.largest_entry();
+            let is_notable = |entry: u16| entry == SATURATED || Some(entry) > to_beat;
+            if is_notable(products.largest) {
+                let rows = run.clone().filter(|&co| {
+                    factors.iter().any(|factor| is_notable(factor.row(co).largest()))
+                });
+                for (co, lane) in rows.flat_map(|co| ones(pair.lanes).map(move |lane| (co, lane))) {
                     let [d, l] = entries(lane, co);
                     if d.max(l) == SATURATED && d.min(l) > 0 {
                         tick()?;

@@ -246,8 +246,11 @@ impl<V: Vectors> Left<V> {
     /// The depths of an own tier and a shared one that take all of a short list in the `least` slices.
     #[inline(always)]
     fn short_shape(&self, least: usize) -> Option<(usize, usize)> {
+        if least > MAX_OWN + 1 {
+            return None;
+        }
         for own in (least.saturating_sub(MAX_SHALLOW).max(1)..=least.min(MAX_OWN)).rev() {
-            if least <= MAX_OWN + 1 && self.fits(own, least - own) {
+            if self.fits(own, least - own) {
                 return Some((own, least - own));
             }
         }
