@@ -85,7 +85,7 @@ fn a_file_that_is_taken_away_is_written_again() {
                 let heard = heard.lock().unwrap();
                 let new_file = heard.split("saving this run's units again in ").nth(1).unwrap();
                 let status = checkpoint::status(&[&folder], |it| panic!("{it}")).unwrap();
-                let records = fs::read_to_string(new_file).unwrap().lines().count() - 1;
+                let records = fs::read_to_string(new_file).unwrap().matches(" d ").count();
                 assert!(records > 0 && status.units_done == records as u64);
                 assert!(status.core_seconds > 0.1);
             });

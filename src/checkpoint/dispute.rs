@@ -20,6 +20,10 @@ impl Routes {
         *self != before
     }
 
+    pub fn has(self, route: Route) -> bool {
+        self.0 >> route as u8 & 1 == 1
+    }
+
     /// A route that is missing, the flipped one first.
     pub fn lacking(self) -> Route {
         if self.0 == 1 << Route::Flipped as u8 { Route::Direct } else { Route::Flipped }
@@ -39,6 +43,8 @@ pub struct Claim {
     pub(super) routes: Routes,
     /// The host's position in the ledger.
     pub(super) recorder: usize,
+    /// Whether a host of another name has recorded it too.
+    pub(super) has_second_host: bool,
 }
 
 impl fmt::Display for Claim {
@@ -65,7 +71,10 @@ impl Dispute {
     pub(super) fn add(&mut self, claim: Claim, route: Route) -> bool {
         let known = self.claims.iter().position(|known| known.tally == claim.tally);
         let at = known.unwrap_or(self.claims.len());
-        self.claims.extend(known.is_none().then_some(claim));
+        match self.claims.get_mut(at) {
+            Some(known) => known.has_second_host |= !known.host.eq_ignore_ascii_case(&claim.host),
+            None => self.claims.push(claim),
+        }
         let is_new = self.claims[at].routes.add(route);
         // The winner is the only value that both routes have found. Two records by the same route
         // settle nothing, since one may be a copy of the other.

@@ -22,7 +22,7 @@ pub enum CheckpointError {
         source: io::Error,
     },
 
-    /// The folders, named here, hold no record and no header.
+    /// The folders or files, named here, hold no record and no header.
     #[error("there is no checkpoint file with a sound header in {0}")]
     Empty(String),
 
@@ -63,7 +63,7 @@ pub enum CheckpointError {
     },
 
     /// Units have different values, and no verification has settled them.
-    #[error("{}\nRun `queens verify` on the folder to compute such units again.", list(.0))]
+    #[error("{}", list(.0))]
     Disputed(Vec<Dispute>),
 
     /// The count lacks so many units.
@@ -85,6 +85,10 @@ pub enum CheckpointError {
         /// The hosts that have recorded units.
         known: Vec<String>,
     },
+
+    /// The stream that was to take the records has failed.
+    #[error("cannot write the records")]
+    Output(#[source] io::Error),
 
     /// The counter was given no folder.
     #[error("shards and verification need a checkpoint folder")]

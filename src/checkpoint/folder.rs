@@ -4,25 +4,28 @@ use std::path::Path;
 use std::time::Instant;
 
 use super::error::CheckpointError;
-use super::format::Header;
+use super::format::{Header, Task};
 use super::ledger::Ledger;
 use super::listing::Listing;
 use super::origin::Origin;
 use super::reader::{self, Found};
 use super::record_file::RecordFile;
+use super::rivals::warn_of_rival;
 use super::warning::{SILENT, Warn, Warning};
 use super::writer::Writer;
 use crate::method::PORTABLE_SIMD;
 use crate::method::job::Job;
 use crate::method::subject::Problem;
 use crate::method::unit::Route;
-use crate::run::{Effort, RunOptions, Runner, Shard, cost_of};
+use crate::run::{Effort, RunOptions, Runner, Selection, Shard, Shards, cost_of};
 use crate::{Count, Error, Method, Subject};
 
 /// A checkpoint folder, and how to run the units for it.
 pub struct Folder<'a> {
     pub path: &'a Path,
     pub options: &'a RunOptions<'a>,
+    /// What the records name in place of this host.
+    pub label: Option<&'a str>,
     pub warn: Warn<'a>,
 }
 
@@ -36,12 +39,6 @@ struct Resumed<'a> {
 }
 
 impl Folder<'_> {
-    /// What a folder counts. If that fails, `warn` hears what was left out.
-    pub fn subject_in(path: &Path, warn: Warn) -> Result<Subject, CheckpointError> {
-        let listing = Listing::of(&[path])?;
-        reader::subject(&listing).inspect_err(|_| listing.warn(warn))
-    }
-
     /// The folder's own subject, if that is the count asked for, or that of a new count.
     pub fn subject_for(&self, problem: Problem, method: Option<Method>) -> Result<Subject, Error> {
         let listing = Listing::of_new_or_old(self.path)?;
@@ -71,7 +68,7 @@ impl Folder<'_> {
     pub fn count(&self, subject: &Subject, unique: bool) -> Result<Count, Error> {
         let (started, job) = (Instant::now(), Job::new(subject, unique));
         // The ledger still has any units that vanished, so the result stands.
-        let Resumed { ledger, runner, .. } = self.resume(&job, Shard::WHOLE)?;
+        let Resumed { ledger, runner, .. } = self.resume(&job, &Shard::WHOLE.into())?;
         let mut effort = Effort { elapsed: started.elapsed(), ..ledger.recorded_effort() };
         if let Some(runner) = runner {
             (effort.simd, effort.threads) = (runner.backend.simd(), runner.threads.count);
@@ -79,50 +76,67 @@ impl Folder<'_> {
         ledger.count(&job, effort)
     }
 
-    /// Computes the units of a shard that the folder lacks.
-    pub fn count_shard(&self, subject: &Subject, unique: bool, shard: Shard) -> Result<(), Error> {
-        match self.resume(&Job::new(subject, unique), shard)?.vanished {
+    /// Computes the units of some shards that the folder lacks.
+    pub fn count_shards(&self, job: &Job, shards: &Shards) -> Result<(), Error> {
+        match self.resume(job, shards)?.vanished {
             0 => Ok(()),
             units => Err(CheckpointError::Vanished(units).into()),
         }
     }
 
-    fn resume<'r>(&'r self, job: &'r Job, shard: Shard) -> Result<Resumed<'r>, Error> {
+    fn resume<'r>(&'r self, job: &'r Job, shards: &Shards) -> Result<Resumed<'r>, Error> {
         // A bad option is refused even if nothing is left to compute.
-        let backend = self.options.backend(job.subject().method())?;
+        let origin = self.origin(job.subject())?;
         let listing = Listing::of_new_or_old(self.path)?;
         listing.warn(self.warn);
         let mut ledger = Ledger::load(&listing, job.subject(), self.warn)?;
         ledger.expect_undisputed()?;
 
+        let task = Task { verifies: false, shards: shards.clone() };
+        let header = Header::new(job, origin).stamped(Some(task));
         let missing: Vec<bool> =
-            (0..job.units()).map(|unit| shard.holds(unit) && !ledger.has(unit)).collect();
+            (0..job.units()).map(|unit| shards.holds(unit) && !ledger.has(unit)).collect();
         if !missing.contains(&true) {
-            // A count without units, or a board whose headers are lost, must still say what it is.
-            if (job.units() == 0 || listing.files().len() > 0) && reader::subject(&listing).is_err()
-            {
-                RecordFile::create(
-                    self.path,
-                    &Header::new(job, Origin::here(backend.simd())),
-                    &listing,
-                )?;
+            // A shard without units, or a board whose headers are lost, must still say what it counts.
+            if reader::subject(&listing).is_err() {
+                RecordFile::create(self.path, &header, &listing, self.warn)?;
             }
             return Ok(Resumed { ledger, runner: None, vanished: 0 });
         }
         let cost = cost_of(job, |unit| missing[unit as usize]);
-        let cost_before = cost_of(job, |unit| shard.holds(unit) && ledger.has(unit));
+        let cost_before = cost_of(job, |unit| shards.holds(unit) && ledger.has(unit));
         let runner = self.options.start(job, cost, cost_before)?;
         let select = |unit: u64| missing[unit as usize].then_some(Route::Direct);
-        let mut writer = Writer::new(&runner, self.path, &listing, self.warn)?;
-        let outcome = writer.record(&runner, &select, &mut ledger);
+        let mut writer = self.writer(header, &listing, &select, &mut ledger)?;
+        let outcome = writer.record(&runner, shards, &select, &mut |done| _ = ledger.add(done));
         let vanished = self.vanished(&listing, job, |now, unit| {
-            shard.holds(unit) && ledger.has(unit) && !now.has(unit)
+            shards.holds(unit) && ledger.has(unit) && !now.has(unit)
         });
         outcome?;
         Ok(Resumed { ledger, runner: Some(runner), vanished: vanished? })
     }
 
-    /// If files of earlier runs have gone since `before`, reads the folder again, and warns of the
+    /// Who this run is in the records.
+    pub(super) fn origin(&self, subject: &Subject) -> Result<Origin, Error> {
+        Origin::labelled(self.options.backend(subject.method())?.simd(), self.label)
+    }
+
+    /// Starts a file, and a section of `ledger`, for the selected units. The files in `known` have
+    /// been found to be of this count.
+    pub(super) fn writer(
+        &self,
+        header: Header,
+        known: &Listing,
+        select: Selection,
+        ledger: &mut Ledger,
+    ) -> Result<Writer<RecordFile<'_>>, CheckpointError> {
+        let (file, others) = RecordFile::create(self.path, &header, known, self.warn)?;
+        warn_of_rival(&others, &header, select, self.warn);
+        ledger.begin_section(file.path(), header.clone());
+        Ok(Writer::new(file, header))
+    }
+
+    /// If files of earlier runs have changed since `before`, reads the folder again, and warns of the
     /// units that are lost by that. A merge loses none. Returns their number.
     pub(super) fn vanished(
         &self,

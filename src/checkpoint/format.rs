@@ -1,7 +1,7 @@
 //! The lines of a checkpoint file: headers and records, each with a checksum.
 
 use std::fmt::Write;
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use serde::{Deserialize, Serialize};
 
@@ -11,9 +11,12 @@ use crate::board::{Board, Size};
 use crate::method::job::Job;
 use crate::method::subject::{PlanVersion, Problem};
 use crate::method::unit::{Route, Tally};
-use crate::run::Finished;
+use crate::run::{Finished, Shards};
 
 const MAGIC: &str = "queens-checkpoint";
+
+/// A longer list of shards is left out of a header, which must stay a line that can be read.
+const LONGEST_LIST: usize = 32 * 1024;
 
 /// The format of a count of an empty board, and that of one with a board, which releases that know
 /// only the first must refuse.
@@ -37,6 +40,17 @@ pub struct Header {
     pub units: u64,
     /// Who wrote them.
     pub origin: Origin,
+    /// When, by the writer's clock. The first releases did not say.
+    pub time: Option<SystemTime>,
+    /// What the writer set out to do. Only its first header says.
+    pub task: Option<Task>,
+}
+
+/// What a run does.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Task {
+    pub verifies: bool,
+    pub shards: Shards,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -50,6 +64,12 @@ struct HeaderFields {
     board: Option<String>,
     #[serde(flatten)]
     origin: Origin,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    time: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    task: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    shards: Option<String>,
 }
 
 /// Why a line cannot be used.
@@ -62,7 +82,22 @@ pub enum Unusable {
 impl Header {
     /// The header for a job's records.
     pub fn new(job: &Job, origin: Origin) -> Self {
-        Self { subject: job.subject().clone(), unique: job.is_unique(), units: job.units(), origin }
+        let (subject, unique, units) = (job.subject().clone(), job.is_unique(), job.units());
+        Self { subject, unique, units, origin, time: None, task: None }
+    }
+
+    /// This header as a run writes it now, with its task the first time.
+    pub fn stamped(&self, task: Option<Task>) -> Self {
+        // A clock before 1970 cannot be written.
+        let time = Some(SystemTime::now()).filter(|now| *now >= SystemTime::UNIX_EPOCH);
+        Self { time, task, ..self.clone() }
+    }
+
+    /// Where a header starts that `cat` has joined to a line without an end.
+    pub(super) fn joined_at(line: &str) -> Option<usize> {
+        // No string in a header can hold these characters, because its quotes are escaped.
+        let json = line.rfind('{').filter(|&at| line[at..].starts_with("{\"n\":"))?;
+        line[..json].rfind(MAGIC).filter(|&start| start > 0)
     }
 
     /// Whether a line, sound or not, was meant as a header.
@@ -71,6 +106,8 @@ impl Header {
     }
 
     pub(super) fn to_line(&self) -> String {
+        let task = self.task.as_ref();
+        let shards = task.map(|task| task.shards.to_string());
         let fields = HeaderFields {
             n: self.subject.n(),
             method: self.subject.method().to_string(),
@@ -79,6 +116,9 @@ impl Header {
             unique: self.unique,
             board: self.subject.board().map(|board| format!("{board:#}")),
             origin: self.origin.clone(),
+            time: self.time.map(|time| humantime::format_rfc3339_millis(time).to_string()),
+            task: task.map(|task| if task.verifies { "verify" } else { "count" }.into()),
+            shards: shards.filter(|list| list.len() <= LONGEST_LIST),
         };
         let json = serde_json::to_string(&fields).expect("strings and numbers are valid JSON");
         let version = if fields.board.is_some() { BOARD_FORMAT } else { PLAIN_FORMAT };
@@ -102,7 +142,7 @@ impl Header {
             _ => return Err(DAMAGED),
         };
         let json = checked(0, line).and_then(|text| text.splitn(3, ' ').nth(2)).ok_or(DAMAGED)?;
-        let HeaderFields { n, method, plan, units, unique, board, origin } =
+        let HeaderFields { n, method, plan, units, unique, board, origin, time, task, shards } =
             serde_json::from_str(json).or(Err(DAMAGED))?;
         let known = PlanVersion::ALL.into_iter().find(|&known| known as u32 == plan);
         let plan = known.ok_or_else(|| Unusable::TooNew(format!("plan version {plan}")))?;
@@ -118,7 +158,10 @@ impl Header {
         let subject =
             method.parse().ok().and_then(|known| Subject::with_plan(problem, known, plan).ok());
         let subject = subject.ok_or_else(|| Unusable::TooNew(format!("the method {method:?}")))?;
-        Ok(Self { subject, unique, units, origin })
+        let time = time.and_then(|time| humantime::parse_rfc3339(&time).ok());
+        let task = task.zip(shards.and_then(|list| list.parse().ok()));
+        let task = task.map(|(name, shards)| Task { verifies: name == "verify", shards });
+        Ok(Self { subject, unique, units, origin, time, task })
     }
 }
 

@@ -1,6 +1,7 @@
 //! What each machine has contributed.
 
 use std::collections::HashMap;
+use std::time::SystemTime;
 
 use super::origin::Origin;
 
@@ -17,6 +18,8 @@ pub struct Host {
     pub core_seconds: f64,
     /// How many of its values have been overruled.
     pub overruled: u64,
+    /// The time in its latest header, by its own clock. A run writes one every few minutes.
+    pub last_heard: Option<SystemTime>,
 }
 
 /// The hosts, in the order in which they were met.
@@ -35,6 +38,7 @@ impl Hosts {
                 units: 0,
                 core_seconds: 0.0,
                 overruled: 0,
+                last_heard: None,
             });
             self.all.len() - 1
         })

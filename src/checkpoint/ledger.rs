@@ -1,7 +1,7 @@
 //! What the records say about each unit.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::dispute::{Claim, Dispute, Routes};
@@ -9,7 +9,6 @@ use super::error::{CheckpointError, list};
 use super::format::Header;
 use super::hosts::{Host, Hosts};
 use super::listing::Listing;
-use super::origin::Origin;
 use super::reader::{Entry, read};
 use super::warning::{Warn, Warning};
 use crate::method::job::{Job, Sums};
@@ -17,16 +16,28 @@ use crate::method::unit::{Route, Tally};
 use crate::run::{Effort, Finished, conclude};
 use crate::{Count, Error, Simd, Subject};
 
+/// What a watcher is shown as a ledger is loaded.
+pub enum Seen<'a> {
+    Section(&'a Header),
+    /// It `is_news` if it brings a new value or a new route.
+    Record {
+        record: Finished,
+        is_news: bool,
+    },
+}
+
 /// All records of one count.
 pub struct Ledger {
     subject: Subject,
     /// The units from here on belong to a count of families.
     method_units: u64,
-    // The first value of each unit, in plain arrays: 29 bytes a unit, and none until it is used.
+    // The first value of each unit, in plain arrays: 30 bytes a unit, and none until it is used.
     values: Vec<u128>,
     censuses: Vec<u64>,
     first_sections: Vec<u32>,
     routes: Vec<Routes>,
+    /// Whether a host of another name has recorded that value too.
+    has_second_host: Vec<bool>,
     disputes: BTreeMap<u64, Dispute>,
     /// The file of each run of records, and its position in `hosts`.
     sections: Vec<(PathBuf, usize)>,
@@ -43,15 +54,15 @@ pub struct Ledger {
 impl Ledger {
     /// Reads the files, all of which must be for `subject`.
     pub fn load(listing: &Listing, subject: &Subject, warn: Warn) -> Result<Self, Error> {
-        Self::load_and_watch(listing, subject, warn, |_, _| {})
+        Self::load_and_watch(listing, subject, warn, |_| {})
     }
 
-    /// Like [`Self::load`], and shows `watch` each record's unit and origin.
+    /// Like [`Self::load`], and shows `watch` each header and each record.
     pub fn load_and_watch(
         listing: &Listing,
         subject: &Subject,
         warn: Warn,
-        mut watch: impl FnMut(u64, &Origin),
+        mut watch: impl FnMut(Seen),
     ) -> Result<Self, Error> {
         let job = Job::new(subject, true);
         let units = job.units() as usize;
@@ -62,6 +73,7 @@ impl Ledger {
             censuses: vec![0; units],
             first_sections: vec![0; units],
             routes: vec![Routes::NONE; units],
+            has_second_host: vec![false; units],
             disputes: BTreeMap::new(),
             sections: Vec::new(),
             hosts: Hosts::default(),
@@ -72,11 +84,12 @@ impl Ledger {
         };
         let damage = read(listing, &job, warn, |entry| {
             match entry {
-                Entry::Section(path, header) => ledger.begin_section(path.to_owned(), header),
+                Entry::Section(path, header) => {
+                    watch(Seen::Section(&header));
+                    ledger.begin_section(path, header);
+                }
                 Entry::Record(record) => {
-                    let (_, host) = ledger.sections[ledger.sections.len() - 1];
-                    watch(record.unit, &ledger.hosts.all[host].origin);
-                    ledger.add(record);
+                    watch(Seen::Record { record, is_news: ledger.add(record) })
                 }
             }
             Ok(())
@@ -93,20 +106,26 @@ impl Ledger {
             let values = self.overruled();
             let s = if values == 1 { " is" } else { "s are" };
             warn(&Warning::new(format_args!(
-                "{values} value{s} overruled by what both routes have recorded, which `queens \
-                 verify --fresh` can check. By those records:\n{}",
+                "{values} value{s} overruled by what both routes have recorded, which an \
+                 audit can check. By those records:\n{}",
                 list(&settled)
             )));
         }
     }
 
-    pub fn begin_section(&mut self, path: PathBuf, header: Header) {
+    pub fn begin_section(&mut self, path: &Path, header: Header) {
         self.unique |= header.unique;
-        self.sections.push((path, self.hosts.position(header.origin)));
+        let position = self.hosts.position(header.origin);
+        let host = &mut self.hosts.all[position];
+        host.last_heard = host.last_heard.max(header.time);
+        // A run repeats its header many times.
+        if self.sections.last().is_none_or(|last| (last.0.as_path(), last.1) != (path, position)) {
+            self.sections.push((path.to_owned(), position));
+        }
     }
 
-    /// Adds a record of the section that began last.
-    pub fn add(&mut self, Finished { unit, route, tally, time }: Finished) {
+    /// Adds a record of the section that began last, and tells whether it has a new value or route.
+    pub fn add(&mut self, Finished { unit, route, tally, time }: Finished) -> bool {
         let (at, section, seconds) = (unit as usize, self.sections.len() - 1, time.as_secs_f64());
         self.unique |= unit >= self.method_units;
         let is_new = if !self.has(unit) {
@@ -115,6 +134,9 @@ impl Ledger {
             self.counting_seconds += seconds;
             self.routes[at].add(route)
         } else if tally == self.first_tally(unit) && !self.disputes.contains_key(&unit) {
+            let origin = |section: usize| &self.hosts.all[self.sections[section].1].origin;
+            let first_origin = origin(self.first_sections[at] as usize);
+            self.has_second_host[at] |= !first_origin.is_on(&origin(section).host);
             let is_new = self.routes[at].add(route);
             self.verifying_seconds += if is_new { seconds } else { 0.0 };
             is_new
@@ -128,6 +150,7 @@ impl Ledger {
             host.units += 1;
             host.core_seconds += seconds;
         }
+        is_new
     }
 
     fn first_tally(&self, unit: u64) -> Tally {
@@ -136,12 +159,15 @@ impl Ledger {
 
     fn first_claim(&self, unit: u64) -> Claim {
         let at = unit as usize;
-        self.claim(self.first_tally(unit), self.first_sections[at] as usize, self.routes[at])
+        let section = self.first_sections[at] as usize;
+        let claim = self.claim(self.first_tally(unit), section, self.routes[at]);
+        Claim { has_second_host: self.has_second_host[at], ..claim }
     }
 
     fn claim(&self, tally: Tally, section: usize, routes: Routes) -> Claim {
         let (path, recorder) = self.sections[section].clone();
-        Claim { tally, host: self.hosts.all[recorder].origin.host.clone(), path, routes, recorder }
+        let host = self.hosts.all[recorder].origin.host.clone();
+        Claim { tally, host, path, routes, recorder, has_second_host: false }
     }
 
     /// The job that the records belong to.
@@ -176,6 +202,24 @@ impl Ledger {
         }
     }
 
+    /// Whether a unit is verified, but by no other host than the one that counted it.
+    pub fn is_verified_on_one_host(&self, unit: u64) -> bool {
+        let is_lone_winner = |claim: &Claim| claim.routes == Routes::BOTH && !claim.has_second_host;
+        self.is_verified(unit)
+            && match self.disputes.get(&unit) {
+                Some(dispute) => dispute.claims.iter().any(is_lone_winner),
+                None => !self.has_second_host[unit as usize],
+            }
+    }
+
+    /// Whether a unit has any record by the flipped route.
+    pub fn has_flipped(&self, unit: u64) -> bool {
+        match self.disputes.get(&unit) {
+            Some(dispute) => dispute.claims.iter().any(|claim| claim.routes.has(Route::Flipped)),
+            None => self.routes[unit as usize].has(Route::Flipped),
+        }
+    }
+
     /// The route that has yet to confirm a unit's first value.
     pub fn other_route(&self, unit: u64) -> Route {
         self.routes[unit as usize].lacking()
@@ -201,13 +245,13 @@ impl Ledger {
         self.disputes.values().flat_map(Dispute::overruled).count() as u64
     }
 
-    /// The hosts that have contributed, by name.
+    /// The hosts that have contributed or have been heard from, by name.
     pub fn hosts(&self) -> Vec<Host> {
         let mut hosts = self.hosts.all.clone();
         for claim in self.disputes.values().flat_map(Dispute::overruled) {
             hosts[claim.recorder].overruled += 1;
         }
-        hosts.retain(|host| host.units > 0);
+        hosts.retain(|host| host.units > 0 || host.last_heard.is_some());
         hosts.sort_by(|a, b| (&a.origin.host, &a.origin).cmp(&(&b.origin.host, &b.origin)));
         hosts
     }

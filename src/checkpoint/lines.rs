@@ -7,6 +7,7 @@ use std::path::Path;
 use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 
 use super::error::{CheckpointError, cannot};
+use super::format::Header;
 
 /// The longest line that is read.
 const MAX_LINE: usize = 64 * 1024;
@@ -27,6 +28,8 @@ pub struct Lines<'a> {
     path: &'a Path,
     reader: BufReader<DecodeReaderBytes<File, Vec<u8>>>,
     bytes: Vec<u8>,
+    /// Where a header starts that was joined to the line in `bytes`, and comes next.
+    joined_at: Option<usize>,
     number: u64,
 }
 
@@ -36,22 +39,29 @@ impl<'a> Lines<'a> {
         // This turns UTF-16 with a byte-order mark into UTF-8, and passes all else through.
         let decoded = DecodeReaderBytesBuilder::new().utf8_passthru(true).build(file);
         let reader = BufReader::with_capacity(MAX_LINE, decoded);
-        Ok(Self { path, reader, bytes: Vec::new(), number: 0 })
+        Ok(Self { path, reader, bytes: Vec::new(), joined_at: None, number: 0 })
     }
 
     pub fn next(&mut self) -> Result<Option<Line<'_>>, CheckpointError> {
-        let fits = self.read_line().map_err(cannot("read", self.path))?;
+        let mut fits = true;
+        if let Some(start) = self.joined_at.take() {
+            self.bytes.drain(..start);
+        } else {
+            fits = self.read_line().map_err(cannot("read", self.path))?;
+            self.number += 1;
+        }
         if self.bytes.is_empty() {
             return Ok(None);
         }
-        self.number += 1;
         let text = match str::from_utf8(&self.bytes) {
             Ok(text) if text.trim_ascii().contains('\r') => Err(BARE_CR),
             _ if !fits => Err("the line is longer than 64 KB"),
             text => text.or(Err("the line is not text")),
         };
+        self.joined_at = text.ok().and_then(Header::joined_at);
+        let text = text.map(|text| &text[..self.joined_at.unwrap_or(text.len())]);
         // Files that were joined have byte-order marks in the middle too.
-        let text = text.map(|text| text.trim_start_matches('\u{feff}').trim_ascii());
+        let text = text.map(|text| text.trim_matches('\u{feff}').trim_ascii());
         Ok(Some(Line { number: self.number, text }))
     }
 

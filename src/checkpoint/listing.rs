@@ -1,8 +1,9 @@
-//! Finding the checkpoint files in some folders, and what looks like one but cannot be read.
+//! Finding the checkpoint files that some paths name or hold, and what looks like one but cannot be read.
 
 use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use super::error::{CheckpointError, cannot};
 use super::warning::{Warn, Warning};
@@ -34,12 +35,25 @@ fn is_hidden(path: &Path) -> bool {
     path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
 }
 
-/// The checkpoint files in some folders.
+/// What shows that a file has changed.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Stamp {
+    pub len: u64,
+    pub modified: Option<SystemTime>,
+}
+
+impl From<fs::Metadata> for Stamp {
+    fn from(metadata: fs::Metadata) -> Self {
+        Self { len: metadata.len(), modified: metadata.modified().ok() }
+    }
+}
+
+/// Some checkpoint files.
 #[derive(Default)]
 pub struct Listing {
     names: String,
-    /// Each with its length, sorted.
-    files: Vec<(PathBuf, u64)>,
+    /// Sorted.
+    files: Vec<(PathBuf, Stamp)>,
     /// What is named like one but cannot be read as one, and why.
     unusable: Vec<(PathBuf, &'static str)>,
     /// Such files in sub-folders that are not themselves listed.
@@ -47,28 +61,60 @@ pub struct Listing {
 }
 
 impl Listing {
-    pub fn of(folders: &[impl AsRef<Path>]) -> Result<Self, CheckpointError> {
-        let folders: Vec<&Path> = folders.iter().map(AsRef::as_ref).collect();
-        let names: Vec<String> =
-            folders.iter().map(|folder| folder.display().to_string()).collect();
-        let mut listing = Self { names: names.join(", "), ..Self::default() };
-        for folder in &folders {
-            for path in entries(folder).map_err(cannot("read the folder", folder))? {
-                listing.add(path)?;
+    /// The files of any name among `sources`, and the checkpoint files in the folders among them.
+    pub fn of(sources: &[impl AsRef<Path>]) -> Result<Self, CheckpointError> {
+        let sources: Vec<&Path> = sources.iter().map(AsRef::as_ref).collect();
+        let names: Vec<String> = sources.iter().map(|path| path.display().to_string()).collect();
+        let (mut listing, mut folders) =
+            (Self { names: names.join(", "), ..Self::default() }, vec![]);
+        for source in sources {
+            let found = fs::metadata(source).map_err(cannot("read", source))?;
+            if found.is_dir() {
+                listing.add_folder(source)?;
+                folders.push(source);
+            } else if found.is_file() {
+                listing.files.push((source.to_owned(), found.into()));
+            } else {
+                let reason = "a pipe or a device cannot be read twice: save it in a file".into();
+                return Err(CheckpointError::Unusable { path: source.to_owned(), reason });
             }
         }
         folders.iter().for_each(|folder| listing.expect_subfolder(folder));
         listing.files.sort_unstable();
         listing.files.dedup_by(|a, b| a.0 == b.0);
+        listing.drop_notes_on_listed_files();
         Ok(listing)
     }
 
-    /// Like [`Self::of`], but a folder that does not exist yet has no files.
+    /// The files of a folder that is to get another.
+    pub fn of_folder(folder: &Path) -> Result<Self, CheckpointError> {
+        if fs::metadata(folder).is_ok_and(|found| !found.is_dir()) {
+            let reason = "new records go into a folder, and this is a file. \
+                          To go on from a file of records, put it in a folder as NAME.queens";
+            return Err(CheckpointError::Unusable { path: folder.into(), reason: reason.into() });
+        }
+        Self::of(&[folder])
+    }
+
+    /// Like [`Self::of_folder`], but a folder that does not exist yet has no files.
     pub fn of_new_or_old(folder: &Path) -> Result<Self, CheckpointError> {
         match folder.try_exists() {
             Ok(false) => Ok(Self { names: folder.display().to_string(), ..Self::default() }),
-            _ => Self::of(&[folder]),
+            _ => Self::of_folder(folder),
         }
+    }
+
+    fn add_folder(&mut self, folder: &Path) -> Result<(), CheckpointError> {
+        let paths = entries(folder).map_err(cannot("read the folder", folder))?;
+        paths.into_iter().try_for_each(|path| self.add(path))
+    }
+
+    /// A file that the user has named is read, whatever its folder says of it.
+    fn drop_notes_on_listed_files(&mut self) {
+        let is_left_out =
+            |path: &PathBuf| self.files.binary_search_by(|it| it.0.cmp(path)).is_err();
+        self.unusable.retain(|(path, _)| is_left_out(path));
+        self.nested.retain(is_left_out);
     }
 
     fn add(&mut self, path: PathBuf) -> Result<(), CheckpointError> {
@@ -83,7 +129,7 @@ impl Listing {
             (_, Name::Extended) => {
                 self.unusable.push((path, "its name does not end in .queens: unpack or rename it"));
             }
-            (Ok(found), _) if found.is_file() => self.files.push((path, found.len())),
+            (Ok(found), _) if found.is_file() => self.files.push((path, found.into())),
             (Ok(_), _) => self.unusable.push((path, "it is no plain file")),
             (Err(error), _)
                 if path.is_symlink() && error.kind() != io::ErrorKind::PermissionDenied =>
@@ -103,11 +149,11 @@ impl Listing {
         self.nested.retain(|file| !file.parent().is_some_and(is_it));
     }
 
-    /// Keeps only the files that `earlier` lacks.
-    pub fn without(mut self, earlier: &Self) -> Self {
-        self.files
-            .retain(|(path, _)| earlier.files.binary_search_by(|old| old.0.cmp(path)).is_err());
-        self
+    /// The files that `earlier` lacks.
+    pub fn without(&self, earlier: &Self) -> Self {
+        let is_new = |path| earlier.files.binary_search_by(|old| old.0.cmp(path)).is_err();
+        let files = self.files.iter().filter(|(path, _)| is_new(path)).cloned().collect();
+        Self { files, ..Self::default() }
     }
 
     pub fn without_file(mut self, file: &Path) -> Self {
@@ -119,6 +165,10 @@ impl Listing {
         self.files.iter().map(|(path, _)| path.as_path())
     }
 
+    pub fn stamped_files(&self) -> &[(PathBuf, Stamp)] {
+        &self.files
+    }
+
     /// The error for finding no count here.
     pub fn empty(&self) -> CheckpointError {
         match self.unusable.len() + self.nested.len() {
@@ -127,9 +177,9 @@ impl Listing {
         }
     }
 
-    /// Whether every file is still there, and no shorter.
+    /// Whether every file is still there, and unchanged.
     pub fn is_intact(&self) -> bool {
-        self.files.iter().all(|(path, len)| fs::metadata(path).is_ok_and(|now| now.len() >= *len))
+        self.files.iter().all(|(path, old)| fs::metadata(path).is_ok_and(|now| *old == now.into()))
     }
 
     /// Names all that is left out.

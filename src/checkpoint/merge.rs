@@ -1,9 +1,13 @@
 //! Packing many checkpoint files into one.
 
+use std::collections::HashSet;
 use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 
+use sha2::{Digest, Sha256};
+
 use super::disk::{new_file_name, sync, sync_entry};
+use super::distinct::Distinct;
 use super::error::{CheckpointError, cannot};
 use super::format::RecordFormat;
 use super::listing::Listing;
@@ -24,13 +28,14 @@ pub struct Merged {
     pub files: usize,
 }
 
-/// Copies every header and every sound record of the `sources` into one new file in `target`. That
-/// includes repeated and disputed records, so that each keeps its host. The file appears whole or not
-/// at all, and the sources stay as they are.
+/// Copies the headers and the sound records of the `sources`, which are folders or files, into one
+/// new file in the folder `target`. Of records with the same origin and the same line it keeps one.
+/// All others are evidence and stay, the repeated and the disputed ones too. The file appears whole
+/// or not at all, and the sources stay as they are.
 ///
 /// # Errors
 ///
-/// If the folders hold more than one count, or a file that may have records cannot be read, since
+/// If the sources hold more than one count, or a file that may have records cannot be read, since
 /// deleting the sources would then lose them. Also if the writing fails or is cancelled.
 pub fn merge(
     sources: &[impl AsRef<Path>],
@@ -51,20 +56,31 @@ pub fn merge(
     std::fs::create_dir_all(target).map_err(&unwritable)?;
     let draft = tempfile::Builder::new().make_in(target, |path| std::fs::File::create_new(path));
     let mut out = BufWriter::new(draft.map_err(&unwritable)?);
-    let (format, mut line, mut records) = (RecordFormat::new(job.subject()), String::new(), 0);
+    let (format, mut text, mut records) = (RecordFormat::new(job.subject()), String::new(), 0);
+    let (mut distinct, mut headers) = (Distinct::new(job.units()), HashSet::new());
     let damage = reader::read(&sources, &job, &on_warning, |entry| {
         if cancel.is_cancelled() {
             return Err(Error::Cancelled);
         }
-        line.clear();
-        match entry {
-            Entry::Section(_, header) => line = header.to_line(),
-            Entry::Record(record) => {
-                format.write(record, &mut line);
-                records += 1;
+        let is_new = match entry {
+            // A header that is a copy waits in `text`, in case a new record follows it.
+            Entry::Section(_, header) => {
+                distinct.begin_section(&header.origin);
+                text = header.to_line();
+                headers.insert(Sha256::digest(&text))
             }
+            Entry::Record(record) if distinct.insert(record) => {
+                format.write(record, &mut text);
+                records += 1;
+                true
+            }
+            Entry::Record(_) => false,
+        };
+        if is_new {
+            out.write_all(text.as_bytes()).map_err(&unwritable)?;
+            text.clear();
         }
-        Ok(out.write_all(line.as_bytes()).map_err(&unwritable)?)
+        Ok(())
     })?;
     if let Some(unread) = damage.files.into_iter().find(|file| file.may_hold_work()) {
         return Err(CheckpointError::from(unread).into());

@@ -3,7 +3,10 @@
 use serde::{Deserialize, Serialize};
 use sysinfo::{CpuRefreshKind, RefreshKind, System};
 
-use crate::Simd;
+use crate::{Error, Simd};
+
+/// As long as a host name can be.
+const LONGEST_LABEL: usize = 255;
 
 /// Where and by what some records were computed.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -11,7 +14,7 @@ use crate::Simd;
 pub struct Origin {
     /// The version of queens.
     pub program: String,
-    /// The machine's name.
+    /// The machine's name, or the label that it was given.
     pub host: String,
     /// Its CPU model, if that could be read.
     pub cpu: Option<String>,
@@ -28,6 +31,25 @@ impl Origin {
             cpu: cpu_model(),
             simd: simd.to_string(),
         }
+    }
+
+    /// This process under the name `label`, if it has one.
+    pub(super) fn labelled(simd: Simd, label: Option<&str>) -> Result<Self, Error> {
+        let here = Self::here(simd);
+        match label {
+            None => Ok(here),
+            Some(label) if !label.trim().is_empty() && label.len() <= LONGEST_LABEL => {
+                Ok(Self { host: label.into(), ..here })
+            }
+            Some(_) => Err(Error::Unsupported(format!(
+                "a label must not be empty, nor longer than {LONGEST_LABEL} bytes"
+            ))),
+        }
+    }
+
+    /// Host names do not depend on letter case.
+    pub(super) fn is_on(&self, host: &str) -> bool {
+        self.host.eq_ignore_ascii_case(host)
     }
 
     /// For records whose header is lost.

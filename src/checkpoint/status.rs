@@ -3,13 +3,16 @@
 use std::collections::BTreeSet;
 use std::fmt;
 use std::path::Path;
+use std::time::{Duration, SystemTime};
 
+use super::activity::Activity;
 use super::digest::digest;
 use super::hosts::Host;
-use super::ledger::Ledger;
+use super::ledger::{Ledger, Seen};
 use super::listing::Listing;
 use super::reader;
 use super::warning::Warning;
+use crate::method::job::Job;
 use crate::run::{Shard, cost_of};
 use crate::{Count, Error, Subject};
 
@@ -20,10 +23,14 @@ pub struct Status {
     pub subject: Subject,
     /// The number of its units, with those for the families if any run counted them.
     pub units: u64,
+    /// Whether they include those for the families.
+    pub counts_unique: bool,
     /// Those that have a record.
     pub units_done: u64,
     /// Those whose value is recorded by both routes.
     pub units_verified: u64,
+    /// Those of them whose records all come from one host.
+    pub units_verified_on_one_host: u64,
     /// Those with different values of which none counts yet.
     pub units_disputed: u64,
     /// The values that lost against one that both routes have recorded.
@@ -38,6 +45,15 @@ pub struct Status {
     pub core_seconds_left: Option<f64>,
     /// The core time behind the records that confirm a first one.
     pub core_seconds_verifying: f64,
+    /// The core time behind all records, but for copies.
+    pub core_seconds_total: f64,
+    /// The part of that which went into units that were already done by the same route.
+    pub core_seconds_repeated: f64,
+    /// The share of the work that was done in an hour, over the last six hours in which any host
+    /// was heard from.
+    pub recent_share_per_hour: Option<f64>,
+    /// When the count will be complete at that rate, unless it is, or all hosts have gone silent.
+    pub finish_time: Option<SystemTime>,
     /// Who has computed what.
     pub hosts: Vec<Host>,
     /// A SHA-256 of the subject and of every unit's value, in hex, once they are all there. It does
@@ -49,27 +65,42 @@ pub struct Status {
     ledger: Ledger,
 }
 
-/// Reads the folders of one count, also while jobs write to them.
+/// Reads the folders and files of one count, also while jobs write to them.
 ///
 /// # Errors
 ///
 /// If they cannot be read, hold no count, or hold more than one.
 pub fn status(
-    folders: &[impl AsRef<Path>],
+    sources: &[impl AsRef<Path>],
     on_warning: impl Fn(&Warning) + Sync,
 ) -> Result<Status, Error> {
-    let listing = Listing::of(folders)?;
+    let listing = Listing::of(sources)?;
     listing.warn(&on_warning);
     let subject = reader::subject(&listing)?;
-    let ledger = Ledger::load(&listing, &subject, &on_warning)?;
+    let now = SystemTime::now();
+    let mut activity = Activity::new(Job::new(&subject, true).units(), now);
+    let ledger = Ledger::load_and_watch(&listing, &subject, &on_warning, |seen| match seen {
+        Seen::Section(header) => activity.begin_section(header),
+        Seen::Record { record, is_news } => activity.add(record, is_news),
+    })?;
     let job = ledger.job();
     let cost_done = cost_of(&job, |unit| ledger.has(unit));
     let cost_left = cost_of(&job, |unit| !ledger.has(unit));
+    let pace = activity.pace(&job).filter(|pace| pace.cost_per_second > 0.0);
+    let time_left = pace
+        .as_ref()
+        .filter(|pace| pace.goes_on && cost_left > 0.0)
+        .and_then(|pace| Duration::try_from_secs_f64(cost_left / pace.cost_per_second).ok());
+    let units_where = |test: fn(&Ledger, u64) -> bool| {
+        (0..job.units()).filter(|&unit| test(&ledger, unit)).count() as u64
+    };
     Ok(Status {
         subject,
         units: job.units(),
-        units_done: (0..job.units()).filter(|&unit| ledger.has(unit)).count() as u64,
-        units_verified: (0..job.units()).filter(|&unit| ledger.is_verified(unit)).count() as u64,
+        counts_unique: job.is_unique(),
+        units_done: units_where(Ledger::has),
+        units_verified: units_where(Ledger::is_verified),
+        units_verified_on_one_host: units_where(Ledger::is_verified_on_one_host),
         units_disputed: ledger.open_disputes().len() as u64,
         overruled: ledger.overruled(),
         damaged_lines: ledger.damaged_lines,
@@ -78,6 +109,10 @@ pub fn status(
         core_seconds_left: (cost_done > 0.0)
             .then(|| ledger.counting_seconds * cost_left / cost_done),
         core_seconds_verifying: ledger.verifying_seconds,
+        core_seconds_total: activity.total_seconds,
+        core_seconds_repeated: activity.repeated_seconds,
+        recent_share_per_hour: pace.map(|pace| 3600.0 * pace.cost_per_second / job.cost()),
+        finish_time: time_left.and_then(|left| now.checked_add(left)),
         hosts: ledger.hosts(),
         digest: digest(&ledger, &job),
         count: ledger.count(&job, ledger.recorded_effort()),
@@ -94,6 +129,12 @@ impl Status {
     /// Which of so many shards have a unit that is not recorded by both routes, in ascending order.
     pub fn unverified_shards(&self, shards: u64) -> Vec<u64> {
         self.shards_without(shards, Ledger::is_verified)
+    }
+
+    /// Which of so many shards have a unit that is not recorded by the flipped route, in ascending
+    /// order. Unlike the unverified ones, these leave out the shards that only have a dispute.
+    pub fn unflipped_shards(&self, shards: u64) -> Vec<u64> {
+        self.shards_without(shards, Ledger::has_flipped)
     }
 
     fn shards_without(&self, shards: u64, is_done: fn(&Ledger, u64) -> bool) -> Vec<u64> {

@@ -2,7 +2,7 @@
 
 use std::fs;
 use std::sync::Mutex;
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use proptest::prelude::*;
 use tempfile::TempDir;
@@ -77,9 +77,9 @@ fn solutions(ledger: &Ledger) -> Option<u128> {
 
 /// Adds the missing units in memory, as a resumed count would, and returns their number.
 fn resume(ledger: &mut Ledger, records: &[Finished]) -> usize {
-    ledger.begin_section("resumed".into(), header("here"));
+    ledger.begin_section("resumed".as_ref(), header("here"));
     let missing: Vec<_> = records.iter().filter(|record| !ledger.has(record.unit)).collect();
-    missing.iter().for_each(|&&record| ledger.add(record));
+    missing.iter().for_each(|&&record| _ = ledger.add(record));
     missing.len()
 }
 
@@ -334,11 +334,66 @@ fn merging_keeps_every_record_and_its_host() {
 fn of_two_counts_that_start_at_once_the_second_leaves_no_file() {
     let files = folder(&[]);
     let before = Listing::of(&[&files]).unwrap();
-    let start = |header| record_file::RecordFile::create(files.path(), &header, &before).map(drop);
+    let start =
+        |header| record_file::RecordFile::create(files.path(), &header, &before, SILENT).map(drop);
     start(header("a")).and(start(header("b"))).unwrap();
     let rival = start(Header::new(&Job::new(&plain(6, Method::Rows), false), origin("c")));
     assert!(matches!(rival, Err(CheckpointError::OtherCount { .. })));
     assert_eq!(fs::read_dir(&files).unwrap().count(), 2);
+}
+
+#[test]
+fn only_distinct_records_add_to_the_total_core_time() {
+    let record = records()[0];
+    let slower = Finished { time: Duration::from_secs(2), ..record };
+    let flipped = Finished { route: Route::Flipped, ..record };
+    let lines = text("a", &[record, record, slower, flipped]) + &text("b", &[record]);
+    let found = status(&[&folder(&[lines.as_bytes(), lines.as_bytes()])], |_| {}).unwrap();
+    let seconds = [found.core_seconds, found.core_seconds_repeated, found.core_seconds_total];
+    assert_eq!(seconds, [0.25, 2.25, 2.75]);
+}
+
+#[test]
+fn the_rate_is_that_of_the_units_which_were_first_done_lately() {
+    const HOUR: Duration = Duration::from_secs(3600);
+    let (now, records) = (SystemTime::now(), records());
+    let run = |host, hours_ago: [u32; 2], records: &[Finished]| {
+        let at = |hours| Header { time: Some(now - HOUR * hours), ..header(host) }.to_line();
+        let lines = text(host, records);
+        at(hours_ago[0]) + lines.split_once('\n').unwrap().1 + &at(hours_ago[1])
+    };
+    let status_of = |lines: &str| status(&[&folder(&[lines.as_bytes()])], |_| {}).unwrap();
+    let (old, new) = (run("old", [50, 40], &records[..2]), run("new", [3, 1], &records[1..4]));
+    let (before, found) = (status_of(&old), status_of(&(new + &old)));
+
+    let rate = (found.share_done - before.share_done) / 2.0;
+    assert!((found.recent_share_per_hour.unwrap() / rate - 1.0).abs() < 1e-6, "{found:?}");
+    let hours_left = found.finish_time.unwrap().duration_since(now).unwrap().div_duration_f64(HOUR);
+    assert!((hours_left - (1.0 - found.share_done) / rate).abs() < 0.05, "{hours_left}");
+    let silence = now.duration_since(found.hosts[1].last_heard.unwrap()).unwrap();
+    assert_eq!(silence.as_secs(), 40 * 3600);
+    assert_eq!(status_of(&run("old", [12, 11], &records[..2])).finish_time, None);
+}
+
+#[test]
+fn a_run_repeats_its_header_while_no_unit_finishes() {
+    struct Listener<'a>(Vec<Header>, &'a CancelToken);
+    impl writer::Outlet for Listener<'_> {
+        fn save(&mut self, lines: &str, _: bool) -> Result<(), CheckpointError> {
+            self.0.extend(lines.lines().filter_map(|line| Header::parse(line).ok()));
+            self.1.cancel();
+            Ok(())
+        }
+    }
+    let job = Job::new(&plain(26, Method::Rows), false);
+    let options = RunOptions { threads: Some(1), ..RunOptions::default() };
+    let listener = Listener(Vec::new(), &options.cancel);
+    let mut writer = writer::Writer::new(listener, Header::new(&job, origin("a")));
+    writer.header_every = Duration::ZERO;
+    let (runner, whole) = (options.start(&job, 0.0, 0.0).unwrap(), Shard::WHOLE.into());
+    writer.record(&runner, &whole, &|_| Some(Route::Direct), &mut |_| {}).unwrap_err();
+    let [first, .., last] = &writer.outlet.0[..] else { panic!("one is due, and one at the end") };
+    assert!(first.time.is_some() && first.time <= last.time);
 }
 
 proptest! {

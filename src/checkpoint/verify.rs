@@ -1,17 +1,18 @@
-//! Computing recorded units again: to add to the record, or to audit it.
+//! Computing recorded units again, and adding that to the record.
 
 use std::collections::BTreeMap;
 
 use super::dispute::Dispute;
 use super::error::CheckpointError;
 use super::folder::Folder;
+use super::format::{Header, Task};
 use super::ledger::Ledger;
 use super::listing::Listing;
+use super::origin::Origin;
 use super::scope::{Choice, Scope};
-use super::writer::Writer;
 use crate::method::job::Job;
 use crate::method::unit::Route;
-use crate::run::{Finished, Shard, cost_of};
+use crate::run::{Shards, cost_of};
 use crate::{Count, Error, Subject};
 
 /// What [`Counter::verify`](crate::Counter::verify) or [`Counter::audit`](crate::Counter::audit) has
@@ -21,7 +22,7 @@ use crate::{Count, Error, Subject};
 pub struct Verification {
     /// The units that were chosen, in ascending order.
     pub units: Vec<u64>,
-    /// How many of them were drawn at random, unless that is all which the shard has.
+    /// How many of them were drawn at random, unless that is all which the scope has in the shards.
     pub sampled: Option<u64>,
     /// How many were not computed, because both routes were recorded to agree. An audit has none.
     pub trusted: u64,
@@ -39,14 +40,17 @@ impl Folder<'_> {
         &self,
         subject: &Subject,
         scope: &Scope,
-        shard: Shard,
+        shards: &Shards,
     ) -> Result<Verification, Error> {
-        let (listing, mut choice) = self.choose(subject, scope, shard)?;
+        let origin = self.origin(subject)?;
+        let listing = Listing::of_folder(self.path)?;
+        listing.warn(self.warn);
+        let mut choice = Choice::new(&listing, subject, scope, shards, self.warn)?;
         let Choice { ledger, units, .. } = &mut choice;
         let job = ledger.job();
         let pending: Vec<u64> =
             units.iter().copied().filter(|&unit| !ledger.is_verified(unit)).collect();
-        let outcome = self.confirm(&job, &pending, &listing, ledger);
+        let outcome = self.confirm(&job, origin, shards, &pending, &listing, ledger);
         let is_chosen = |units: &[u64], unit| units.binary_search(&unit).is_ok();
         let vanished = self.vanished(&listing, &job, |now, unit| {
             is_chosen(units, unit) && ledger.is_verified(unit) && !now.is_verified(unit)
@@ -65,6 +69,8 @@ impl Folder<'_> {
     fn confirm(
         &self,
         job: &Job,
+        origin: Origin,
+        shards: &Shards,
         pending: &[u64],
         known: &Listing,
         ledger: &mut Ledger,
@@ -76,8 +82,11 @@ impl Folder<'_> {
         }
         let runner =
             self.options.start(job, cost_of(job, |unit| routes.contains_key(&unit)), 0.0)?;
-        let mut writer = Writer::new(&runner, self.path, known, self.warn)?;
-        writer.record(&runner, &|unit| routes.get(&unit).copied(), ledger)?;
+        let task = Task { verifies: true, shards: shards.clone() };
+        let header = Header::new(job, origin).stamped(Some(task));
+        let select = |unit| routes.get(&unit).copied();
+        let mut writer = self.writer(header, known, &select, ledger)?;
+        writer.record(&runner, shards, &select, &mut |done| _ = ledger.add(done))?;
         routes.retain(|&unit, route| {
             *route = if *route == Route::Direct { Route::Flipped } else { Route::Direct };
             !ledger.is_verified(unit)
@@ -85,46 +94,13 @@ impl Folder<'_> {
         if routes.is_empty() {
             return Ok(());
         }
-        writer.record(&runner, &|unit| routes.get(&unit).copied(), ledger)
-    }
-
-    pub fn audit(
-        &self,
-        subject: &Subject,
-        scope: &Scope,
-        shard: Shard,
-    ) -> Result<Verification, Error> {
-        let (_, choice) = self.choose(subject, scope, shard)?;
-        let (ledger, job) = (&choice.ledger, choice.ledger.job());
-        let is_chosen = |unit| choice.units.binary_search(&unit).is_ok();
-        let mut findings = Vec::new();
-        let mut compare = |Finished { unit, tally, .. }| {
-            if ledger.settled(unit) != Some(tally) {
-                findings.push(Dispute { unit, claims: ledger.claims(unit), winner: Some(tally) });
-            }
-        };
-        let runner = self.options.start(&job, cost_of(&job, is_chosen), 0.0)?;
-        let outcome = runner.run(&|unit| is_chosen(unit).then_some(Route::Flipped), &mut compare);
-        findings.sort_by_key(|finding| finding.unit);
-        Verification::new(choice, &job, 0, findings, outcome)
-    }
-
-    fn choose(
-        &self,
-        subject: &Subject,
-        scope: &Scope,
-        shard: Shard,
-    ) -> Result<(Listing, Choice), Error> {
-        self.options.backend(subject.method())?;
-        let listing = Listing::of(&[self.path])?;
-        listing.warn(self.warn);
-        let choice = Choice::new(&listing, subject, scope, shard, self.warn)?;
-        Ok((listing, choice))
+        let select = |unit| routes.get(&unit).copied();
+        writer.record(&runner, shards, &select, &mut |done| _ = ledger.add(done))
     }
 }
 
 impl Verification {
-    fn new(
+    pub(super) fn new(
         Choice { ledger, units, sampled }: Choice,
         job: &Job,
         trusted: u64,

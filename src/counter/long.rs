@@ -1,20 +1,32 @@
 //! The part of the builder that keeps a checkpoint.
 
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::Counter;
-use crate::Error;
-use crate::checkpoint::{CheckpointError, Folder, Scope, Shard, Verification, Warning};
+use crate::checkpoint::{
+    self, CheckpointError, Folder, Scope, Shard, Shards, Verification, Warn, Warning,
+};
+use crate::method::PORTABLE_SIMD;
+use crate::method::job::Job;
+use crate::run::RunOptions;
+use crate::{Error, Route};
 
 type OnWarning<'a> = Arc<dyn Fn(&Warning) + Send + Sync + 'a>;
 
-/// Where the work is recorded, and who hears of trouble with that.
+/// Where the work is recorded, under which name, and who hears of trouble with that.
 #[derive(Clone, Default)]
 pub struct Record<'a> {
     folder: Option<PathBuf>,
+    /// What an audit reads: that folder, or any folders and files.
+    sources: Vec<PathBuf>,
+    label: Option<String>,
     on_warning: Option<OnWarning<'a>>,
 }
+
+/// The thread that saves the finished units.
+const HELPER_THREADS: u64 = 1;
 
 /// Long counts. These need the `checkpoint` feature; [its module](crate::checkpoint) has an example.
 impl<'a> Counter<'a> {
@@ -22,8 +34,8 @@ impl<'a> Counter<'a> {
     /// then that of the folder, or [`Method::portable`](crate::Method::portable) for a new one.
     pub fn checkpoint(mut self, folder: impl AsRef<Path>) -> Self {
         self.record.folder = Some(folder.as_ref().to_owned());
-        // It saves the finished units.
-        self.options.helper_threads = 1;
+        self.record.sources = vec![folder.as_ref().to_owned()];
+        self.options.helper_threads = HELPER_THREADS;
         self
     }
 
@@ -37,9 +49,29 @@ impl<'a> Counter<'a> {
         folder: impl AsRef<Path>,
         on_warning: impl Fn(&Warning) + Send + Sync + 'a,
     ) -> Result<Self, Error> {
-        let subject = Folder::subject_in(folder.as_ref(), &on_warning)?;
-        let counter = subject.board().map_or_else(|| Self::new(subject.n()), Self::for_board);
-        Ok(counter.method(subject.method()).checkpoint(folder).on_warning(on_warning))
+        Ok(Self::from_records(&[&folder], on_warning)?.checkpoint(folder))
+    }
+
+    /// The count that some folders and files record, for an [audit](Self::audit) of them.
+    ///
+    /// # Errors
+    ///
+    /// If they cannot be read, or hold no count.
+    pub fn from_records(
+        sources: &[impl AsRef<Path>],
+        on_warning: impl Fn(&Warning) + Send + Sync + 'a,
+    ) -> Result<Self, Error> {
+        let sources: Vec<PathBuf> = sources.iter().map(|path| path.as_ref().to_owned()).collect();
+        let subject = checkpoint::subject_in(&sources, &on_warning)?;
+        let mut counter = subject.board().map_or_else(|| Self::new(subject.n()), Self::for_board);
+        counter.record.sources = sources;
+        Ok(counter.method(subject.method()).on_warning(on_warning))
+    }
+
+    /// Puts `name` in the records in place of this host's name. It must have from 1 to 255 bytes.
+    pub fn label(mut self, name: impl Into<String>) -> Self {
+        self.record.label = Some(name.into());
+        self
     }
 
     /// Has `callback` told of damaged lines, of files that are left out, and the like.
@@ -55,7 +87,34 @@ impl<'a> Counter<'a> {
     ///
     /// If no [checkpoint](Self::checkpoint) is set, or as for [`run`](Self::run).
     pub fn run_shard(&self, shard: Shard) -> Result<(), Error> {
-        self.required_folder()?.count_shard(&self.subject()?, self.unique, shard)
+        self.run_shards(&shard.into())
+    }
+
+    /// Like [`run_shard`](Self::run_shard), for several in one run. They finish roughly in order.
+    ///
+    /// # Errors
+    ///
+    /// As for [`run_shard`](Self::run_shard).
+    pub fn run_shards(&self, shards: &Shards) -> Result<(), Error> {
+        self.required_folder()?.count_shards(&self.job()?, shards)
+    }
+
+    /// Computes every unit of some shards by one route, and writes their records to `out` as they
+    /// finish. That text is a checkpoint file. This needs no folder, and its default method is
+    /// [`Method::portable`](crate::Method::portable), so that all machines agree on it.
+    ///
+    /// # Errors
+    ///
+    /// If a write fails, or as for [`run`](Self::run).
+    pub fn write_records(
+        &self,
+        shards: &Shards,
+        route: Route,
+        out: impl Write + Send,
+    ) -> Result<(), Error> {
+        let job = Job::new(&self.clone().simd(PORTABLE_SIMD).subject()?, self.unique);
+        let options = RunOptions { helper_threads: HELPER_THREADS, ..self.options.clone() };
+        checkpoint::print(&job, shards, route, &options, self.record.label.as_deref(), out)
     }
 
     /// Computes recorded units again by the route that they lack, and records that too. Units that
@@ -65,7 +124,16 @@ impl<'a> Counter<'a> {
     ///
     /// As for [`run_shard`](Self::run_shard). Wrong values are no error, but findings.
     pub fn verify(&self, scope: &Scope, shard: Shard) -> Result<Verification, Error> {
-        self.required_folder()?.verify(&self.subject()?, scope, shard)
+        self.verify_shards(scope, &shard.into())
+    }
+
+    /// Like [`verify`](Self::verify), for several shards in one run.
+    ///
+    /// # Errors
+    ///
+    /// As for [`verify`](Self::verify).
+    pub fn verify_shards(&self, scope: &Scope, shards: &Shards) -> Result<Verification, Error> {
+        self.required_folder()?.verify(&self.subject()?, scope, shards)
     }
 
     /// Like [`verify`](Self::verify), for a record that is not trusted: it computes every chosen
@@ -75,15 +143,32 @@ impl<'a> Counter<'a> {
     ///
     /// As for [`verify`](Self::verify).
     pub fn audit(&self, scope: &Scope, shard: Shard) -> Result<Verification, Error> {
-        self.required_folder()?.audit(&self.subject()?, scope, shard)
+        self.audit_shards(scope, &shard.into())
+    }
+
+    /// Like [`audit`](Self::audit), for several shards in one run.
+    ///
+    /// # Errors
+    ///
+    /// As for [`verify`](Self::verify).
+    pub fn audit_shards(&self, scope: &Scope, shards: &Shards) -> Result<Verification, Error> {
+        let sources = &self.record.sources;
+        if sources.is_empty() {
+            return Err(CheckpointError::NoFolder.into());
+        }
+        checkpoint::audit(sources, &self.subject()?, scope, shards, &self.options, self.warn())
     }
 
     pub(super) fn folder(&self) -> Option<Folder<'_>> {
-        let warn = self.record.on_warning.as_deref().unwrap_or(&|_| {});
-        Some(Folder { path: self.record.folder.as_deref()?, options: &self.options, warn })
+        let (path, label) = (self.record.folder.as_deref()?, self.record.label.as_deref());
+        Some(Folder { path, options: &self.options, label, warn: self.warn() })
     }
 
     fn required_folder(&self) -> Result<Folder<'_>, CheckpointError> {
         self.folder().ok_or(CheckpointError::NoFolder)
+    }
+
+    fn warn(&self) -> Warn<'_> {
+        self.record.on_warning.as_deref().unwrap_or(&|_| {})
     }
 }

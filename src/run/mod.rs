@@ -11,6 +11,8 @@ mod runner;
 mod schedule;
 #[cfg(feature = "checkpoint")]
 mod shard;
+#[cfg(feature = "checkpoint")]
+mod shards;
 mod start;
 mod threads;
 mod workload;
@@ -28,4 +30,5 @@ pub use {
     conclude::{Effort, conclude},
     runner::{Finished, Runner, Selection, cost_of},
     shard::{Shard, split_mix},
+    shards::{InvalidShards, Shards},
 };

@@ -1,6 +1,5 @@
 //! Spreads a job's units over threads.
 
-use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Mutex, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 
@@ -8,7 +7,7 @@ use super::cancel::CancelToken;
 use super::clock::ThreadClock;
 use super::conclude::{Effort, conclude};
 use super::progress::{Meter, OnProgress, REPORT_EVERY};
-use super::schedule::Schedule;
+use super::schedule::{Queue, Schedule};
 use super::threads::Threads;
 use crate::method::job::{Job, Sums};
 use crate::method::unit::{Halt, Route, Tally, Worker};
@@ -65,11 +64,20 @@ impl Runner<'_> {
         select: Selection,
         sink: &mut (dyn FnMut(Finished) + Send),
     ) -> Result<(), Error> {
+        self.run_queue(Schedule::new(self.job.strata()).queue(), select, sink)
+    }
+
+    /// Like [`Self::run`], in the order of a queue that has every selected unit.
+    pub fn run_queue(
+        &self,
+        queue: Queue,
+        select: Selection,
+        sink: &mut (dyn FnMut(Finished) + Send),
+    ) -> Result<(), Error> {
         let shared = Shared {
             runner: self,
             select,
-            schedule: Schedule::new(self.job.strata()),
-            cursor: AtomicU64::new(0),
+            queue: Mutex::new(queue),
             meter: Meter::new(self.on_progress, cost_of(self.job, |unit| select(unit).is_some())),
             sink: Mutex::new(sink),
             stop: self.cancel.child(),
@@ -102,8 +110,7 @@ pub fn cost_of(job: &Job, is_chosen: impl Fn(u64) -> bool) -> f64 {
 struct Shared<'a, 'sink> {
     runner: &'a Runner<'a>,
     select: Selection<'a>,
-    schedule: Schedule,
-    cursor: AtomicU64,
+    queue: Mutex<Queue<'a>>,
     meter: Meter<'a>,
     sink: Mutex<&'a mut (dyn FnMut(Finished) + Send + 'sink)>,
     /// Follows the caller's token, and is also cancelled when a thread fails.
@@ -112,15 +119,18 @@ struct Shared<'a, 'sink> {
 }
 
 impl Shared<'_, '_> {
+    /// The next selected unit, with its route and its expected cost.
+    fn next_unit(&self) -> Option<(u64, Route, f64)> {
+        let mut queue = self.queue.lock().unwrap_or_else(PoisonError::into_inner);
+        queue.find_map(|(unit, cost)| Some((unit, (self.select)(unit)?, cost)))
+    }
+
     /// One thread's loop: take the next unit until none is left.
     fn work(&self) -> Result<(), Error> {
         // Threads that find no unit never take a worker's memory.
         let (mut worker, mut clock) = (None, ThreadClock::start());
         let (mut unreported, mut reported_at) = (0.0, Instant::now());
-        while let Some((unit, cost)) =
-            self.schedule.get(self.cursor.fetch_add(1, Ordering::Relaxed))
-        {
-            let Some(route) = (self.select)(unit) else { continue };
+        while let Some((unit, route, cost)) = self.next_unit() {
             let mut reached = 0.0;
             let mut tick = |share: f64| {
                 if self.stop.is_cancelled() {

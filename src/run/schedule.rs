@@ -9,6 +9,9 @@ use crate::method::unit::Stratum;
 /// The share of each stratum that runs in the preview.
 const PREVIEW: f64 = 0.1;
 
+/// Units in the order in which threads take them, each with its expected cost.
+pub type Queue<'a> = Box<dyn Iterator<Item = (u64, f64)> + Send + 'a>;
+
 /// All units in a fixed order, without listing them.
 pub struct Schedule {
     legs: Vec<Leg>,
@@ -27,8 +30,7 @@ struct Leg {
 impl Schedule {
     /// Orders the units of non-empty strata.
     pub fn new(strata: &[Stratum]) -> Self {
-        let mut by_cost: Vec<&Stratum> = strata.iter().collect();
-        by_cost.sort_by(|a, b| b.cost_each.total_cmp(&a.cost_each));
+        let by_cost = costliest_first(strata);
 
         // Rounding is carried over, so that small strata get their share between them.
         let mut owed = 0.5;
@@ -71,6 +73,17 @@ impl Schedule {
             leg.stratum.cost_each,
         ))
     }
+
+    /// The units of all positions.
+    pub fn queue(self) -> Queue<'static> {
+        Box::new((0..).map_while(move |position| self.get(position)))
+    }
+}
+
+pub fn costliest_first(strata: &[Stratum]) -> Vec<&Stratum> {
+    let mut by_cost: Vec<&Stratum> = strata.iter().collect();
+    by_cost.sort_by(|a, b| b.cost_each.total_cmp(&a.cost_each));
+    by_cost
 }
 
 /// A step that visits all of `len` positions, and spreads any stretch of them evenly: the first

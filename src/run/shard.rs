@@ -1,19 +1,20 @@
 //! Sharing a job between processes that never talk to each other.
 
 use std::fmt;
+use std::ops::Range;
 
 /// One of K shares of a count's work units, which cost about the same. It prints as `I/K`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Shard {
-    index: u64,
-    count: u64,
+    pub(super) index: u64,
+    pub(super) count: u64,
 }
 
 impl Shard {
     /// The one share of a count that is not shared.
     pub const WHOLE: Self = Self { index: 0, count: 1 };
 
-    /// The most shares: a count has at most ten million units.
+    /// The most shares.
     pub const MAX_COUNT: u64 = 10_000_000;
 
     /// The share numbered `index` of `count`, from 0, if there is one.
@@ -26,13 +27,21 @@ impl Shard {
     /// Each `count` consecutive units, which cost about the same, go one to each share. The deal
     /// starts at a share that a hash picks, so one share's units spread evenly under another count.
     pub(crate) fn owner(unit: u64, count: u64) -> u64 {
-        (unit + split_mix(((unit / count) << 32) | count) % count) % count
+        (unit + first_dealt(unit / count, count)) % count
     }
 
-    /// Whether this share holds a unit.
-    pub(crate) fn holds(self, unit: u64) -> bool {
-        self.count == 1 || Self::owner(unit, self.count) == self.index
+    /// Those of some units that this share holds, in ascending order.
+    pub(super) fn units_among(self, units: Range<u64>) -> impl Iterator<Item = u64> {
+        let Self { index, count } = self;
+        let rounds = units.start / count..units.end.div_ceil(count);
+        let own = move |round| round * count + (index + count - first_dealt(round, count)) % count;
+        rounds.map(own).filter(move |unit| units.contains(unit))
     }
+}
+
+/// The share that gets the first unit in one round of the deal.
+fn first_dealt(round: u64, count: u64) -> u64 {
+    split_mix((round << 32) | count) % count
 }
 
 impl fmt::Display for Shard {
@@ -65,6 +74,14 @@ mod tests {
                 (5 * count..6 * count).map(|unit| Shard::owner(unit, count)).collect();
             owners.sort_unstable();
             assert!(owners.into_iter().eq(0..count));
+        }
+    }
+
+    #[test]
+    fn a_share_lists_the_units_that_it_owns() {
+        for (index, count) in [(0, 1), (2, 3), (6, 7), (40, 500)] {
+            let owned = (13..999).filter(|&unit| Shard::owner(unit, count) == index);
+            assert!(Shard { index, count }.units_among(13..999).eq(owned));
         }
     }
 

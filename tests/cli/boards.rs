@@ -123,7 +123,7 @@ fn a_board_is_recorded_in_shards_audited_and_told_from_others() {
         let digest = shell.status("d")["digest"].clone();
 
         for name in shell.list("d").iter().map(|name| format!("d/{name}")) {
-            shell.write(&name, &shell.read(&name)[1..]);
+            shell.write(&name, shell.read(&name).replace("queens-", "-"));
         }
         shell.run("status d").code(1).says(&["with that board"]);
         shell.run("count 14 --checkpoint d").code(1);

@@ -83,7 +83,7 @@ fn bad_usage_is_refused_before_anything_is_written() {
         shell.run(&format!("count {options}")).code(2).says(&[word]);
     }
     assert_eq!(shell.list("."), [""; 0]);
-    shell.run("status d").code(1).says(&["cannot read the folder d"]);
+    shell.run("status d").code(1).says(&["cannot read d"]);
     shell.run("status .").code(3).says(&["has not started"]);
 }
 
@@ -151,7 +151,7 @@ fn shards_add_up_also_when_their_number_changes() {
     let records: usize = shell
         .list("d")
         .iter()
-        .map(|name| shell.read(&format!("d/{name}")).lines().count() - 1)
+        .map(|name| records_in(&shell.read(&format!("d/{name}"))).len())
         .sum();
     assert_eq!(status["units"], records);
 }

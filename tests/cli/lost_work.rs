@@ -69,12 +69,12 @@ fn a_folder_whose_only_file_is_left_out_has_not_failed_to_start() {
 }
 
 #[test]
-fn records_outlive_their_only_header() {
+fn records_outlive_all_their_headers() {
     for (sound, damaged) in
         [("rows", "roms"), ("point 1", "point 3"), ("point 1", "point51"), ("q", "Q")]
     {
         let (shell, file) = finished();
-        shell.write(&file, shell.read(&file).replacen(sound, damaged, 1));
+        shell.write(&file, shell.read(&file).replace(sound, damaged));
         let count = shell.run("count 10 --checkpoint d --format json").success().json();
         assert_eq!((&count["method"], &count["threads"]), (&"rows".into(), &0.into()));
         shell.run("count 11 --checkpoint d").code(2).says(&["n = 10 by the rows method"]);
@@ -90,7 +90,7 @@ fn records_outlive_their_only_header() {
 #[test]
 fn a_merge_never_adds_a_second_count_to_a_folder_without_headers() {
     let (shell, file) = finished();
-    shell.write(&file, &shell.read(&file)[1..]);
+    shell.write(&file, shell.read(&file).replace("queens-", "-"));
     shell.run("count 9 --checkpoint other").success();
     shell.run("merge other -o d").code(2);
     assert_eq!(shell.only_file("d"), file);

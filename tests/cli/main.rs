@@ -7,6 +7,7 @@ mod checkpoints;
 mod count;
 mod help;
 mod lost_work;
+mod machines;
 mod manual;
 mod records;
 #[cfg(target_os = "linux")]
@@ -66,7 +67,9 @@ impl Shell {
         words: impl IntoIterator<Item = &'a str>,
     ) -> Command {
         command.args(words).current_dir(&self.0);
-        for name in ["RAYON_NUM_THREADS", "SLURM_STEP_ID", "PMI_RANK", "OMPI_COMM_WORLD_RANK"] {
+        let launchers =
+            ["SLURM_STEP_ID", "SLURM_ARRAY_TASK_ID", "PMI_RANK", "OMPI_COMM_WORLD_RANK"];
+        for name in launchers.into_iter().chain(["RAYON_NUM_THREADS"]) {
             command.env_remove(name);
         }
         command

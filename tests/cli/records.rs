@@ -35,6 +35,11 @@ pub fn forged(subject: &str, units: u64, host: &str, records: &[Record]) -> Stri
     with_checksum("", &header) + &records.iter().map(line).collect::<String>()
 }
 
+/// The lines of a file that are no headers.
+pub fn record_lines(text: &str) -> impl Iterator<Item = &str> {
+    text.lines().filter(|line| !line.starts_with("queens-checkpoint"))
+}
+
 /// The records of a file, by unit.
 pub fn records_in(text: &str) -> Vec<Record> {
     let record = |line: &str| {
@@ -42,7 +47,7 @@ pub fn records_in(text: &str) -> Vec<Record> {
         let (unit, route) = (fields[0].parse().unwrap(), fields[1].parse().unwrap());
         (unit, route, fields[2].parse().unwrap(), fields[3].parse().unwrap())
     };
-    let mut records: Vec<Record> = text.lines().skip(1).map(record).collect();
+    let mut records: Vec<Record> = record_lines(text).map(record).collect();
     records.sort_unstable();
     records
 }

@@ -29,6 +29,15 @@ fn ctrl_c_leaves_a_clean_line_and_ends_the_loop_of_a_script() {
 }
 
 #[test]
+fn ctrl_c_spares_the_background_job_of_a_script_but_kill_does_not() {
+    let shell = Shell::new();
+    let script = "$QUEENS count 24 -v -t 1 & job=$!; trap 'echo typed' INT; wait
+        sleep 1; kill -0 $job && echo lives; kill -INT $job; wait $job; echo ended $?";
+    let screen = type_ctrl_c(&shell, script, "n = 24");
+    assert!(screen.contains("lives") && screen.contains("ended 130"), "{screen:?}");
+}
+
+#[test]
 fn a_schedulers_notice_is_like_a_time_limit() {
     for name in ["USR1", "USR2", "XCPU"] {
         let shell = Shell::new();

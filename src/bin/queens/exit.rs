@@ -6,11 +6,45 @@ use std::process::ExitCode;
 use queens::Error;
 use queens::checkpoint::CheckpointError;
 
-use crate::signals::Signal;
 use crate::terminal::{self, Console, human};
 
 /// The exit code for work that a later run can finish.
-pub const INCOMPLETE: u8 = 3;
+const INCOMPLETE: u8 = 3;
+
+/// The signals with which a scheduler says that time is nearly up.
+#[cfg(unix)]
+pub const NOTICES: [i32; 3] = {
+    use signal_hook::consts::{SIGUSR1, SIGUSR2, SIGXCPU};
+    [SIGUSR1, SIGUSR2, SIGXCPU]
+};
+
+/// A signal that asks the process to end.
+#[derive(Clone, Copy, Debug)]
+pub struct Signal {
+    pub number: i32,
+    /// Whether it is a Ctrl-C, and not sent by a program.
+    pub is_typed: bool,
+}
+
+impl Signal {
+    /// Whether a scheduler sends it to say that time is nearly up.
+    pub fn is_notice(self) -> bool {
+        #[cfg(unix)]
+        if NOTICES.contains(&self.number) {
+            return true;
+        }
+        false
+    }
+
+    /// Ends the process. After Ctrl-C a shell leaves its loop only if the signal has killed it.
+    pub fn end_process(self) -> ! {
+        if self.is_typed {
+            let _ = signal_hook::low_level::emulate_default_handler(self.number);
+        }
+        let code = if self.is_notice() { INCOMPLETE.into() } else { 128 + self.number };
+        signal_hook::low_level::exit(code)
+    }
+}
 
 /// An ending that is no plain failure.
 #[derive(Debug, thiserror::Error)]
@@ -51,7 +85,20 @@ pub fn code(outcome: anyhow::Result<()>, console: Console) -> ExitCode {
         _ => (1, "error: "),
     };
     console.always(format_args!("{prefix}{error:#}"));
+    if let Some(advice) = error.downcast_ref().and_then(advice) {
+        console.always(advice);
+    }
     ExitCode::from(code)
+}
+
+/// What this program offers against an error of the library.
+fn advice(error: &Error) -> Option<&'static str> {
+    match error {
+        Error::Checkpoint(CheckpointError::Disputed(_)) => {
+            Some("Run `queens verify` on the folder to compute such units again.")
+        }
+        _ => None,
+    }
 }
 
 fn is_usage(error: &Error) -> bool {

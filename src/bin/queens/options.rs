@@ -3,10 +3,11 @@
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use queens::checkpoint::Shard;
+use queens::checkpoint::Shards;
 use queens::{Counter, Method, Simd};
 
 use crate::launcher;
+use crate::terminal::Console;
 use crate::values::{self, Auto};
 
 /// The help text of a command: its examples first.
@@ -76,18 +77,34 @@ pub fn default_threads() -> Result<usize> {
 #[group(id = "long_run")]
 #[command(next_help_heading = "Long runs")]
 pub struct LongRunOptions {
-    /// Compute only the I-th of K shares, from 0; `auto` takes both numbers from mpirun or srun
-    #[arg(long, value_name = "I/K", value_parser = values::shard, allow_hyphen_values = true)]
-    shard: Option<Auto<Shard>>,
+    /// Compute only the I-th of K shares, from 0, or a list such as 0-5,9/16; `auto` asks mpirun or srun
+    #[arg(long, value_name = "I/K", value_parser = values::shards, allow_hyphen_values = true)]
+    shard: Option<Auto<Shards>>,
 
     /// Stop within this time and exit 3, as in 11h30m, 11:30:00 or 1-12:00:00
     #[arg(long, value_name = "TIME", value_parser = values::duration, allow_hyphen_values = true)]
     pub time_limit: Option<Duration>,
+
+    /// Put this name in the records, in place of the host's
+    #[arg(long, value_name = "NAME", value_parser = values::label)]
+    label: Option<String>,
 }
 
 impl LongRunOptions {
-    pub fn shard(&self) -> Result<Option<Shard>> {
-        self.shard.map(|Auto(shard)| shard.map_or_else(launcher::shard, Ok)).transpose()
+    /// The shards that were asked for, if any. Warns if other processes are given the same.
+    pub fn shards(&self, console: Console) -> Result<Option<Shards>> {
+        match &self.shard {
+            Some(Auto(Some(shards))) => Ok(Some(shards.clone())),
+            Some(Auto(None)) => launcher::shard(console).map(|shard| Some(shard.into())),
+            None => {
+                launcher::warn_of_whole_count(console);
+                Ok(None)
+            }
+        }
+    }
+
+    pub fn apply<'a>(&self, counter: Counter<'a>) -> Counter<'a> {
+        self.label.iter().fold(counter, Counter::label)
     }
 }
 

@@ -8,35 +8,7 @@ use queens::CancelToken;
 use signal_hook::consts::signal::*;
 
 use crate::background;
-use crate::exit::{INCOMPLETE, Stop};
-
-/// A signal that asks the process to end.
-#[derive(Clone, Copy, Debug)]
-pub struct Signal {
-    number: i32,
-    /// Whether it is a Ctrl-C, and not sent by a program.
-    pub is_typed: bool,
-}
-
-impl Signal {
-    /// Whether a scheduler sends it to say that time is nearly up.
-    fn is_notice(self) -> bool {
-        #[cfg(unix)]
-        if [SIGUSR1, SIGUSR2, SIGXCPU].contains(&self.number) {
-            return true;
-        }
-        false
-    }
-
-    /// Ends the process. After Ctrl-C a shell leaves its loop only if the signal has killed it.
-    pub fn end_process(self) -> ! {
-        if self.is_typed {
-            let _ = signal_hook::low_level::emulate_default_handler(self.number);
-        }
-        let code = if self.is_notice() { INCOMPLETE.into() } else { 128 + self.number };
-        signal_hook::low_level::exit(code)
-    }
-}
+use crate::exit::{Signal, Stop};
 
 /// Turns the signals into a cancellation, and remembers which came first.
 pub struct Stopper {
@@ -102,8 +74,11 @@ fn watch(on_signal: impl Fn(Signal) + Send + 'static) -> Result<()> {
 
     // A write past `ulimit -f` then fails like one to a full disk, and does not kill the process.
     signal_hook::flag::register(SIGXFSZ, Arc::default())?;
-    let hangup = heeds_hangup().then_some(SIGHUP);
-    let numbers = hangup.into_iter().chain([SIGUSR1, SIGUSR2, SIGXCPU, SIGINT, SIGTERM]);
+    // A handler would undo `nohup`, so there is one only where we can see that it was not used.
+    let hangup = (started_ignoring(SIGHUP) == Some(false)).then_some(SIGHUP);
+    // A script's background jobs inherit this, so that they outlive a Ctrl-C.
+    let ignores_ctrl_c = started_ignoring(SIGINT) == Some(true);
+    let numbers = hangup.into_iter().chain(crate::exit::NOTICES).chain([SIGINT, SIGTERM]);
     let mut signals = SignalsInfo::<WithRawSiginfo>::new(numbers)?;
     spawn(move || {
         for info in &mut signals {
@@ -113,19 +88,26 @@ fn watch(on_signal: impl Fn(Signal) + Send + 'static) -> Result<()> {
                 false => std::io::stdin().is_terminal(),
             };
             let number = info.si_signo;
-            on_signal(Signal { number, is_typed: number == SIGINT && from_terminal });
+            let is_typed = number == SIGINT && from_terminal;
+            if !(is_typed && ignores_ctrl_c) {
+                on_signal(Signal { number, is_typed });
+            }
         }
     })
 }
 
-/// A handler would undo `nohup`, so there is one only where we can see that SIGHUP is not ignored.
+/// Whether the process inherited a signal as ignored. Only Linux tells.
 #[cfg(unix)]
-fn heeds_hangup() -> bool {
-    #[cfg(target_os = "linux")]
-    if let Ok(status) = procfs::process::Process::myself().and_then(|process| process.status()) {
-        return status.sigign >> (SIGHUP - 1) & 1 == 0;
-    }
-    false
+fn started_ignoring(number: i32) -> Option<bool> {
+    // The first call comes before our handlers change the answer.
+    static IGNORED: std::sync::LazyLock<Option<u64>> = std::sync::LazyLock::new(|| {
+        #[cfg(target_os = "linux")]
+        if let Ok(status) = procfs::process::Process::myself().and_then(|it| it.status()) {
+            return Some(status.sigign);
+        }
+        None
+    });
+    IGNORED.map(|ignored| ignored >> (number - 1) & 1 == 1)
 }
 
 #[cfg(not(unix))]

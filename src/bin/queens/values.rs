@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use queens::checkpoint::Shard;
+use queens::checkpoint::Shards;
 use queens::{MAX_BOARD_N, MAX_N, MAX_THREADS, Method, Simd};
 
 /// A value, or `None` for `auto`.
@@ -109,17 +109,11 @@ pub fn simd() -> impl TypedValueParser<Value = Auto<Simd>> {
     PossibleValuesParser::new(["auto"].into_iter().chain(names)).map(|name| Auto(name.parse().ok()))
 }
 
-pub fn shard(text: &str) -> Result<Auto<Shard>, String> {
+pub fn shards(text: &str) -> Result<Auto<Shards>, String> {
     if text.eq_ignore_ascii_case("auto") {
         return Ok(Auto(None));
     }
-    let numbers =
-        text.split_once('/').and_then(|(index, count)| index.parse().ok().zip(count.parse().ok()));
-    let shard = numbers.and_then(|(index, count)| Shard::new(index, count));
-    let allowed = || {
-        format!("a shard is `auto`, or I/K with I from 0 to K - 1 and K up to {}", Shard::MAX_COUNT)
-    };
-    shard.map(|shard| Auto(Some(shard))).ok_or_else(allowed)
+    text.parse().map(|shards| Auto(Some(shards))).map_err(|allowed| format!("{allowed}, or `auto`"))
 }
 
 /// A time above zero, with units or in the form that Slurm uses.

@@ -2,9 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
-use queens::checkpoint::Shard;
-use queens::{CancelToken, Counter};
+use anyhow::{Context, Result};
+use queens::checkpoint::{Shard, Shards};
+use queens::{CancelToken, Counter, Route};
+use same_file::Handle;
 
 use crate::board_options::{BoardOptions, Puzzle};
 use crate::exit::usage;
@@ -24,8 +25,9 @@ use crate::values::{self, Sizes};
     "queens count 8 --unique",
     "queens count 8 --queen 3,1 --queen 4,3",
     "queens count 18 --checkpoint q18 --shard 0/4",
+    "queens count 16 --shard 0-5,9/16 --print-records",
 ))]
-#[command(mut_group("long_run", |group| group.requires("checkpoint")))]
+#[command(mut_group("long_run", |group| group.requires("records")))]
 pub struct Args {
     /// The size of the board, from 0 to 32, or a range such as 4..16 with both ends included
     #[arg(value_name = "N", value_parser = values::sizes, allow_negative_numbers = true, required_unless_present = "board")]
@@ -46,8 +48,21 @@ pub struct Args {
     format: Format,
 
     /// Record each finished unit of work in this folder, and skip those that it has
-    #[arg(long, value_name = "DIR", help_heading = "Long runs")]
+    #[arg(long, value_name = "DIR", group = "records", help_heading = "Long runs")]
     checkpoint: Option<PathBuf>,
+
+    /// Write the records of the units to stdout, and keep no folder
+    #[arg(long, group = "records", conflicts_with = "format", help_heading = "Long runs")]
+    print_records: bool,
+
+    /// Print the records of the other route, which verify those of a first run
+    #[arg(
+        long,
+        requires = "print_records",
+        conflicts_with = "checkpoint",
+        help_heading = "Long runs"
+    )]
+    flipped: bool,
 
     #[command(flatten)]
     long_run: LongRunOptions,
@@ -70,23 +85,49 @@ impl Args {
         if is_range && folder.is_some() {
             return Err(usage("--checkpoint takes one N, not a range: a folder holds one count"));
         }
-        let shard = self.long_run.shard()?;
+        if is_range && self.print_records {
+            return Err(usage("--print-records takes one N, not a range: a file holds one count"));
+        }
+        let is_recorded = folder.is_some() || self.print_records;
+        let shards = if is_recorded { self.long_run.shards(console)? } else { None };
         let mut printer = Printer::new(self.format, is_range, folder.is_some());
         let outcome = puzzles.iter().try_for_each(|puzzle| {
             let counter = self.counter(puzzle, &stopper.cancel)?;
-            match shard.zip(folder) {
-                Some((shard, folder)) => count_shard(counter, shard, folder, &stopper, console),
+            match shards.as_ref().zip(folder) {
+                _ if self.print_records => self.print(counter, shards.clone(), &stopper, console),
+                Some((shards, folder)) => count_shards(counter, shards, folder, &stopper, console),
                 None => count(counter, folder, &mut printer, &stopper, console),
             }
         });
-        let consequence = folder.map_or("There is no result.".into(), |_| shell::how_to_resume());
+        let consequence = match folder {
+            Some(_) => shell::how_to_resume(),
+            None if self.print_records => "The records of the finished units are printed.".into(),
+            None => "There is no result.".into(),
+        };
         outcome.map_err(|error| stopper.explain(error, &consequence))
     }
 
     fn counter(&self, puzzle: &Puzzle, cancel: &CancelToken) -> Result<Counter<'static>> {
         let counter =
             self.how.apply(puzzle.counter()).unique(self.unique).cancel_token(cancel.clone());
-        self.threads.apply(self.checkpoint.iter().fold(counter, Counter::checkpoint))
+        let counter =
+            self.checkpoint.iter().fold(self.long_run.apply(counter), Counter::checkpoint);
+        self.threads.apply(counter)
+    }
+
+    fn print(
+        &self,
+        counter: Counter,
+        shards: Option<Shards>,
+        stopper: &Stopper,
+        console: Console,
+    ) -> Result<()> {
+        let shards = shards.unwrap_or(Shard::WHOLE.into());
+        let route = if self.flipped { Route::Flipped } else { Route::Direct };
+        // The standard library's own stdout hides the error of one that is not open for writing.
+        let stdout = Handle::stdout().context("cannot write the records")?;
+        let print = |counter: &Counter| counter.write_records(&shards, route, stdout.as_file());
+        Ok(Narrator::new(console, None, "").tell(counter, stopper, print)?)
     }
 }
 
@@ -115,17 +156,19 @@ fn count(
     Ok(())
 }
 
-fn count_shard(
+fn count_shards(
     counter: Counter,
-    shard: Shard,
+    shards: &Shards,
     folder: &Path,
     stopper: &Stopper,
     console: Console,
 ) -> Result<()> {
-    Narrator::new(console, Some(folder), "").tell(counter, stopper, |it| it.run_shard(shard))?;
-    let folder = shell::quoted(&folder.to_string_lossy());
-    console.note(format_args!(
-        "Shard {shard} is finished. `queens status {folder}` has the count once all are."
-    ));
+    Narrator::new(console, Some(folder), "").tell(counter, stopper, |it| it.run_shards(shards))?;
+    let folder = shell::quoted_path(folder);
+    let finished = match shards.iter().nth(1) {
+        None => format!("Shard {shards} is finished"),
+        Some(_) => format!("Shards {shards} are finished"),
+    };
+    console.note(format_args!("{finished}. `queens status {folder}` has the count once all are."));
     Ok(())
 }

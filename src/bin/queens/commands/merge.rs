@@ -17,9 +17,9 @@ use crate::terminal::{Console, human};
     "queens merge here there -o whole",
 ))]
 pub struct Args {
-    /// The checkpoint folders of one count
-    #[arg(value_name = "DIR", required = true)]
-    folders: Vec<PathBuf>,
+    /// The checkpoint folders and files of one count
+    #[arg(value_name = "PATH", required = true)]
+    sources: Vec<PathBuf>,
 
     /// The folder for the new file
     #[arg(short, long, value_name = "NEWDIR")]
@@ -29,7 +29,7 @@ pub struct Args {
 impl Args {
     pub fn run(&self, console: Console) -> Result<()> {
         let stopper = Stopper::install()?;
-        let merged = merge(&self.folders, &self.output, &stopper.cancel, |it| console.warn(it));
+        let merged = merge(&self.sources, &self.output, &stopper.cancel, |it| console.warn(it));
         let merged = merged.map_err(|error| stopper.explain(error, "No file was written."))?;
         let (records, files) =
             (human::plural(merged.records, "record"), human::plural(merged.files, "file"));

@@ -20,9 +20,9 @@ use crate::terminal::Console;
     "queens status q18 --shards 4 --format json",
 ))]
 pub struct Args {
-    /// The checkpoint folders of one count
-    #[arg(value_name = "DIR", required = true)]
-    folders: Vec<PathBuf>,
+    /// The checkpoint folders and files of one count
+    #[arg(value_name = "PATH", required = true)]
+    sources: Vec<PathBuf>,
 
     /// List the unfinished and the unverified ones of K shards, as sbatch --array takes them
     #[arg(long, value_name = "K", value_parser = clap::value_parser!(u64).range(1..=Shard::MAX_COUNT), allow_negative_numbers = true)]
@@ -36,7 +36,7 @@ pub struct Args {
 impl Args {
     pub fn run(&self, console: Console) -> Result<()> {
         signals::exit_at_once()?;
-        let status = checkpoint::status(&self.folders, |warning| console.warn(warning));
+        let status = checkpoint::status(&self.sources, |warning| console.warn(warning));
         let status = status.map_err(incomplete_or_failed)?;
         let report = Report::new(&status, self.shards);
         let printed = match self.format {

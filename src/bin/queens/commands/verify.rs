@@ -15,6 +15,8 @@ use crate::reports::verification::Report;
 use crate::signals::Stopper;
 use crate::terminal::{Console, human, shell};
 
+const DEFAULT_SAMPLE: u64 = 20;
+
 /// Compute recorded units again on their mirror image, and check the total
 #[derive(clap::Args)]
 #[command(help_template = examples!(
@@ -24,33 +26,27 @@ use crate::terminal::{Console, human, shell};
     "queens verify q18 --fresh --sample 30",
 ))]
 pub struct Args {
-    /// The checkpoint folder
-    #[arg(value_name = "DIR")]
-    folder: PathBuf,
+    /// The checkpoint folder; with --fresh, any folders and files of one count
+    #[arg(value_name = "DIR", required = true)]
+    sources: Vec<PathBuf>,
 
-    /// Verify this many units, picked at random; units with different values are always added
-    #[arg(
-        long,
-        value_name = "K",
-        default_value_t = 20,
-        group = "scope",
-        allow_negative_numbers = true
-    )]
-    sample: u64,
+    /// Verify this many units, picked at random; units with different values are always added [default: 20, and with --host all]
+    #[arg(long, value_name = "K", allow_negative_numbers = true)]
+    sample: Option<u64>,
 
     /// Picks the sample [default: 0, and with --fresh a random one]
-    #[arg(long, conflicts_with_all = ["host", "all"], allow_negative_numbers = true)]
+    #[arg(long, allow_negative_numbers = true)]
     seed: Option<u64>,
 
     /// Verify the units that this host has computed
-    #[arg(long, value_name = "NAME", group = "scope")]
+    #[arg(long, value_name = "NAME")]
     host: Option<String>,
 
     /// Verify every unit
-    #[arg(long, group = "scope")]
+    #[arg(long, conflicts_with_all = ["sample", "seed", "host"])]
     all: bool,
 
-    /// Audit the folder: believe nothing in it, compute every chosen unit, and write nothing
+    /// Audit the records: believe none of them, compute every chosen unit, and write nothing
     #[arg(long)]
     fresh: bool,
 
@@ -76,26 +72,41 @@ impl Args {
                  audit, count again in a new folder, and compare the digests of `queens status`",
             ));
         }
+        if self.host.is_some() && self.seed.is_some() && self.sample.is_none() {
+            return Err(usage("--seed picks a sample: with --host, give --sample K too"));
+        }
         let stopper = Stopper::install()?;
         stopper.stop_within(self.long_run.time_limit)?;
-        let (scope, shard) = (self.scope(), self.long_run.shard()?.unwrap_or(Shard::WHOLE));
-        let seed = if let Scope::Sample { seed, .. } = scope { Some(seed) } else { None };
+        let shards = self.long_run.shards(console)?.unwrap_or(Shard::WHOLE.into());
+        let scope = self.scope();
+        let seed = match scope {
+            Scope::Sample { seed, .. } | Scope::HostSample { seed, .. } => Some(seed),
+            _ => None,
+        };
         let consequence =
             if self.fresh { "The audit is unfinished.".into() } else { shell::how_to_resume() };
         let explain = |error| stopper.explain(error, &consequence);
 
-        let counter = Counter::from_checkpoint(&self.folder, move |warning| console.warn(warning));
-        let counter = counter.map_err(|error| self.incomplete(error))?;
+        let on_warning = move |warning: &_| console.warn(warning);
+        let counter = match &self.sources[..] {
+            sources if self.fresh => Counter::from_records(sources, on_warning),
+            [folder] => Counter::from_checkpoint(folder, on_warning),
+            _ => {
+                return Err(usage("verify adds to one folder: merge these first, or pass --fresh"));
+            }
+        };
+        let counter = self.long_run.apply(counter.map_err(|error| self.incomplete(error))?);
         let counter =
             self.threads.apply(self.simd.apply(counter))?.cancel_token(stopper.cancel.clone());
         let found =
             Narrator::new(console, None, "").tell(counter, &stopper, |counter| match self.fresh {
-                true => counter.audit(&scope, shard),
-                false => counter.verify(&scope, shard),
+                true => counter.audit_shards(&scope, &shards),
+                false => counter.verify_shards(&scope, &shards),
             });
         let mut found = found.map_err(explain)?;
 
-        let report = Report { found: &found, fresh: self.fresh, seed, shard };
+        let host = self.host.as_deref();
+        let report = Report { found: &found, fresh: self.fresh, seed, shards: &shards, host };
         let printed = match self.format {
             ReportFormat::Text => print(report.text()),
             ReportFormat::Json => print_json(&report.json()),
@@ -109,10 +120,12 @@ impl Args {
     fn scope(&self) -> Scope {
         // A drawn seed has 53 bits, which a reader of JSON keeps whole.
         let drawn = || if self.fresh { RandomState::new().hash_one(()) >> 11 } else { 0 };
-        match &self.host {
-            Some(host) => Scope::Host(host.clone()),
-            None if self.all => Scope::All,
-            None => Scope::Sample { size: self.sample, seed: self.seed.unwrap_or_else(drawn) },
+        let seed = self.seed.unwrap_or_else(drawn);
+        match (self.host.clone(), self.sample) {
+            (Some(host), Some(size)) => Scope::HostSample { host, size, seed },
+            (Some(host), None) => Scope::Host(host),
+            (None, _) if self.all => Scope::All,
+            (None, size) => Scope::Sample { size: size.unwrap_or(DEFAULT_SAMPLE), seed },
         }
     }
 

@@ -1,7 +1,10 @@
 //! How far a recorded count has come.
 
+use std::fmt::Write;
+use std::time::{Duration, SystemTime};
+
 use queens::checkpoint::{Host, Status};
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
 use super::counts;
 use crate::terminal::{self, Table, human, printable};
@@ -33,6 +36,15 @@ pub struct Report<'a> {
     hosts: Vec<HostRow<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     board: Option<String>,
+    counts_unique: bool,
+    units_verified_on_one_host: u64,
+    core_seconds_total: f64,
+    core_seconds_repeated: f64,
+    recent_share_per_hour: Option<f64>,
+    #[serde(serialize_with = "serialize_time")]
+    finish_time: Option<SystemTime>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    unflipped_shards: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -44,10 +56,14 @@ struct HostRow<'a> {
     units: u64,
     core_seconds: f64,
     overruled: u64,
+    #[serde(serialize_with = "serialize_time")]
+    last_heard: Option<SystemTime>,
 }
 
 impl<'a> From<&'a Host> for HostRow<'a> {
-    fn from(&Host { ref origin, units, core_seconds, overruled, .. }: &'a Host) -> Self {
+    fn from(
+        &Host { ref origin, units, core_seconds, overruled, last_heard, .. }: &'a Host,
+    ) -> Self {
         let (host, cpu) = (&origin.host, origin.cpu.as_deref());
         Self {
             host,
@@ -57,6 +73,7 @@ impl<'a> From<&'a Host> for HostRow<'a> {
             units,
             core_seconds,
             overruled,
+            last_heard,
         }
     }
 }
@@ -86,6 +103,13 @@ impl<'a> Report<'a> {
             digest: status.digest.as_deref(),
             hosts: status.hosts.iter().map(HostRow::from).collect(),
             board: status.subject.board().map(|board| format!("{board:#}")),
+            counts_unique: status.counts_unique,
+            units_verified_on_one_host: status.units_verified_on_one_host,
+            core_seconds_total: status.core_seconds_total,
+            core_seconds_repeated: status.core_seconds_repeated,
+            recent_share_per_hour: status.recent_share_per_hour,
+            finish_time: status.finish_time,
+            unflipped_shards: shards.map(|shards| array_syntax(&status.unflipped_shards(shards))),
         }
     }
 
@@ -94,14 +118,27 @@ impl<'a> Report<'a> {
         let left = left.map_or(String::new(), |left| format!(", about {} left", human::time(left)));
         let done = human::percent_done(self.share_done);
         let twice = human::percent_done(self.units_verified as f64 / self.units.max(1) as f64);
+        let mut twice = format!("{twice} ({})", human::plural(self.units_verified, "unit"));
+        if self.units_verified > 0 {
+            twice += &format!(", {} of them on one host", self.units_verified_on_one_host);
+        }
+        let (total, repeated) = (self.core_seconds_total, self.core_seconds_repeated);
+        let repeated = if repeated > 0.0 { human::time(repeated) } else { "none".into() };
         let mut facts = vec![
             ("count", self.subject.clone()),
             ("done", format!("{done} ({} of {} units)", self.units_done, self.units)),
             ("core time", format!("{} spent{left}", human::time(self.core_seconds))),
-            ("computed twice", format!("{twice} ({})", human::plural(self.units_verified, "unit"))),
+            (
+                "all records",
+                format!("{}, {repeated} of it on units already done", human::time(total)),
+            ),
+        ];
+        facts.extend(self.pace().map(|pace| ("recent rate", pace)));
+        facts.extend([
+            ("computed twice", twice),
             ("damaged", human::plural(self.damaged_lines, "line")),
             ("overruled", human::plural(self.overruled, "value")),
-        ];
+        ]);
         let hosts = self.host_table();
         facts.extend(
             hosts
@@ -128,6 +165,29 @@ impl<'a> Report<'a> {
         terminal::facts(&facts)
     }
 
+    /// The rate of an incomplete count, in the largest unit of time that does not finish it.
+    fn pace(&self) -> Option<String> {
+        let per_hour =
+            100.0 * self.recent_share_per_hour.filter(|_| self.units_done < self.units)?;
+        let rates = [(24.0, "a day"), (1.0, "an hour"), (1.0 / 60.0, "a minute")];
+        let fitting = rates.into_iter().find(|(hours, _)| per_hour * hours < 100.0);
+        let (hours, unit) = fitting.unwrap_or((1.0 / 3600.0, "a second"));
+        let outlook = match self.finish_time {
+            None => "but no host has been heard from for hours".into(),
+            Some(finish) => {
+                let left = finish.duration_since(SystemTime::now()).unwrap_or_default();
+                let date = rfc3339(finish)
+                    .map(|date| format!(", on {} UTC", date[..16].replace('T', " at ")));
+                format!(
+                    "to finish in {}{}",
+                    human::time(left.as_secs_f64()),
+                    date.unwrap_or_default()
+                )
+            }
+        };
+        Some(format!("{}% {unit}, {outlook}", human::figure(per_hour * hours)))
+    }
+
     fn host_table(&self) -> String {
         if self.hosts.is_empty() {
             return String::new();
@@ -137,15 +197,38 @@ impl<'a> Report<'a> {
                 [row.host, row.cpu.unwrap_or("unknown"), row.simd, row.program].map(printable);
             let figures =
                 [row.units.to_string(), human::time(row.core_seconds), row.overruled.to_string()];
-            names.into_iter().chain(figures).collect()
+            names.into_iter().chain(figures).chain([how_long_ago(row.last_heard)]).collect()
         };
-        let header = ["name", "CPU", "simd", "version", "units", "core time", "overruled"];
+        let header =
+            ["name", "CPU", "simd", "version", "units", "core time", "overruled", "last heard"];
         let table = Table {
             header: header.map(String::from).into(),
             rows: self.hosts.iter().map(cells).collect(),
         };
         table.to_text()
     }
+}
+
+fn how_long_ago(time: Option<SystemTime>) -> String {
+    const MINUTE: Duration = Duration::from_secs(60);
+    match time.map(|time| time.elapsed()) {
+        None => "unknown".into(),
+        Some(Ok(age)) if age >= MINUTE => format!("{} ago", human::time(age.as_secs_f64())),
+        Some(Err(ahead)) if ahead.duration() >= MINUTE => {
+            format!("{} ahead", human::time(ahead.duration().as_secs_f64()))
+        }
+        Some(_) => "just now".into(),
+    }
+}
+
+/// The format ends with the year 9999.
+fn rfc3339(time: SystemTime) -> Option<String> {
+    let mut text = String::new();
+    write!(text, "{}", humantime::format_rfc3339_seconds(time)).ok().map(|()| text)
+}
+
+fn serialize_time<S: Serializer>(time: &Option<SystemTime>, out: S) -> Result<S::Ok, S::Error> {
+    time.and_then(rfc3339).serialize(out)
 }
 
 /// A list such as `0-3,7`.

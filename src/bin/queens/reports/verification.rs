@@ -1,6 +1,6 @@
 //! What computing units again has shown.
 
-use queens::checkpoint::{CheckpointError, Dispute, Shard, Verification};
+use queens::checkpoint::{CheckpointError, Dispute, Shard, Shards, Verification};
 use queens::{Check, Error};
 use serde_json::{Value, json};
 
@@ -15,7 +15,9 @@ pub struct Report<'a> {
     pub fresh: bool,
     /// What picked the sample, if there was one.
     pub seed: Option<u64>,
-    pub shard: Shard,
+    pub shards: &'a Shards,
+    /// The host whose units were chosen, if one was.
+    pub host: Option<&'a str>,
 }
 
 impl Report<'_> {
@@ -76,14 +78,16 @@ impl Report<'_> {
             wrong => format!("{wrong} are wrong"),
         };
         let computed = human::plural(self.computed(), "unit");
-        let of_shard = if self.shard == Shard::WHOLE {
+        let of_shard = if *self.shards == Shard::WHOLE.into() {
             "".into()
         } else {
-            format!(" of shard {}", self.shard)
+            format!(" of shard {}", self.shards)
         };
+        let of_host = self.host.map_or(String::new(), |host| format!(" from host {host}"));
         let proof = self.wrong_share_bound().map(|share| {
             let percent = percent_rounded_up(share);
-            format!("So with 95% confidence, under {percent}% of the units{of_shard} are wrong.")
+            let units = format!("the units{of_shard}{of_host}");
+            format!("So with 95% confidence, under {percent}% of {units} are wrong.")
         });
         [format!("Computed {computed} afresh{seed}: {verdict}.")].into_iter().chain(proof).collect()
     }

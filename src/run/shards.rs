@@ -1,0 +1,145 @@
+//! Several shards as one run.
+
+use std::fmt;
+use std::ops::Range;
+use std::str::FromStr;
+
+use super::schedule::{Queue, Schedule, costliest_first};
+use super::shard::Shard;
+use crate::method::unit::Stratum;
+
+/// Some of the K shards of a count. It reads and prints as in `0-5,9/16`.
+///
+/// ```
+/// use queens::checkpoint::Shards;
+///
+/// assert_eq!("9,0-2/16".parse().ok(), Shards::new([0, 1, 2, 9], 16));
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Shards {
+    /// Ascending, with a gap between any two.
+    indices: Vec<Range<u64>>,
+    count: u64,
+}
+
+/// A text that names no [`Shards`].
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error(
+    "a shard is I/K with I from 0 to K - 1 and K up to {}, or a list such as 0-5,9/16",
+    Shard::MAX_COUNT
+)]
+#[non_exhaustive]
+pub struct InvalidShards;
+
+impl Shards {
+    /// These of `count` shards, in any order, if there is at least one and all exist.
+    pub fn new(indices: impl IntoIterator<Item = u64>, count: u64) -> Option<Self> {
+        Self::from_spans(indices.into_iter().map(|index| (index, index)).collect(), count)
+    }
+
+    /// Each span has a first and a last index.
+    fn from_spans(mut spans: Vec<(u64, u64)>, count: u64) -> Option<Self> {
+        spans.sort_unstable();
+        let mut indices: Vec<Range<u64>> = Vec::new();
+        for (first, last) in spans {
+            Shard::new(last, count).filter(|_| first <= last)?;
+            match indices.last_mut() {
+                Some(before) if first <= before.end => before.end = before.end.max(last + 1),
+                _ => indices.push(first..last + 1),
+            }
+        }
+        (!indices.is_empty()).then_some(Self { indices, count })
+    }
+
+    /// The shards, in ascending order.
+    pub fn iter(&self) -> impl Iterator<Item = Shard> {
+        self.indices.iter().cloned().flatten().map(|index| Shard { index, count: self.count })
+    }
+
+    /// Whether one of them holds a unit.
+    pub(crate) fn holds(&self, unit: u64) -> bool {
+        let owner = if self.count == 1 { 0 } else { Shard::owner(unit, self.count) };
+        let at = self.indices.partition_point(|span| span.end <= owner);
+        self.indices.get(at).is_some_and(|span| span.contains(&owner))
+    }
+
+    /// Whether a unit can be in both. Under different K, any can.
+    pub(crate) fn may_overlap(&self, other: &Self) -> bool {
+        let meet = |a: &Range<u64>, b: &Range<u64>| a.start < b.end && b.start < a.end;
+        self.count != other.count
+            || self.indices.iter().any(|own| other.indices.iter().any(|theirs| meet(own, theirs)))
+    }
+
+    /// The order in which threads take the units. Several shards go one after the other, so that a
+    /// run which is lost halfway leaves whole shards.
+    pub(crate) fn queue<'a>(&'a self, strata: &'a [Stratum]) -> Queue<'a> {
+        if self.iter().nth(1).is_none() {
+            return Box::new(Schedule::new(strata).queue().filter(|&(unit, _)| self.holds(unit)));
+        }
+        let by_cost = costliest_first(strata);
+        Box::new(self.iter().flat_map(move |shard| {
+            by_cost.clone().into_iter().flat_map(move |stratum| {
+                shard.units_among(stratum.units.clone()).map(|unit| (unit, stratum.cost_each))
+            })
+        }))
+    }
+}
+
+impl From<Shard> for Shards {
+    fn from(Shard { index, count }: Shard) -> Self {
+        Self { indices: std::iter::once(index..index + 1).collect(), count }
+    }
+}
+
+impl FromStr for Shards {
+    type Err = InvalidShards;
+
+    fn from_str(text: &str) -> Result<Self, InvalidShards> {
+        let number = |text: &str| text.trim().parse().ok();
+        let span = |text: &str| {
+            let (first, last) = text.split_once('-').unwrap_or((text, text));
+            number(first).zip(number(last))
+        };
+        let shards = text.split_once('/').and_then(|(list, count)| {
+            Self::from_spans(list.split(',').map(span).collect::<Option<_>>()?, number(count)?)
+        });
+        shards.ok_or(InvalidShards)
+    }
+}
+
+impl fmt::Display for Shards {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let spans = self.indices.iter().map(|span| match span.end - span.start {
+            1 => span.start.to_string(),
+            _ => format!("{}-{}", span.start, span.end - 1),
+        });
+        write!(f, "{}/{}", spans.collect::<Vec<_>>().join(","), self.count)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_list_reads_in_any_order_and_prints_in_one() {
+        let tidied = |text: &str| text.parse::<Shards>().map(|shards| shards.to_string());
+        assert_eq!(tidied("9, 4-5,0-3,2/16").unwrap(), "0-5,9/16");
+        assert_eq!(tidied("3/4").unwrap(), "3/4");
+        for text in ["", "3", "/4", "4/4", "2-1/4", "0-4/4", "1,,2/4", "-1/4", "0/0", "0/10000001"]
+        {
+            assert_eq!(tidied(text), Err(InvalidShards), "{text}");
+        }
+    }
+
+    #[test]
+    fn the_queue_has_shard_after_shard_each_with_its_costliest_units_first() {
+        let strata =
+            [(0..50, 1.0), (50..99, 2.0)].map(|(units, cost_each)| Stratum { units, cost_each });
+        let shards: Shards = "1,4-5/7".parse().unwrap();
+        let mut expected: Vec<u64> = (0..99).filter(|&unit| shards.holds(unit)).collect();
+        expected.sort_by_key(|&unit| (Shard::owner(unit, 7), unit < 50));
+        assert!(expected.len() >= 42);
+        assert!(shards.queue(&strata).map(|(unit, _)| unit).eq(expected));
+    }
+}

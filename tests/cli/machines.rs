@@ -1,0 +1,193 @@
+//! One count on machines that share no disk.
+
+use super::records::{record_lines, records_in};
+use super::*;
+
+/// A count that lasts some seconds, in units of a few hundredths.
+const SLOW: &str = "count 17 --method backtrack --simd scalar -t 1";
+
+impl Shell {
+    /// Saves the printed records of some shards of n = 12.
+    fn print_records(&self, file: &str, options: &str) {
+        let line = format!("count 12 --method backtrack --print-records {options}");
+        self.write(file, self.output(&line));
+    }
+
+    /// Waits until the only file in a folder has a record, and returns its path.
+    fn wait_for_a_record(&self, folder: &str) -> String {
+        wait_until(|| !self.list(folder).is_empty());
+        let file = self.only_file(folder);
+        wait_until(|| record_lines(&self.read(&file)).count() > 0);
+        file
+    }
+}
+
+#[test]
+fn printed_records_make_the_same_count_as_a_folder() {
+    let shell = Shell::new();
+    shell.print_records("a.out", "--shard 0-2,5/7");
+    assert_eq!(shell.status("a.out --shards 7")["unfinished_shards"], "3-4,6");
+    shell.print_records("b", "--shard 3-4,6/7");
+    shell.write("joined", shell.read("a.out") + &shell.read("b"));
+    shell.run("count 12 --method backtrack --checkpoint d").success();
+    assert_eq!(shell.list("."), ["a.out", "b", "d", "joined"]);
+    for sources in ["a.out b", "joined"] {
+        assert_eq!(shell.status(sources)["digest"], shell.status("d")["digest"]);
+        assert!(shell.output(&format!("verify --fresh {sources}")).contains("14200"));
+    }
+    shell.run("verify joined").code(1).says(&["joined", "this is a file"]);
+    shell.run("verify a.out b").code(2).says(&["merge these first"]);
+}
+
+#[test]
+fn an_output_that_was_cut_off_does_not_spoil_the_one_joined_to_it() {
+    let shell = Shell::new();
+    shell.print_records("a", "--shard 0/2 --label a");
+    shell.print_records("b", "--shard 1/2 --label b");
+    let (a, b) = (shell.read("a"), shell.read("b"));
+    for (cut, damaged) in [(1, 0), (9, 1)] {
+        shell.write("joined", a[..a.len() - cut].to_owned() + &b);
+        let status = shell.status("joined");
+        assert_eq!(status["damaged_lines"], damaged);
+        assert_eq!(status["hosts"][1]["units"], records_in(&b).len());
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn records_that_cannot_be_printed_are_a_failure() {
+    let shell = Shell::new();
+    for redirection in ["> /dev/full", "1< /dev/null"] {
+        let script = format!("\"$0\" count 12 --print-records {redirection}");
+        shell.script(&script).code(1).says(&["cannot write the records"]);
+    }
+    let mut child = shell.start(&format!("{SLOW} --print-records"));
+    drop(child.stdout.take());
+    child.wait_with_output().unwrap().assert().code(1).says(&["Broken pipe"]);
+}
+
+#[test]
+fn options_that_do_not_go_with_printed_records_are_refused() {
+    let shell = Shell::new();
+    for line in [
+        "8 --print-records --checkpoint d",
+        "8 --print-records --format json",
+        "4..8 --print-records",
+        "8 --flipped",
+        "8 --flipped --checkpoint d",
+        "8 --label x",
+        "8 --print-records --label=",
+    ] {
+        shell.run(&format!("count {line}")).code(2).stdout("");
+    }
+    assert_eq!(shell.list("."), [""; 0]);
+}
+
+#[test]
+fn a_list_of_shards_that_is_stopped_leaves_the_first_ones_finished() {
+    let shell = Shell::new();
+    let mut child = shell.start(&format!("{SLOW} --checkpoint d --shard 0-299/300"));
+    shell.wait_for_a_record("d");
+    child.kill().and(child.wait()).unwrap();
+    let status = shell.status("d --shards 300");
+    let (first, last) = status["unfinished_shards"].as_str().unwrap().split_once('-').unwrap();
+    assert!(first.parse::<u32>().unwrap() > 0 && last == "299", "{status}");
+}
+
+#[test]
+fn a_list_of_shards_is_verified() {
+    let shell = Shell::new();
+    shell.run("count 12 --method backtrack --checkpoint d --shard 0-3/4").says(&["0-3/4 are"]);
+    shell.run("verify d --all --shard 0,2/4").success();
+    assert_eq!(shell.status("d --shards 4")["unverified_shards"], "1,3");
+}
+
+#[test]
+fn a_merge_keeps_one_of_identical_records_and_all_others() {
+    let shell = Shell::new();
+    shell.print_records("a", "--label a");
+    shell.print_records("b", "--label b --shard 0/2");
+    let records = record_lines(&(shell.read("a") + &shell.read("b"))).count();
+    shell.run("merge a b -o m").success();
+    shell.run("merge a b m -o m2").success().says(&[&format!("Packed {records} records")]);
+    assert_eq!(shell.read(&shell.only_file("m2")), shell.read(&shell.only_file("m")));
+    assert_eq!(shell.status("m2"), shell.status("a b m"));
+    assert!(shell.status("m2")["hosts"][1]["last_heard"].is_string());
+}
+
+#[test]
+fn status_tells_whether_another_host_has_verified() {
+    let shell = Shell::new();
+    shell.print_records("direct", "--label one");
+    shell.print_records("same", "--flipped --label ONE --shard 0/2");
+    shell.print_records("other", "--flipped --label two --shard 1/2");
+    assert_eq!(shell.status("direct same --shards 2")["unflipped_shards"], "1");
+    let status = shell.status("direct same other");
+    assert_eq!(status["units_verified"], status["units"]);
+    assert_eq!(status["units_verified_on_one_host"], records_in(&shell.read("same")).len());
+}
+
+#[test]
+fn a_sample_is_drawn_from_one_host() {
+    let shell = Shell::new();
+    shell.print_records("a", "--label a --shard 0/2");
+    shell.print_records("b", "--label b --shard 1/2");
+    shell.run("merge a b -o d").success();
+    let found = shell.run("verify d --host b --sample 5 --label c --format json").success().json();
+    let of_b: Vec<Value> = records_in(&shell.read("b")).iter().map(|it| it.0.into()).collect();
+    let chosen = found["units"].as_array().unwrap();
+    assert!(chosen.len() == 5 && chosen.iter().all(|unit| of_b.contains(unit)), "{found}");
+    assert_eq!(shell.status("d")["hosts"][2]["host"], "c");
+    assert!(shell.output("verify d --fresh --host b --sample 5").contains("units from host b"));
+}
+
+#[test]
+fn processes_that_would_all_do_the_same_are_warned() {
+    let shell = Shell::new();
+    let run = |line: &str, variables: &[(&str, &str)]| {
+        shell.command(line).envs(variables.iter().copied()).assert().success()
+    };
+    let step = [("SLURM_STEP_ID", "0"), ("SLURM_PROCID", "0"), ("SLURM_NTASKS", "1")];
+    let array = [("SLURM_ARRAY_JOB_ID", "77"), ("SLURM_ARRAY_TASK_ID", "3")];
+    let auto = "count 8 -q --checkpoint d --shard auto";
+    run(auto, &step).stderr("");
+    run(auto, &[&step[..], &array].concat()).says(&["array 77", "$SLURM_ARRAY_TASK_ID/K"]);
+    let ranks = [("PMI_RANK", "0"), ("PMI_SIZE", "4")];
+    run("count 8 --checkpoint d", &ranks).says(&["each of the 4 ranks", "--shard auto"]);
+}
+
+#[test]
+fn a_second_run_on_the_same_units_warns_but_a_resumed_one_does_not() {
+    let shell = Shell::new();
+    let count = "count 22 --method backtrack -t 1 --checkpoint d";
+    let warns = |shard: &str| {
+        let run = shell.run(&format!("{count} --shard {shard} --time-limit 300ms")).code(3);
+        String::from_utf8_lossy(&run.get_output().stderr).contains("another run")
+    };
+    let mut first = shell.start(&format!("{count} --shard 0/2"));
+    wait_until(|| !shell.list("d").is_empty() && !shell.read(&shell.only_file("d")).is_empty());
+    assert_eq!(["0/2", "1/2", "0/1"].map(warns), [true, false, true]);
+    first.kill().and(first.wait()).unwrap();
+    assert!(!warns("0/2"));
+}
+
+#[test]
+fn a_file_that_is_overwritten_during_a_shard_is_saved_again() {
+    let longer = |_: String| "1\n".repeat(500_000);
+    let as_long = |text: String| text.replace(" d ", " x ");
+    for overwrite in [longer, as_long] {
+        let shell = Shell::new();
+        let child = shell.start(&format!("{SLOW} --checkpoint d --shard 0/5"));
+        let file = shell.wait_for_a_record("d");
+        shell.write(&file, overwrite(shell.read(&file)));
+        child.wait_with_output().unwrap().assert().success().says(&["replaced", "is finished"]);
+        assert_eq!(shell.status("d --shards 5")["unfinished_shards"], "1-4");
+    }
+}
+
+#[test]
+fn the_advice_after_a_shard_without_units_works() {
+    let shell = Shell::new();
+    shell.run("count 17 --checkpoint=-new --shard 1500/2000").says(&["queens status ."]);
+    shell.run("status ./-new").code(3).says(&["it lacks"]);
+}
