@@ -9,6 +9,16 @@ expect() {
     [[ $found == *"$1"* ]] || { echo "expected: $1" >&2; return 1; }
 }
 
+# Waits until a command succeeds, for three minutes at most.
+wait_for() {
+    for _ in {1..900}; do
+        if eval "$1"; then return; fi
+        sleep 0.2
+    done
+    echo "timed out waiting for: $1" >&2
+    return 1
+}
+
 # Makes `cargo` the oldest that we support, with the standard library for these targets: from
 # conda-forge if micromamba is there, and else from rustup.
 use_oldest_rust_for() {

@@ -9,6 +9,9 @@
 #
 # With the word `verify` in place of N, it runs `queens verify DIR --all` in the same way.
 #
+# Slurm limits an array to 1,001 tasks. With `--tasks T` before N, the shards are dealt to T tasks,
+# so K may be larger, and may be a list such as 500-1999/2000. Then use --array=0-(T-1).
+#
 # DIR must be on a file system that all nodes share. The options go to the program. A task that
 # runs out of time puts itself back in the queue, or fails if it has finished no unit in all that
 # time. Slurm requeues one that is preempted.
@@ -17,20 +20,60 @@
 # QUEENS_MARGIN  the seconds before the time limit at which a task stops; the default is 30
 set -euo pipefail
 
-if (($# < 3)) || [[ -z ${SLURM_ARRAY_TASK_ID-} ]]; then
+# A signal is passed on to the program, and this script must live until that has saved.
+program='' caught=''
+pass_on() {
+    caught=$1
+    [[ -z $program ]] || kill -s "$1" "$program" 2> /dev/null || true
+}
+for signal in TERM HUP INT USR1 USR2 XCPU; do
+    # shellcheck disable=SC2064 # Each trap is to know its signal.
+    trap "pass_on $signal" $signal
+done
+
+usage() {
     echo "usage: sbatch --array=0-(K-1) $0 N|verify K DIR [OPTION...]" >&2
+    echo "       sbatch --array=0-(T-1) $0 --tasks T N|verify K|LIST/K DIR [OPTION...]" >&2
     exit 2
+}
+tasks=
+if [[ ${1-} == --tasks ]]; then
+    [[ ${2-} =~ ^[1-9][0-9]*$ ]] || usage
+    tasks=$2
+    shift 2
 fi
+[[ $# -ge 3 && -n ${SLURM_ARRAY_TASK_ID-} ]] || usage
 # K is an argument because an array that is submitted again in part does not know its first size.
 n=$1 shards=$2 folder=$3
 shift 3
 task=${SLURM_ARRAY_JOB_ID}_$SLURM_ARRAY_TASK_ID
+
+# Prints this task's part of a list of shards. Parts are consecutive, and differ by one shard at most.
+own_part() {
+    tr , '\n' <<< "$1" | awk -F - -v task="$SLURM_ARRAY_TASK_ID" -v tasks="$tasks" '
+        { first[NR] = $1; last[NR] = $NF; before[NR] = total; total += $NF - $1 + 1 }
+        END {
+            start = int(total * task / tasks); end = int(total * (task + 1) / tasks) - 1
+            for (at = 1; at <= NR; at++) {
+                from = first[at] + start - before[at]; if (from < first[at]) from = first[at]
+                to = first[at] + end - before[at]; if (to > last[at]) to = last[at]
+                if (from <= to) printf "%s%d-%d", (parts++ ? "," : ""), from, to
+            }
+        }'
+}
+own=$SLURM_ARRAY_TASK_ID
+if [[ -n $tasks ]]; then
+    [[ $shards =~ ^([0-9][0-9,-]*/)?[1-9][0-9]*$ && $own -lt $tasks ]] || usage
+    [[ $shards == */* ]] || shards=0-$((shards - 1))/$shards
+    own=$(own_part "${shards%/*}") shards=${shards#*/}
+    [[ -n $own ]] || exit 0
+fi
 if [[ $n == verify ]]; then
     command=(verify "$folder" --all)
 else
     command=(count "$n" --checkpoint "$folder")
 fi
-command+=(--shard "$SLURM_ARRAY_TASK_ID/$shards" --verbose "$@")
+command+=(--shard "$own/$shards" --verbose "$@")
 export RAYON_NUM_THREADS=${SLURM_CPUS_PER_TASK:-${SLURM_CPUS_ON_NODE-}}
 
 # Prints nothing if there is no limit, or if Slurm does not answer.
@@ -64,22 +107,31 @@ fi
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 mkfifo "$work/pipe"
-(trap '' TERM USR1 USR2 && exec tee "$work/messages" < "$work/pipe" >&2) &
+(trap '' TERM HUP INT USR1 USR2 XCPU && exec tee "$work/messages" < "$work/pipe" >&2) &
 
-# Slurm sends SIGTERM when it preempts or cancels a task. The program must get it too, and this
-# script must live until the program has saved.
 "${QUEENS:-queens}" "${command[@]}" 2> "$work/pipe" &
 program=$!
-trap 'kill -TERM $program 2> /dev/null; wait; exit 143' TERM
+[[ -z $caught ]] || pass_on "$caught"
+# A trap ends a wait early. The last one has the program's own status.
+while kill -0 $program 2> /dev/null; do wait $program || true; done
 status=0
 wait $program || status=$?
-wait
+until wait; do :; done
 
-# Exit code 3 without a stop means that `verify` lacks units, which another run would not change.
-if ((status != 3)) || ! grep -q '^Stopped' "$work/messages"; then
-    exit $status
-elif grep -q '^warning: no unit was finished' "$work/messages"; then
+gained_nothing() {
     echo "This shard gained nothing, so it is not requeued. Give sbatch a longer --time." >&2
     exit 1
+}
+# Slurm sends SIGTERM when it preempts or cancels a task, and then decides itself what follows.
+if [[ $caught == TERM ]]; then
+    exit 143
+elif [[ $caught =~ USR|XCPU ]] && ((status == 128 + $(kill -l "$caught"))); then
+    # The notice came before the program could even catch it.
+    gained_nothing
+# Exit code 3 without a stop means that `verify` lacks units, which another run would not change.
+elif ((status != 3)) || ! grep -q '^Stopped' "$work/messages"; then
+    exit $status
+elif grep -q '^warning: no unit was finished' "$work/messages"; then
+    gained_nothing
 fi
 scontrol requeue "$task"

@@ -30,15 +30,6 @@ cp target/release/queens scripts/slurm-array.sh "$work"
 cd "$work"
 export QUEENS=$work/queens SLURM_CONF=$work/slurm.conf
 
-wait_for() {
-    for _ in {1..900}; do
-        if eval "$1"; then return; fi
-        sleep 0.2
-    done
-    echo "timed out waiting for: $1" >&2
-    return 1
-}
-
 ip link set lo up
 # Without a second address, getaddrinfo fails in both daemons.
 ip addr add 127.0.0.2/8 dev lo
@@ -96,6 +87,24 @@ scontrol requeue "${job}_1"
 wait_for "[[ -z \$(squeue --noheader) ]]"
 grep Interrupted "slurm-${job}_1.out"
 ./queens status by-array --shards 2 | expect 95815104
+
+echo "a notice to the batch shell is like the time limit"
+job=$(sbatch --parsable --array=0 --time=10 slurm-array.sh 17 1 by-notice --method backtrack --simd scalar)
+wait_for "grep -qs ' d ' by-notice/*"
+scancel --batch --signal=USR1 "${job}_0"
+wait_for "grep -qs Resuming slurm-${job}_0.out"
+scancel "$job"
+wait_for "[[ -z \$(squeue --noheader) ]]"
+grep 'Stopped by SIGUSR1' "slurm-${job}_0.out"
+
+echo "srun in an array is warned of"
+sbatch --quiet --wait --array=0 --output=slurm-auto.out --wrap 'srun ./queens count 8 --checkpoint auto --shard auto'
+expect "tasks of job array" < slurm-auto.out
+
+echo "a few tasks share a list of many shards"
+sbatch --quiet --wait --array=0-2 --time=10 slurm-array.sh --tasks 3 16 5-900,1100-1999/2000 by-list --method backtrack
+./queens count 16 --checkpoint by-list --shard 0-4,901-1099/2000
+./queens status by-list --format json | expect '"core_seconds_repeated":0.0'
 
 echo "an array verifies"
 sbatch --quiet --wait --array=0-1 --time=10 slurm-array.sh verify 2 by-srun
