@@ -10,7 +10,7 @@ if [[ ${1-} != --always ]] && grep -q avx512_bitalg /proc/cpuinfo; then
 fi
 
 # The guest has no libraries, so the tests must be static.
-tests=$(RUSTFLAGS="-C target-feature=+crt-static" cargo test --locked --lib --test boards --no-default-features \
+tests=$(RUSTFLAGS="-C target-feature=+crt-static --cfg bochs" cargo test --locked --lib --test boards --no-default-features \
     --no-run --target x86_64-unknown-linux-gnu --message-format json |
     sed -n 's/.*"executable":"\([^"]*\)".*/\1/p')
 

@@ -30,6 +30,7 @@ mod bits;
 mod board;
 #[cfg(feature = "checkpoint")]
 pub mod checkpoint;
+mod clock;
 mod count;
 mod counter;
 mod error;

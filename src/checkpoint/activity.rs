@@ -43,6 +43,8 @@ pub struct Pace {
 }
 
 impl Activity {
+    pub const BYTES_PER_UNIT: u64 = Distinct::BYTES_PER_UNIT + size_of::<u32>() as u64;
+
     pub fn new(units: u64, now: SystemTime) -> Self {
         Self {
             now,

@@ -20,6 +20,8 @@ pub struct Distinct {
 }
 
 impl Distinct {
+    pub const BYTES_PER_UNIT: u64 = 2 * size_of::<u64>() as u64;
+
     pub fn new(units: u64) -> Self {
         let firsts = [(); 2].map(|()| vec![0; units as usize]);
         Self { hasher: RandomState::new(), origin: 0, firsts, others: HashSet::new() }

@@ -86,6 +86,22 @@ pub enum CheckpointError {
         known: Vec<String>,
     },
 
+    /// There is no memory to keep track of the units.
+    #[error(
+        "the records of {units} units need {} MB of memory, but only {} MB are available",
+        needed / 1_000_000,
+        available / 1_000_000
+    )]
+    #[non_exhaustive]
+    TooManyUnits {
+        /// How many the count has.
+        units: u64,
+        /// The bytes that they need.
+        needed: u64,
+        /// The bytes that this process may still take.
+        available: u64,
+    },
+
     /// The stream that was to take the records has failed.
     #[error("cannot write the records")]
     Output(#[source] io::Error),

@@ -16,6 +16,9 @@ use crate::method::unit::{Route, Tally};
 use crate::run::{Effort, Finished, conclude};
 use crate::{Count, Error, Simd, Subject};
 
+/// What a ledger takes for each unit, with a little for those who use it.
+pub const LEDGER_BYTES_PER_UNIT: u64 = 32;
+
 /// What a watcher is shown as a ledger is loaded.
 pub enum Seen<'a> {
     Section(&'a Header),
@@ -65,6 +68,7 @@ impl Ledger {
         mut watch: impl FnMut(Seen),
     ) -> Result<Self, Error> {
         let job = Job::new(subject, true);
+        listing.expect_room(job.units(), LEDGER_BYTES_PER_UNIT)?;
         let units = job.units() as usize;
         let mut ledger = Self {
             subject: subject.clone(),

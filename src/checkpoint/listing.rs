@@ -7,6 +7,7 @@ use std::time::SystemTime;
 
 use super::error::{CheckpointError, cannot};
 use super::warning::{Warn, Warning};
+use crate::run::memory;
 
 pub const EXTENSION: &str = "queens";
 
@@ -180,6 +181,24 @@ impl Listing {
     /// Whether every file is still there, and unchanged.
     pub fn is_intact(&self) -> bool {
         self.files.iter().all(|(path, old)| fs::metadata(path).is_ok_and(|now| *old == now.into()))
+    }
+
+    /// Fails if there is no memory for arrays of so many bytes for each unit. They start as zeros,
+    /// so only the pages with a record are ever touched.
+    pub fn expect_room(&self, units: u64, bytes_per_unit: u64) -> Result<(), CheckpointError> {
+        // A record has over twenty bytes, and touches a page in each of a few arrays.
+        const TOUCHED_PER_BYTE: u64 = 8 * 4096 / 20;
+        let reserved = units * bytes_per_unit;
+        let bytes: u64 = self.files.iter().map(|(_, stamp)| stamp.len).sum();
+        let touched = reserved.min(bytes.saturating_mul(TOUCHED_PER_BYTE));
+        memory::limits().into_iter().try_for_each(|limit| {
+            match if limit.counts_reserved { reserved } else { touched } {
+                needed if needed <= limit.left => Ok(()),
+                needed => {
+                    Err(CheckpointError::TooManyUnits { units, needed, available: limit.left })
+                }
+            }
+        })
     }
 
     /// Names all that is left out.

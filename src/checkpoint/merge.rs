@@ -48,6 +48,7 @@ pub fn merge(
     sources.warn(&on_warning);
     sources.expect_all_usable()?;
     let job = Job::new(&reader::subject(&sources)?, true);
+    sources.expect_room(job.units(), Distinct::BYTES_PER_UNIT)?;
     let in_target = Listing::of_new_or_old(target)?;
     reader::expect_no_other_count(&in_target, job.subject())?;
     reader::read(&in_target, &job, SILENT, |_| Ok(()))?;

@@ -56,6 +56,7 @@ pub use dispute::{Claim, Dispute};
 pub use error::CheckpointError;
 pub(crate) use folder::Folder;
 pub use hosts::Host;
+pub(crate) use ledger::LEDGER_BYTES_PER_UNIT;
 pub use merge::{Merged, merge};
 pub use origin::Origin;
 pub(crate) use print::print;

@@ -8,7 +8,7 @@ use std::time::{Duration, SystemTime};
 use super::activity::Activity;
 use super::digest::digest;
 use super::hosts::Host;
-use super::ledger::{Ledger, Seen};
+use super::ledger::{LEDGER_BYTES_PER_UNIT, Ledger, Seen};
 use super::listing::Listing;
 use super::reader;
 use super::warning::Warning;
@@ -78,7 +78,9 @@ pub fn status(
     listing.warn(&on_warning);
     let subject = reader::subject(&listing)?;
     let now = SystemTime::now();
-    let mut activity = Activity::new(Job::new(&subject, true).units(), now);
+    let units = Job::new(&subject, true).units();
+    listing.expect_room(units, LEDGER_BYTES_PER_UNIT + Activity::BYTES_PER_UNIT)?;
+    let mut activity = Activity::new(units, now);
     let ledger = Ledger::load_and_watch(&listing, &subject, &on_warning, |seen| match seen {
         Seen::Section(header) => activity.begin_section(header),
         Seen::Record { record, is_news } => activity.add(record, is_news),

@@ -36,6 +36,7 @@ impl<'a> Counter<'a> {
         self.record.folder = Some(folder.as_ref().to_owned());
         self.record.sources = vec![folder.as_ref().to_owned()];
         self.options.helper_threads = HELPER_THREADS;
+        self.options.ledger_bytes_per_unit = checkpoint::LEDGER_BYTES_PER_UNIT;
         self
     }
 

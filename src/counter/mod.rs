@@ -29,7 +29,7 @@ use crate::{
 ///
 /// A count starts a pool of its own and never touches rayon's global one, so counts do not affect
 /// each other. The default size is `RAYON_NUM_THREADS`, or else the number of CPUs that the process
-/// may use, lowered if memory is short. But when it is called from a rayon thread, and without
+/// may use, lowered if memory is very short. But when it is called from a rayon thread, and without
 /// [`threads`](Self::threads), it runs in that thread's pool:
 ///
 /// ```
@@ -85,6 +85,13 @@ impl<'a> Counter<'a> {
         Self { options: RunOptions { threads: Some(threads), ..self.options }, ..self }
     }
 
+    /// Sets the most memory that the count may take, in bytes, for all threads together. It never
+    /// takes more than the machine allows. With less than it has a use for, it gets a little slower,
+    /// and uses fewer threads only as a last resort.
+    pub fn memory(self, bytes: u64) -> Self {
+        Self { options: RunOptions { memory: Some(bytes), ..self.options }, ..self }
+    }
+
     /// Sets whether to count the families under rotation and reflection too.
     pub fn unique(self, unique: bool) -> Self {
         Self { unique, ..self }
@@ -127,7 +134,8 @@ impl<'a> Counter<'a> {
     }
 
     /// Finds what the count would cost, by timing a sample of it on the calling thread for about
-    /// `time`. The `seed` picks the sample.
+    /// `time`. The `seed` picks the sample. If [`memory`](Self::memory) is set, the thread has the
+    /// share of it that it would have in the count.
     ///
     /// ```
     /// let time = std::time::Duration::from_millis(100);
@@ -140,10 +148,7 @@ impl<'a> Counter<'a> {
     ///
     /// As for [`run`](Self::run).
     pub fn estimate(&self, time: Duration, seed: u64) -> Result<Estimate, Error> {
-        let job = self.job()?;
-        let backend = self.options.backend(job.subject().method())?;
-        run::Threads::choose(Some(1), 0, &job, backend)?;
-        run::estimate(&job, backend, time, seed, &self.options.cancel)
+        run::estimate_with(&self.job()?, &self.options, time, seed)
     }
 
     /// Plans the count without running it. If [`threads`](Self::threads) is set, this checks that

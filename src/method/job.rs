@@ -3,7 +3,7 @@
 use super::subject::Subject;
 use super::symmetric::{Symmetric, Turn};
 use super::total::{self, Totals};
-use super::unit::{Halt, Plan, Route, Stratum, Tally, Tick, Worker};
+use super::unit::{Halt, Memory, Plan, Route, Stratum, Tally, Tick, Worker};
 use crate::Error;
 use crate::simd::Backend;
 
@@ -77,14 +77,21 @@ impl Job {
         self.strata.iter().map(Stratum::cost).sum()
     }
 
-    /// See [`Plan::scratch_bytes`].
-    pub fn scratch_bytes(&self, backend: Backend) -> u64 {
-        self.parts.iter().map(|part| part.plan.scratch_bytes(backend)).sum()
+    /// See [`Plan::memory`].
+    pub fn memory(&self, backend: Backend) -> Memory {
+        let (own, further) = (self.parts[0].plan.memory(backend), self.further_bytes(backend));
+        Memory { least: own.least + further, most: own.most + further, ..own }
     }
 
-    /// A worker for one thread.
-    pub fn worker(&self, backend: Backend) -> impl Worker + '_ {
-        let workers = self.parts.iter().map(|part| part.plan.worker(backend)).collect();
+    /// What the workers for the families take.
+    fn further_bytes(&self, backend: Backend) -> u64 {
+        self.parts[1..].iter().map(|part| part.plan.memory(backend).most).sum()
+    }
+
+    /// See [`Plan::worker`].
+    pub fn worker(&self, backend: Backend, bytes: u64) -> impl Worker + '_ {
+        let bytes = bytes.saturating_sub(self.further_bytes(backend));
+        let workers = self.parts.iter().map(|part| part.plan.worker(backend, bytes)).collect();
         JobWorker { job: self, workers }
     }
 

@@ -36,7 +36,7 @@ fn large_units_have_the_values_of_the_release() {
     let backend = Backend::best();
     for rows in pinned.chunk_by(|a, b| a[0] == b[0]).take(if is_emulated() { 1 } else { 99 }) {
         let job = Job::new(&plain(rows[0][0].parse().unwrap(), Method::Checkerboard), false);
-        let mut worker = job.worker(backend);
+        let mut worker = job.worker(backend, u64::MAX);
         for (row, &route) in rows.iter().zip([Route::Direct, Route::Flipped].iter().cycle()) {
             let tally = worker.run(row[1].parse().unwrap(), route, &mut |_| Ok(())).unwrap();
             assert_eq!(format!("{} {}", tally.value, tally.census), row[2..].join(" "), "{row:?}");

@@ -1,10 +1,9 @@
 //! Work units for any backtracking search: one for each way to place the first few queens.
 
-use std::time::Instant;
-
-use super::unit::{Halt, Plan, Route, Stratum, Tally, Tick, Worker};
+use super::unit::{Halt, Memory, Plan, Route, Stratum, Tally, Tick, Worker};
 use crate::bits::ones;
 use crate::board::Size;
+use crate::clock::ThreadClock;
 use crate::simd::Backend;
 
 /// A search that chooses one column at each step, and that the left-right mirror maps onto itself.
@@ -105,12 +104,12 @@ impl<S: Search> Plan for Split<S> {
         std::slice::from_ref(&self.stratum)
     }
 
-    fn scratch_bytes(&self, _: Backend) -> u64 {
+    fn memory(&self, _: Backend) -> Memory {
         // The vector kernel's stacks are the largest, at 17 kB a row.
-        1 << 20
+        Memory::fixed(1 << 20)
     }
 
-    fn worker(&self, backend: Backend) -> Box<dyn Worker + '_> {
+    fn worker(&self, backend: Backend, _: u64) -> Box<dyn Worker + '_> {
         Box::new(Searcher { split: self, backend, kernel: self.search.kernel(backend) })
     }
 
@@ -175,8 +174,8 @@ impl<S: Search> Worker for Searcher<'_, S> {
             node = search.place(&node, column);
         }
         tick(0.0)?;
-        let started = Instant::now();
+        let mut clock = ThreadClock::start();
         std::hint::black_box((self.kernel)(&node));
-        Ok(started.elapsed().as_secs_f64() * branches)
+        Ok(clock.lap().as_secs_f64() * branches)
     }
 }

@@ -22,7 +22,7 @@ pub fn seeded(cases: u32) -> Config {
 
 /// Runs every unit of a plan by both routes, which must agree.
 pub fn count_serially(plan: &dyn Plan, backend: Backend) -> u128 {
-    let mut worker = plan.worker(backend);
+    let mut worker = plan.worker(backend, u64::MAX);
     let mut sum = Tally::default();
     for unit in 0..plan.units() {
         let mut run = |route| worker.run(unit, route, &mut |_| Ok(())).unwrap();

@@ -1,20 +1,20 @@
-//! The one idea of this crate: a method turns a board size into a numbered list of independent
+//! The one idea of this crate: a method turns a problem into a numbered list of independent
 //! work units, whose values add up to the count.
 
 use std::ops::Range;
 
 use crate::simd::Backend;
 
-/// One count, cut into units. The units depend on n alone, never on the machine.
+/// One count, cut into units. The units depend on the problem alone, never on the machine.
 pub trait Plan: Send + Sync {
     /// All units in order from 0, as runs of units that cost about the same.
     fn strata(&self) -> &[Stratum];
 
-    /// An estimate, on the high side, of the most memory that one worker takes.
-    fn scratch_bytes(&self, backend: Backend) -> u64;
+    /// What its workers need.
+    fn memory(&self, backend: Backend) -> Memory;
 
-    /// A worker for one thread.
-    fn worker(&self, backend: Backend) -> Box<dyn Worker + '_>;
+    /// A worker for one thread, which stays within so many `bytes`, or else within the least.
+    fn worker(&self, backend: Backend, bytes: u64) -> Box<dyn Worker + '_>;
 
     /// Turns the sum of all units into the count, or says which check on that sum fails.
     fn total(&self, sum: Tally) -> Result<u128, String>;
@@ -30,6 +30,24 @@ pub trait Plan: Send + Sync {
     #[cfg(any(feature = "checkpoint", test))]
     fn units(&self) -> u64 {
         self.strata().last().map_or(0, |last| last.units.end)
+    }
+}
+
+/// A plan's memory, in bytes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Memory {
+    /// What all workers share.
+    pub shared: u64,
+    /// The least with which a worker runs.
+    pub least: u64,
+    /// The most that it has a use for.
+    pub most: u64,
+}
+
+impl Memory {
+    /// For a worker that always takes the same.
+    pub fn fixed(bytes: u64) -> Self {
+        Self { shared: 0, least: bytes, most: bytes }
     }
 }
 
@@ -97,7 +115,7 @@ impl Stratum {
 #[non_exhaustive]
 pub struct Tally {
     /// Solutions, each weighted by the images that it stands for, and in sixths where the
-    /// checkerboard method uses the symmetries.
+    /// checkerboard method counts an empty board.
     pub value: u128,
     /// The same weights, summed over the cases searched, whether or not they held a solution. The
     /// total is known beforehand, so a lost unit, a doubled unit or a wrong weight shows.

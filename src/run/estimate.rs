@@ -3,6 +3,10 @@
 use std::time::{Duration, Instant};
 
 use super::cancel::CancelToken;
+use super::memory::Limit;
+use super::options::RunOptions;
+use super::threads::{self, Demand, Threads, default_threads};
+use crate::clock::ThreadClock;
 use crate::method::job::Job;
 use crate::method::unit::{Halt, Route, Stratum, Worker};
 use crate::simd::Backend;
@@ -11,6 +15,15 @@ use crate::{Error, Method, Simd};
 /// Whole units are timed if at least this many fit in the time allowed, and else slices of them.
 /// A slice finds its tables in the cache, which flatters short units by a tenth.
 const ENOUGH_UNITS: f64 = 30.0;
+
+/// A timing that is still going on so long after the time is up, or an eighth of it, is given up.
+const GRACE: Duration = Duration::from_secs(1);
+
+/// Fewer timings than this tell nothing of their spread.
+const FEWEST_SAMPLES: u64 = 3;
+
+/// How far off, either way, the cost model or a lone timing can be.
+const UNKNOWN_FACTOR: f64 = 60.0;
 
 /// What a count is expected to cost on this CPU. Times are in seconds, since they can exceed a
 /// [`Duration`].
@@ -30,11 +43,15 @@ pub struct Estimate {
     pub core_seconds_low: f64,
     /// The upper end of that interval.
     pub core_seconds_high: f64,
-    /// An estimate, on the high side, of the most memory that each thread takes.
+    /// The most memory that each thread takes, within any [limit](crate::Counter::memory).
     pub memory_bytes_per_thread: u64,
+    /// The least with which each thread runs.
+    pub least_memory_bytes_per_thread: u64,
+    /// The memory that all threads share, beside that.
+    pub shared_memory_bytes: u64,
     /// The number of work units.
     pub units: u64,
-    /// The number of timings behind the estimate.
+    /// The number of timings behind the estimate. With none, it is only the cost model's guess.
     pub samples: u64,
     /// Whether those were slices of units, because whole ones last too long.
     pub sliced: bool,
@@ -54,49 +71,82 @@ impl Estimate {
     }
 }
 
+/// Like [`estimate`], with the memory that one thread of a run with these options would have.
+pub fn estimate_with(
+    job: &Job,
+    options: &RunOptions,
+    time: Duration,
+    seed: u64,
+) -> Result<Estimate, Error> {
+    let backend = options.backend(job.subject().method())?;
+    let memory = job.memory(backend);
+    // The count may be meant for another machine, so only a limit that is given shapes it.
+    let planned = match options.memory {
+        None => memory.most,
+        Some(total) => {
+            let threads = options.threads.map_or_else(default_threads, threads::valid)?;
+            let demand = Demand { memory, ledger: 0, helpers: 0 };
+            demand.fit(threads, options.threads.is_some(), &[Limit::on_use(total)])?.1
+        }
+    };
+    let alone = RunOptions { threads: Some(1), ..RunOptions::default() };
+    let bytes = Threads::choose(&alone, job, backend)?.bytes_each.min(planned);
+    let found = estimate(job, backend, bytes, time, seed, &options.cancel)?;
+    Ok(Estimate { memory_bytes_per_thread: planned, ..found })
+}
+
 /// Times units on the calling thread for about `time`, chosen in proportion to their expected cost.
 /// Each timing, divided by that chance, is an unbiased estimate of the whole however poor the
 /// expectation is. A job that is quick enough is simply run.
-pub fn estimate(
+pub(super) fn estimate(
     job: &Job,
     backend: Backend,
+    bytes: u64,
     time: Duration,
     seed: u64,
     cancel: &CancelToken,
 ) -> Result<Estimate, Error> {
-    let started = Instant::now();
-    let worker = &mut job.worker(backend);
-    let mut sampler = Sampler { job, worker, cancel, rng: fastrand::Rng::with_seed(seed) };
+    let (started, mut clock) = (Instant::now(), ThreadClock::start());
+    let (worker, rng) = (&mut job.worker(backend, bytes), fastrand::Rng::with_seed(seed));
+    let deadline = started.checked_add(time.saturating_add(GRACE.max(time / 8)));
+    let mut sampler = Sampler { job, worker, cancel, deadline, rng };
 
     // A glance decides how to spend the time. It also brings the worker's memory in, so its own
-    // timings are too slow to keep.
+    // timings are too slow to keep, unless there are no others.
     let glance = sampler.sample(true, |found| {
         let spent = started.elapsed();
         spent >= time / 20 || (found.samples >= job.units() && spent.as_secs_f64() > found.mean)
     })?;
     let allowed = time.saturating_sub(started.elapsed()).as_secs_f64();
+    // On a busy machine the thread gets only a part of the time that is left.
+    let allowed = allowed * (clock.lap().as_secs_f64() / started.elapsed().as_secs_f64()).min(1.0);
     let (found, sliced) = if 1.5 * glance.mean < allowed {
         (sampler.run_all()?, false)
     } else {
         let sliced = glance.mean / job.units().max(1) as f64 * ENOUGH_UNITS > allowed;
         (sampler.sample(sliced, |_| started.elapsed() >= time)?, sliced)
     };
-
-    let costliest = costliest_unit(job);
-    // Timings are skewed upward, so the interval is symmetric in the logarithm.
-    let factor = if found.mean > 0.0 {
-        (student_t(found.samples) * found.error / found.mean).exp()
-    } else {
-        1.0
+    let is_too_few =
+        found.samples < FEWEST_SAMPLES.min(job.units()) && found.samples <= glance.samples;
+    let (found, sliced) = if is_too_few { (glance, true) } else { (found, sliced) };
+    let (costliest, memory) = (costliest_unit(job), job.memory(backend));
+    let (mean, factor) = match found {
+        Found { is_whole: true, mean, .. } => (mean, 1.0),
+        Found { mean: 0.0, .. } => (job.cost(), UNKNOWN_FACTOR),
+        Found { samples: 1, mean, .. } => (mean, UNKNOWN_FACTOR),
+        // Timings are skewed upward, so the interval is symmetric in the logarithm.
+        Found { mean, error, samples, .. } => (mean, (student_t(samples) * error / mean).exp()),
     };
     Ok(Estimate {
         n: job.subject().n(),
         method: job.subject().method(),
         simd: backend.simd(),
-        core_seconds: found.mean,
-        core_seconds_low: found.mean / factor,
-        core_seconds_high: found.mean * factor,
-        memory_bytes_per_thread: job.scratch_bytes(backend),
+        core_seconds: mean,
+        core_seconds_low: mean / factor,
+        core_seconds_high: mean * factor,
+        memory_bytes_per_thread: memory.most,
+        least_memory_bytes_per_thread: memory.least,
+        shared_memory_bytes: memory.shared,
         units: job.units(),
         samples: found.samples,
         sliced,
@@ -116,55 +166,73 @@ fn student_t(samples: u64) -> f64 {
 }
 
 /// An estimate of the core seconds, with its standard error.
+#[derive(Default)]
 struct Found {
     mean: f64,
     error: f64,
     samples: u64,
+    /// Whether every unit was timed.
+    is_whole: bool,
 }
 
 struct Sampler<'a, W> {
     job: &'a Job,
     worker: &'a mut W,
     cancel: &'a CancelToken,
+    deadline: Option<Instant>,
     rng: fastrand::Rng,
 }
 
 impl<W: Worker> Sampler<'_, W> {
-    fn time(&mut self, unit: u64, sliced: bool) -> Result<f64, Error> {
-        let tick = &mut |_| if self.cancel.is_cancelled() { Err(Halt::Cancelled) } else { Ok(()) };
-        let started = Instant::now();
+    /// The seconds of one unit, unless the deadline comes first.
+    fn time(&mut self, unit: u64, sliced: bool) -> Result<Option<f64>, Error> {
+        let is_late = || self.deadline.is_some_and(|deadline| Instant::now() >= deadline);
+        let tick = &mut |_| {
+            if self.cancel.is_cancelled() || is_late() { Err(Halt::Cancelled) } else { Ok(()) }
+        };
+        let mut clock = ThreadClock::start();
         let time = tick(0.0).and_then(|()| match sliced {
             true => self.worker.sample(unit, &mut self.rng, tick),
-            false => {
-                self.worker.run(unit, Route::Direct, tick).map(|_| started.elapsed().as_secs_f64())
-            }
+            false => self.worker.run(unit, Route::Direct, tick).map(|_| clock.lap().as_secs_f64()),
         });
-        time.map_err(|halt| halt.into_error(unit))
+        match time {
+            Err(Halt::Cancelled) if !self.cancel.is_cancelled() => Ok(None),
+            time => time.map(Some).map_err(|halt| halt.into_error(unit)),
+        }
     }
 
+    /// Finds nothing if the deadline comes first.
     fn run_all(&mut self) -> Result<Found, Error> {
-        let samples = self.job.units();
-        let mean =
-            (0..samples).try_fold(0.0, |sum, unit| self.time(unit, false).map(|it| sum + it))?;
-        Ok(Found { mean, error: 0.0, samples })
+        let mut found = Found { samples: self.job.units(), is_whole: true, ..Found::default() };
+        for unit in 0..found.samples {
+            let Some(seconds) = self.time(unit, false)? else { return Ok(Found::default()) };
+            found.mean += seconds;
+        }
+        Ok(found)
     }
 
     /// Steps through the job's cost by the golden ratio, which spreads any number of samples
     /// evenly over the strata.
     fn sample(&mut self, sliced: bool, is_enough: impl Fn(&Found) -> bool) -> Result<Found, Error> {
         let cost = self.job.cost();
-        let mut found = Found { mean: 0.0, error: 0.0, samples: 0 };
+        let mut found = Found::default();
         let (mut sum, mut squares, mut position) = (0.0, 0.0, self.rng.f64());
         // Most slices of a large search are dead ends, so a few timings may all be zero.
-        while found.samples < if sum > 0.0 { 3 } else { 1000 } || !is_enough(&found) {
+        while found.samples < if sum > 0.0 { FEWEST_SAMPLES } else { 1000 } || !is_enough(&found) {
             position = (position + 0.618_033_988_749_895) % 1.0;
             let Some(stratum) = stratum_at(self.job.strata(), position * cost) else { break };
             let unit = self.rng.u64(stratum.units.clone());
-            let whole = self.time(unit, sliced)? * cost / stratum.cost_each;
+            let Some(seconds) = self.time(unit, sliced)? else { break };
+            let whole = seconds * cost / stratum.cost_each;
             (sum, squares) = (sum + whole, squares + whole * whole);
             let (samples, count) = (found.samples + 1, found.samples as f64 + 1.0);
             let variance = (squares - sum * sum / count).max(0.0) / (count - 1.0).max(1.0);
-            found = Found { mean: sum / count, error: (variance / count).sqrt(), samples };
+            found = Found {
+                mean: sum / count,
+                error: (variance / count).sqrt(),
+                samples,
+                is_whole: false,
+            };
         }
         Ok(found)
     }
@@ -198,12 +266,37 @@ mod tests {
         }
     }
 
+    /// Ticks until it is told to stop.
+    struct Endless;
+
+    impl Worker for Endless {
+        fn run(&mut self, _: u64, _: Route, tick: Tick) -> Result<Tally, Halt> {
+            loop {
+                tick(0.0)?;
+            }
+        }
+
+        fn sample(&mut self, unit: u64, _: &mut fastrand::Rng, tick: Tick) -> Result<f64, Halt> {
+            self.run(unit, Route::Direct, tick).map(|_| 0.0)
+        }
+    }
+
+    #[test]
+    fn a_timing_that_outlasts_the_deadline_is_given_up_and_not_counted() {
+        let job = Job::new(&plain(24, Method::Checkerboard), false);
+        let (cancel, rng) = (&CancelToken::new(), fastrand::Rng::with_seed(1));
+        let deadline = Some(Instant::now() + Duration::from_millis(5));
+        let mut sampler = Sampler { job: &job, worker: &mut Endless, cancel, deadline, rng };
+        assert_eq!(sampler.sample(true, |_| false).unwrap().samples, 0);
+        assert!(!sampler.run_all().unwrap().is_whole);
+    }
+
     #[test]
     fn the_mean_is_right_although_the_expected_costs_are_not() {
         let job = Job::new(&plain(24, Method::Checkerboard), false);
         let truth = (0..job.units()).sum::<u64>() as f64 / 1e6;
         let (cancel, rng) = (&CancelToken::new(), fastrand::Rng::with_seed(1));
-        let mut sampler = Sampler { job: &job, worker: &mut MadeUp, cancel, rng };
+        let mut sampler = Sampler { job: &job, worker: &mut MadeUp, cancel, deadline: None, rng };
         let found = sampler.sample(true, |found| found.samples == 20_000).unwrap();
         assert!((found.mean / truth - 1.0).abs() < 0.02, "{} is not {truth}", found.mean);
         assert!((0.002..0.02).contains(&(found.error / truth)), "{}", found.error);

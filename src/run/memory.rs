@@ -1,4 +1,4 @@
-//! How much memory this process may still take. Only Linux tells.
+//! How much memory this process may still take. Only Linux and Windows tell.
 
 use std::path::Path;
 
@@ -9,30 +9,54 @@ const STACK: u64 = 4 << 20;
 /// twice as many for a moment.
 const ARENA: u64 = 64 << 20;
 
-/// The most addresses that a worker's buffers hold beyond its memory.
-const MOST_RESERVED: u64 = 256 << 20;
+/// What the process needs beside its counting: for messages, records and the allocator's slack.
+const MARGIN: u64 = 8 << 20;
 
-/// The least of what the machine and the control groups leave, in bytes.
-pub fn available() -> Option<u64> {
+/// One limit on memory.
+#[derive(Clone, Copy, Debug)]
+pub struct Limit {
+    /// The bytes that it leaves.
+    pub left: u64,
+    /// What starting a thread takes of them.
+    pub per_thread: u64,
+    /// Whether it counts memory that is reserved but never touched.
+    pub counts_reserved: bool,
+}
+
+impl Limit {
+    /// A limit on the memory in use.
+    pub fn on_use(left: u64) -> Self {
+        Self { left, per_thread: 0, counts_reserved: false }
+    }
+}
+
+/// All that the machine, the control groups and `ulimit` set.
+pub fn limits() -> Vec<Limit> {
+    let by_ulimit = |name, used, per_thread| {
+        let limit = field(Path::new("/proc/self/limits"), name)?;
+        let used = field(Path::new("/proc/self/status"), used)? * 1024;
+        Some(Limit { left: limit.saturating_sub(used + MARGIN), per_thread, counts_reserved: true })
+    };
+    let addresses = by_ulimit("Max address space", "VmSize:", STACK + 2 * ARENA);
+    let data = by_ulimit("Max data size", "VmData:", STACK);
+    let in_use = available().map(|left| Limit::on_use(left.saturating_sub(MARGIN)));
+    [in_use, addresses, data].into_iter().flatten().collect()
+}
+
+#[cfg(windows)]
+fn available() -> Option<u64> {
+    let mut system = sysinfo::System::new();
+    system.refresh_memory_specifics(sysinfo::MemoryRefreshKind::nothing().with_ram());
+    Some(system.available_memory()).filter(|&bytes| bytes > 0)
+}
+
+#[cfg(not(windows))]
+fn available() -> Option<u64> {
     available_under(Path::new("/"))
 }
 
-/// The address space that `ulimit -v` leaves, in bytes.
-pub fn addresses() -> Option<u64> {
-    let limit = field(Path::new("/proc/self/limits"), "Max address space")?;
-    Some(limit.saturating_sub(field(Path::new("/proc/self/status"), "VmSize:")? * 1024))
-}
-
-/// The address space for so much memory, whose buffers are reserved ahead of their use.
-pub fn addresses_for(bytes: u64) -> u64 {
-    bytes + (bytes / 2).min(MOST_RESERVED)
-}
-
-/// The address space for a new thread that uses so much memory.
-pub fn addresses_for_thread(bytes: u64) -> u64 {
-    STACK + ARENA + addresses_for(bytes).max(ARENA)
-}
-
+/// The least of what the machine and the control groups leave.
+#[cfg_attr(windows, allow(dead_code))]
 fn available_under(root: &Path) -> Option<u64> {
     let machine = field(&root.join("proc/meminfo"), "MemAvailable:").map(|kb| kb * 1024);
     machine.into_iter().chain(left_in_control_groups(root)).min()
@@ -44,20 +68,28 @@ fn left_in_control_groups(root: &Path) -> Option<u64> {
     let left_in_hierarchy = |line: &str| {
         let (controllers, group) = line.split_once(':')?.1.split_once(":/")?;
         // File cache counts toward the limit too, but gives way, so only the rest is taken off.
-        let (mount, limit_files, used_field): (_, &[_], _) = match controllers {
+        // Files in a tmpfs do not give way: they are `shmem`.
+        let (mount, limit_files, used_fields): (_, &[_], &[_]) = match controllers {
             // Above memory.high a process is throttled to a crawl.
-            "" => ("sys/fs/cgroup", &["memory.max", "memory.high"], "anon "),
-            _ if controllers.split(',').any(|name| name == "memory") => {
-                ("sys/fs/cgroup/memory", &["memory.limit_in_bytes"], "total_rss ")
-            }
+            "" => (
+                "sys/fs/cgroup",
+                &["memory.max", "memory.high"],
+                &["anon ", "shmem ", "slab_unreclaimable "],
+            ),
+            _ if controllers.split(',').any(|name| name == "memory") => (
+                "sys/fs/cgroup/memory",
+                &["memory.limit_in_bytes"],
+                &["total_rss ", "total_shmem "],
+            ),
             _ => return None,
         };
         let left_in = |group: &Path| {
             let folder = root.join(mount).join(group);
-            let used = field(&folder.join("memory.stat"), used_field).unwrap_or(0);
+            let used =
+                used_fields.iter().filter_map(|name| field(&folder.join("memory.stat"), name));
             let limit =
                 limit_files.iter().filter_map(|file| field(&folder.join(file), "")).min()?;
-            Some(limit.saturating_sub(used))
+            Some(limit.saturating_sub(used.sum()))
         };
         Path::new(group).ancestors().filter_map(left_in).min()
     };
@@ -99,7 +131,7 @@ mod tests {
             ("proc/self/cgroup", "0::/job/step\n"),
             ("sys/fs/cgroup/job/step/memory.max", "max\n"),
             ("sys/fs/cgroup/job/memory.max", "5000\n"),
-            ("sys/fs/cgroup/job/memory.stat", "anon 1000\nfile 3000\n"),
+            ("sys/fs/cgroup/job/memory.stat", "anon 400\nfile 3000\nshmem 600\nshmem_thp 9\n"),
         ];
         assert_eq!(available_with(&files), Some(4000));
         let high = ("sys/fs/cgroup/job/step/memory.high", "3000\n");
@@ -112,7 +144,11 @@ mod tests {
             MACHINE,
             ("proc/self/cgroup", "3:cpu:/x\n2:memory:/docker/abc\n"),
             ("sys/fs/cgroup/memory/memory.limit_in_bytes", "7000\n"),
+            (
+                "sys/fs/cgroup/memory/memory.stat",
+                "total_cache 3000\ntotal_rss 500\ntotal_shmem 2000\n",
+            ),
         ];
-        assert_eq!(available_with(&files), Some(7000));
+        assert_eq!(available_with(&files), Some(4500));
     }
 }

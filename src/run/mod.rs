@@ -1,10 +1,9 @@
 //! Running a job's units: on threads, in shares, or as a sample. Nothing here knows any method.
 
 mod cancel;
-mod clock;
 mod conclude;
 mod estimate;
-mod memory;
+pub mod memory;
 mod options;
 mod progress;
 mod runner;
@@ -18,12 +17,12 @@ mod threads;
 mod workload;
 
 pub use cancel::CancelToken;
-pub use estimate::{Estimate, estimate};
+pub use estimate::{Estimate, estimate_with};
 pub use options::RunOptions;
 pub use progress::Progress;
 pub use schedule::Schedule;
 pub use start::Start;
-pub use threads::{MAX_THREADS, Threads, default_threads, usable_cpus};
+pub use threads::{MAX_THREADS, default_threads, usable_cpus};
 pub use workload::Workload;
 #[cfg(feature = "checkpoint")]
 pub use {

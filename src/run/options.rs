@@ -18,6 +18,10 @@ type OnStart<'a> = Arc<dyn Fn(&Start) + Send + Sync + 'a>;
 pub struct RunOptions<'a> {
     pub simd: Option<Simd>,
     pub threads: Option<usize>,
+    /// The most bytes for the whole run.
+    pub memory: Option<u64>,
+    /// What a run that keeps a checkpoint holds for each unit of the job.
+    pub ledger_bytes_per_unit: u64,
     /// The threads that a run starts beside those that count.
     pub helper_threads: u64,
     pub cancel: CancelToken,
@@ -41,7 +45,7 @@ impl RunOptions<'_> {
         cost_before: f64,
     ) -> Result<Runner<'r>, Error> {
         let backend = self.backend(job.subject().method())?;
-        let threads = Threads::choose(self.threads, self.helper_threads, job, backend)?;
+        let threads = Threads::choose(self, job, backend)?;
         let on_progress = self.on_progress.as_deref().map(|callback| callback as _);
         let runner = Runner { job, backend, threads, cancel: &self.cancel, on_progress };
         if let Some(on_start) = &self.on_start {

@@ -4,11 +4,11 @@ use std::sync::{Mutex, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 
 use super::cancel::CancelToken;
-use super::clock::ThreadClock;
 use super::conclude::{Effort, conclude};
 use super::progress::{Meter, OnProgress, REPORT_EVERY};
 use super::schedule::{Queue, Schedule};
 use super::threads::Threads;
+use crate::clock::ThreadClock;
 use crate::method::job::{Job, Sums};
 use crate::method::unit::{Halt, Route, Tally, Worker};
 use crate::simd::Backend;
@@ -145,7 +145,8 @@ impl Shared<'_, '_> {
                 }
                 Ok(())
             };
-            let worker = worker.get_or_insert_with(|| self.runner.job.worker(self.runner.backend));
+            let Runner { job, backend, threads, .. } = *self.runner;
+            let worker = worker.get_or_insert_with(|| job.worker(backend, threads.bytes_each));
             let tally = tick(0.0).and_then(|()| worker.run(unit, route, &mut tick));
             let tally = tally.map_err(|halt| halt.into_error(unit))?;
             self.meter.add(std::mem::take(&mut unreported) + cost * (1.0 - reached), 1);

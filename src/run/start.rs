@@ -29,7 +29,7 @@ pub struct Start<'a> {
     pub threads: usize,
     /// How many it would have had, had memory allowed.
     pub threads_wanted: usize,
-    /// The memory that is set aside for each thread.
+    /// The most memory that each thread may take.
     pub memory_bytes_per_thread: u64,
     /// The share of its work that a checkpoint has already, from 0 to 1.
     pub done_before: f64,
@@ -47,7 +47,7 @@ impl<'a> Start<'a> {
             units: job.units(),
             threads: threads.count,
             threads_wanted: threads.wanted,
-            memory_bytes_per_thread: job.scratch_bytes(backend),
+            memory_bytes_per_thread: threads.bytes_each,
             done_before: if cost_before > 0.0 { cost_before / (cost_before + cost) } else { 0.0 },
             runner,
             cost,
@@ -62,7 +62,7 @@ impl<'a> Start<'a> {
     /// Roughly the run's wall time in seconds, if that is `at_least` so long. This takes half a
     /// second, and no time for a run that is clearly shorter.
     pub fn forecast(&self, at_least: Duration) -> Option<f64> {
-        let Runner { backend, cancel, .. } = *self.runner;
+        let Runner { backend, cancel, threads, .. } = *self.runner;
         // Asking for the CPUs reads several files, which takes as long as a tiny count.
         let cores = LazyCell::new(|| self.threads.min(usable_cpus()) as f64);
         let (slowest, at_least) = (self.cost * MODEL_MARGIN, at_least.as_secs_f64());
@@ -71,7 +71,8 @@ impl<'a> Start<'a> {
         }
         // The cost model, scaled by how this machine compares with it.
         let sampled = Job::new(&self.subject.quick_to_sample(), false);
-        let found = estimate(&sampled, backend, FORECAST_TIME, 0, cancel).ok()?;
+        let found =
+            estimate(&sampled, backend, threads.bytes_each, FORECAST_TIME, 0, cancel).ok()?;
         Some(self.cost * found.core_seconds / sampled.cost() / *cores)
             .filter(|&time| time >= at_least)
     }

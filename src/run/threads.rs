@@ -1,8 +1,11 @@
-//! How many threads a count gets, and where they come from.
+//! How many threads a count gets, where they come from, and how much memory each has.
 
-use super::{memory, progress};
+use super::memory::{self, Limit};
+use super::options::RunOptions;
+use super::progress;
 use crate::Error;
 use crate::method::job::Job;
+use crate::method::unit::Memory;
 use crate::simd::Backend;
 
 /// The most threads that a count can use.
@@ -18,34 +21,32 @@ pub struct Threads {
     pub count: usize,
     /// How many there would have been, had memory allowed.
     pub wanted: usize,
+    /// The memory that each may take.
+    pub bytes_each: u64,
     /// Whether they are those of the rayon pool that the caller runs in.
     borrowed: bool,
 }
 
 impl Threads {
-    /// The number asked for, or else the default. Too little memory lowers a default, but is an
-    /// error for a number that was asked for. `helpers` is the number of other threads that the run
-    /// will start.
-    pub fn choose(
-        asked: Option<usize>,
-        helpers: u64,
-        job: &Job,
-        backend: Backend,
-    ) -> Result<Self, Error> {
+    /// The number asked for, or else the default. Short memory first makes each thread's budget
+    /// smaller. If that is not enough it lowers a default, but is an error for a number that was asked for.
+    pub fn choose(options: &RunOptions, job: &Job, backend: Backend) -> Result<Self, Error> {
+        let (asked, memory) = (options.threads, job.memory(backend));
         let wanted = asked.map_or_else(default_threads, valid)?;
         if job.cost() < NOT_WORTH_THREADS {
-            return Ok(Self::borrow(1));
+            return Ok(Self::borrow(1, memory.most));
         }
-        let (insist, scratch) = (asked.is_some(), job.scratch_bytes(backend));
-        let count = fit(wanted, insist, |threads| threads * scratch, memory::available())?;
-        let needed = |threads| addresses_needed(threads, helpers, scratch);
-        let count = fit(count, insist, needed, memory::addresses())?;
-        Ok(Self { count, wanted, borrowed: asked.is_none() && can_borrow() })
+        let mut limits = memory::limits();
+        limits.extend(options.memory.map(Limit::on_use));
+        let ledger = options.ledger_bytes_per_unit * job.units();
+        let demand = Demand { memory, ledger, helpers: options.helper_threads };
+        let (count, bytes_each) = demand.fit(wanted, asked.is_some(), &limits)?;
+        Ok(Self { count, wanted, bytes_each, borrowed: asked.is_none() && can_borrow() })
     }
 
     /// So many threads of the rayon pool that the caller runs in, if it runs in one.
-    pub fn borrow(count: usize) -> Self {
-        Self { count, wanted: count, borrowed: can_borrow() }
+    pub fn borrow(count: usize, bytes_each: u64) -> Self {
+        Self { count, wanted: count, bytes_each, borrowed: can_borrow() }
     }
 
     /// Runs `work` once on each thread. Rayon's global pool is left alone.
@@ -120,59 +121,74 @@ fn wait_idly(work: impl FnOnce() -> Result<(), Error> + Send) -> Result<(), Erro
     })
 }
 
-/// The address space for a run whose counting threads take `scratch` bytes each.
-fn addresses_needed(threads: u64, helpers: u64, scratch: u64) -> u64 {
-    let counting = match threads {
-        // That is the caller's own.
-        1 => memory::addresses_for(scratch),
-        _ => threads * memory::addresses_for_thread(scratch),
-    };
-    counting + helpers * memory::addresses_for_thread(0)
+/// What a run wants of the memory.
+pub(super) struct Demand {
+    pub memory: Memory,
+    /// The bytes for its records, which are reserved already but mostly not yet touched.
+    pub ledger: u64,
+    /// The threads that it starts beside those that count.
+    pub helpers: u64,
 }
 
-/// How many of the `wanted` threads fit, if `needed` has the bytes for each number of them.
-fn fit(
-    wanted: usize,
-    insist: bool,
-    needed: impl Fn(u64) -> u64,
-    available: Option<u64>,
-) -> Result<usize, Error> {
-    let Some(available) = available else { return Ok(wanted) };
-    let needed = |threads: usize| needed(threads as u64);
-    let least = if insist { wanted } else { 1 };
-    let most = (least..=wanted).rfind(|&threads| needed(threads) <= available);
-    most.ok_or(Error::NotEnoughMemory { threads: least, needed: needed(least), available })
+impl Demand {
+    /// How many of the `wanted` threads fit, and the bytes for each.
+    pub fn fit(
+        &self,
+        wanted: usize,
+        insist: bool,
+        limits: &[Limit],
+    ) -> Result<(usize, u64), Error> {
+        let budget = |threads: usize| {
+            let share = |limit: &Limit| {
+                limit.left.saturating_sub(self.beside(threads, limit)) / threads as u64
+            };
+            limits.iter().map(share).fold(self.memory.most, u64::min)
+        };
+        let fewest = if insist { wanted } else { 1 };
+        if let Some(threads) =
+            (fewest..=wanted).rfind(|&threads| budget(threads) >= self.memory.least)
+        {
+            return Ok((threads, budget(threads)));
+        }
+        let needed = |limit| self.beside(fewest, limit) + fewest as u64 * self.memory.least;
+        let limit = limits.iter().find(|limit| needed(limit) > limit.left).expect("one is too low");
+        Err(Error::NotEnoughMemory {
+            threads: fewest,
+            needed: needed(limit),
+            available: limit.left,
+        })
+    }
+
+    /// What a limit counts beside the budgets of so many threads. A single one is the caller's own.
+    fn beside(&self, threads: usize, limit: &Limit) -> u64 {
+        let started = self.helpers + if threads > 1 { threads as u64 } else { 0 };
+        let ledger = if limit.counts_reserved { 0 } else { self.ledger };
+        self.memory.shared + ledger + started * limit.per_thread
+    }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
+    const DEMAND: Demand =
+        Demand { memory: Memory { shared: 30, least: 100, most: 500 }, ledger: 10, helpers: 1 };
+
     #[test]
-    fn short_memory_lowers_a_default_but_refuses_a_request() {
-        let needed = |threads| 100 * threads;
-        assert_eq!(fit(8, false, needed, Some(350)).unwrap(), 3);
-        assert_eq!(fit(8, true, needed, Some(800)).unwrap(), 8);
-        assert_eq!(fit(8, true, needed, None).unwrap(), 8);
-        assert!(matches!(
-            fit(8, true, needed, Some(799)),
-            Err(Error::NotEnoughMemory { needed: 800, .. })
-        ));
-        assert!(matches!(
-            fit(8, false, needed, Some(99)),
-            Err(Error::NotEnoughMemory { threads: 1, .. })
-        ));
+    fn short_memory_first_lowers_the_budget_and_then_a_default_but_refuses_a_request() {
+        let fit = |insist, left| DEMAND.fit(8, insist, &[Limit::on_use(left)]);
+        assert_eq!(DEMAND.fit(8, true, &[]).unwrap(), (8, 500));
+        assert_eq!(fit(false, 1640).unwrap(), (8, 200));
+        assert_eq!(fit(true, 840).unwrap(), (8, 100));
+        assert_eq!(fit(false, 400).unwrap(), (3, 120));
+        assert!(matches!(fit(true, 839), Err(Error::NotEnoughMemory { needed: 840, .. })));
+        assert!(matches!(fit(false, 139), Err(Error::NotEnoughMemory { threads: 1, .. })));
     }
 
     #[test]
-    fn addresses_are_counted_for_reserved_buffers_and_for_every_new_thread() {
-        let mebibytes = |threads, helpers, scratch: u64| {
-            addresses_needed(threads, helpers, scratch << 20) >> 20
-        };
-        assert_eq!(mebibytes(1, 0, 100), 150);
-        assert_eq!(mebibytes(1, 0, 2000), 2256);
-        assert_eq!(mebibytes(1, 1, 100), 150 + 132);
-        assert_eq!(mebibytes(3, 0, 100), 3 * (150 + 68));
-        assert_eq!(mebibytes(3, 1, 2), 4 * 132);
+    fn the_tightest_limit_counts_with_what_every_new_thread_takes_of_it() {
+        let addresses = Limit { left: 630, per_thread: 50, counts_reserved: true };
+        let fit = |threads| DEMAND.fit(threads, false, &[Limit::on_use(9999), addresses]).unwrap();
+        assert_eq!([fit(1), fit(2), fit(9)], [(1, 500), (2, 225), (3, 133)]);
     }
 }

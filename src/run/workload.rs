@@ -24,15 +24,18 @@ pub struct Workload<'a> {
     job: Job,
     backend: Backend,
     options: RunOptions<'a>,
+    /// The memory for each thread.
+    bytes_each: u64,
 }
 
 impl<'a> Workload<'a> {
     pub(crate) fn new(job: Job, options: RunOptions<'a>) -> Result<Self, Error> {
         let backend = options.backend(job.subject().method())?;
-        if options.threads.is_some() {
-            Threads::choose(options.threads, 0, &job, backend)?;
-        }
-        Ok(Self { job, backend, options })
+        let bytes_each = match options.threads {
+            Some(_) => Threads::choose(&options, &job, backend)?.bytes_each,
+            None => u64::MAX,
+        };
+        Ok(Self { job, backend, options, bytes_each })
     }
 
     /// What it counts.
@@ -57,10 +60,13 @@ impl<'a> Workload<'a> {
     ///
     /// As for [`Counter::run`](crate::Counter::run), but the memory is not checked again.
     pub fn run(&self, threads: usize) -> Result<Count, Error> {
+        let (threads, shared) = (threads::valid(threads)?, self.job.memory(self.backend).shared);
+        let share = |total: u64| total.saturating_sub(shared) / threads as u64;
+        let bytes_each = self.options.memory.map_or(self.bytes_each, share).min(self.bytes_each);
         let runner = Runner {
             job: &self.job,
             backend: self.backend,
-            threads: Threads::borrow(threads::valid(threads)?),
+            threads: Threads::borrow(threads, bytes_each),
             cancel: &self.options.cancel,
             on_progress: self.options.on_progress.as_deref().map(|callback| callback as _),
         };

@@ -21,7 +21,9 @@ impl Vectors for Avx512 {
         kernel!(
             #[inline(always)]
             fn pick(cpu: Avx512, bytes: __m512i, places: __m512i) -> __m512i {
-                _mm512_maskz_permutexvar_epi8(!_mm512_movepi8_mask(places), places, bytes)
+                // A test of the sign would do, but costs callers that saturate a masked move.
+                let is_a_byte = _mm512_cmplt_epu8_mask(places, _mm512_set1_epi8(64));
+                _mm512_maskz_permutexvar_epi8(is_a_byte, places, bytes)
             }
         );
         pick(self, bytes.into(), places.into()).simd_into(self)
@@ -116,9 +118,12 @@ fn prefetch<T>(level: Level, into: Cache, item: *const T) {
         }
     );
     if let Some(cpu) = level.as_avx2() {
-        (0..size_of::<T>())
-            .step_by(64)
-            .for_each(|offset| line(cpu, into, item.cast::<i8>().wrapping_add(offset)));
+        // An iterator's adapters might not be inlined, and then lose the caller's instruction set.
+        let mut offset = 0;
+        while offset < size_of::<T>() {
+            line(cpu, into, item.cast::<i8>().wrapping_add(offset));
+            offset += 64;
+        }
     }
 }
 

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use super::records::{forged, with_checksum};
 use super::*;
+use crate::records::records_in;
 
 #[test]
 fn a_finished_folder_gives_the_result_without_a_new_file() {

@@ -100,39 +100,6 @@ fn threads_that_cannot_start_are_an_error() {
 
 #[cfg(target_os = "linux")]
 #[test]
-fn too_little_memory_refuses_asked_threads_and_lowers_the_default() {
-    let shell = Shell::new();
-    shell.script("ulimit -v 2000000; \"$0\" count 28 -t 64").code(1).says(&["64 thread", "MB"]);
-    let script = "ulimit -v 2000000; RAYON_NUM_THREADS=64 \"$0\" count 28 -q --checkpoint d --time-limit 0.1s";
-    shell.script(script).code(3).says(&["memory is short", "instead of 64"]);
-    // Each thread also takes address space for its stack and its allocator.
-    let script =
-        "ulimit -v 600000; RAYON_NUM_THREADS=16 \"$0\" count 21 --checkpoint e --time-limit 1s";
-    shell.script(script).code(3).says(&["instead of 16"]);
-    shell.script("ulimit -v 300000; \"$0\" estimate 30").code(1).says(&["1 thread", "MB"]);
-}
-
-#[cfg(target_os = "linux")]
-#[test]
-fn under_any_limit_on_addresses_a_count_runs_or_is_refused() {
-    let (shell, mut refusals) = (Shell::new(), 0);
-    let limits = (100_000..900_000).step_by(25_000);
-    for limit in limits.clone() {
-        let run = shell.script(&format!(
-            "ulimit -v {limit}; RAYON_NUM_THREADS=16 \"$0\" count 23 -q --checkpoint d --time-limit 0.2s"
-        ));
-        if run.get_output().status.code() == Some(1) {
-            run.says(&["1 thread", "MB"]);
-            refusals += 1;
-        } else {
-            run.code(3).says(&["instead of 16"]);
-        }
-    }
-    assert!((1..limits.count()).contains(&refusals), "{refusals} were refused");
-}
-
-#[cfg(target_os = "linux")]
-#[test]
 fn signals_end_a_count_without_a_number() {
     for (line, name, code) in [
         ("count 24", "INT", 130),

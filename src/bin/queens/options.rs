@@ -67,6 +67,20 @@ impl ThreadsOption {
     }
 }
 
+/// The limit on memory.
+#[derive(clap::Args)]
+pub struct MemoryOption {
+    /// The most memory for all threads together, as in 800MB or 16GiB [default: what the machine allows]
+    #[arg(long, value_name = "SIZE", value_parser = values::memory, allow_hyphen_values = true)]
+    pub memory: Option<u64>,
+}
+
+impl MemoryOption {
+    pub fn apply<'a>(&self, counter: Counter<'a>) -> Counter<'a> {
+        self.memory.into_iter().fold(counter, Counter::memory)
+    }
+}
+
 /// Of the sources of the default, only the variable can be out of range.
 pub fn default_threads() -> Result<usize> {
     queens::default_threads().context("RAYON_NUM_THREADS is too large")

@@ -150,6 +150,17 @@ fn slurm_seconds(text: &str) -> Option<u64> {
     [days].into_iter().chain(clock.split(':')).map(seconds).sum()
 }
 
+/// A number of bytes, with its unit.
+pub fn memory(text: &str) -> Result<u64, String> {
+    const ALLOWED: &str = "write a size with its unit, as in 800MB, 16G or 16GiB";
+    // Slurm reads a bare number as megabytes, and most other programs as bytes.
+    let has_unit = text.trim().ends_with(char::is_alphabetic);
+    parse_size::parse_size(text.trim())
+        .ok()
+        .filter(|&bytes| has_unit && bytes > 0)
+        .ok_or(ALLOWED.into())
+}
+
 /// A name for a machine, on one line.
 pub fn label(text: &str) -> Result<String, String> {
     if text.chars().any(char::is_control) {
@@ -172,6 +183,15 @@ mod tests {
         assert_eq!(seconds("11:30"), Err("this is ambiguous: write 11h30m or 11m30s".into()));
         for text in ["", "90", "0s", "-5s", "1:2:3:4", "a:b", "0:00:00", "99999999999999999999s"] {
             assert!(duration(text).is_err(), "{text}");
+        }
+    }
+
+    #[test]
+    fn sizes_of_memory_need_a_unit() {
+        let sizes = ["800MB", "1.5 g", "2GiB"].map(memory);
+        assert_eq!(sizes, [Ok(800_000_000), Ok(1_500_000_000), Ok(2 << 30)]);
+        for text in ["", "4000", "0G", "-1G", "G", "2 parsecs", "99999999999EB"] {
+            assert!(memory(text).is_err(), "{text}");
         }
     }
 

@@ -35,13 +35,18 @@ impl Audit {
         }
     }
 
-    /// Offers the cells of one row pair, by lane and table row. Every pair is as likely to supply
+    /// Offers the cells of one row pair, by lane and choice of odd columns. Every pair is as likely to supply
     /// the random cell.
-    pub fn note_at_random(&mut self, lanes: u64, rows: usize, spot: impl Fn(usize, usize) -> Spot) {
+    pub fn note_at_random(
+        &mut self,
+        lanes: u64,
+        choices: usize,
+        spot: impl Fn(usize, usize) -> Spot,
+    ) {
         self.row_pairs_seen += 1;
         if self.rng.usize(..self.row_pairs_seen) == 0 {
             let lane = ones(lanes).nth(self.rng.usize(..lanes.count_ones() as usize));
-            self.random = lane.map(|lane| spot(lane, self.rng.usize(..rows)));
+            self.random = lane.map(|lane| spot(lane, self.rng.usize(..choices)));
         }
     }
 

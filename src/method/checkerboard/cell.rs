@@ -64,6 +64,15 @@ pub fn subsets(width: usize, size: usize) -> impl Iterator<Item = Set> {
     (0..1 << width).filter(move |set: &Set| set.count_ones() as usize == size)
 }
 
+/// The number of those sets.
+pub const fn choose(width: usize, size: usize) -> usize {
+    match size {
+        0 => 1,
+        _ if size > width => 0,
+        _ => choose(width - 1, size - 1) * width / size,
+    }
+}
+
 /// A set of `width` lines, read backward.
 pub fn reversed(set: Set, width: usize) -> Set {
     set.reverse_bits().unbounded_shr(Set::BITS - width as u32)

@@ -4,7 +4,7 @@
 
 use std::ops::Range;
 
-use super::cell::{Cell, Lines, Set, Squares, complement, reversed, subsets};
+use super::cell::{Cell, Lines, Set, Squares, choose, complement, reversed, subsets};
 use super::frame::{Frame, OddChoice};
 use crate::board::Size;
 
@@ -143,11 +143,11 @@ impl Class {
     /// The values of `ro`, in the order that puts those next to each other which share work.
     pub fn row_order(&self) -> Vec<usize> {
         let frame = Frame::new(self.size);
-        let rank = ranking(frame.odd_lines());
+        let place_in_order = order_of_sets(frame.odd_lines());
         let mut order: Vec<usize> = (0..self.rows.odd.len()).collect();
         order.sort_by_cached_key(|&ro| {
             let choice = self.rows.odd[ro];
-            (rank(frame.place(choice)), choice.mirrored)
+            (place_in_order(frame.place(choice)), choice.mirrored)
         });
         order
     }
@@ -181,26 +181,24 @@ impl Choices {
 /// The number of all cells of a board, times [`SCALE`]. It is below 2^59.
 pub fn census(size: Size) -> u64 {
     let n = size.get();
-    let choose =
-        |from: usize, k: usize| (0..k).fold(1, |ways, i| ways * (from - i) as u64 / (i + 1) as u64);
-    let row_choices =
-        (n % 2..=n.div_ceil(2)).map(|a| choose(n.div_ceil(2), a) * choose(n / 2, a - n % 2));
+    let row_choices = (n % 2..=n.div_ceil(2))
+        .map(|a| (choose(n.div_ceil(2), a) * choose(n / 2, a - n % 2)) as u64);
     SCALE * row_choices.map(|choices| choices * choices).sum::<u64>()
 }
 
 /// Orders the sets of `width` lines. It reads a set's lines as binary digits, the most central
 /// first, with 0 for a line that it has. So neighbours share their central rows, and with them the
-/// kernel's lists. This order is part of plan 1, and must stay whatever order the kernel takes.
-fn ranking(width: usize) -> impl Fn(Set) -> Set {
+/// kernel's lists. This order is part of plan 1, and must stay however the kernel comes to fill its rows.
+fn order_of_sets(width: usize) -> impl Fn(Set) -> Set {
     let mut lines: Vec<usize> = (0..width).collect();
     lines.sort_by_key(|&line| ((2 * line + 1).abs_diff(width), line));
-    move |set| lines.iter().fold(0, |rank, line| rank << 1 | !set >> line & 1)
+    move |set| lines.iter().fold(0, |digits, line| digits << 1 | !set >> line & 1)
 }
 
 /// The sets of `size` out of `width` lines, in the order of the plan.
 pub fn in_order(width: usize, size: usize) -> Vec<Set> {
-    let rank = ranking(width);
+    let place_in_order = order_of_sets(width);
     let mut sets: Vec<Set> = subsets(width, size).collect();
-    sets.sort_by_cached_key(|&set| rank(set));
+    sets.sort_by_cached_key(|&set| place_in_order(set));
     sets
 }

@@ -23,7 +23,7 @@ pub fn for_each_phase(backend: Backend, measure: Measure) {
         seed_rows: class.columns.even[330],
         grown_rows: frame.place(class.rows.odd[800]),
         lanes: &class.columns.even[256..],
-        row_of: &prepared.dark.row_of,
+        strip_of: &prepared.dark.strip_of,
     };
     with_vectors!(backend, vectors => phases(vectors, &example, measure));
 }

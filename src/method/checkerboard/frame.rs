@@ -4,6 +4,9 @@
 //! -1 to the rows and to the columns, and computes half of the cells mirrored: on lines -1 to n - 2,
 //! with line x at n - 2 - x. That turns their even lines into those of the other half. And a colour
 //! that uses neither line -1 nor line n - 1 has the same placements in both, which are found once.
+//!
+//! Plan 1 depends on this file: the frame orders the odd rows before they are cut into units. Another
+//! frame needs another plan, or stored checkpoints would change their meaning.
 
 use super::cell::{Colour, Lines, Set, complement, reversed};
 use crate::board::Size;

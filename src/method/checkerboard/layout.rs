@@ -6,6 +6,15 @@
 use std::ops::Range;
 
 use super::class::{Class, Index};
+use super::kernel::cover::MAX_TARGETS;
+
+/// The lengths of the runs of `re` and `ro`: a short one, and a long one for even and for odd n.
+pub const SHORT_RUN: usize = 16;
+const LONG_RUNS: [usize; 2] = [48, 64];
+
+// The kernel gets all rows of a run as the targets of one call.
+const _: () =
+    assert!(SHORT_RUN <= MAX_TARGETS && LONG_RUNS[0] <= MAX_TARGETS && LONG_RUNS[1] <= MAX_TARGETS);
 
 /// The lengths of the runs.
 #[derive(Clone, Copy)]
@@ -21,7 +30,7 @@ impl Runs {
     /// one vector of the widest kind, or two where that keeps the units under ten million.
     pub fn of(class: &Class) -> Self {
         let n = class.size.get();
-        let (short, long) = (16, if n % 2 == 1 { 64 } else { 48 });
+        let (short, long) = (SHORT_RUN, LONG_RUNS[n % 2]);
         let (re, ro) = if 2 * class.dark_queens() >= n { (short, long) } else { (long, short) };
         Self { re, ro, ce: if n <= 31 { 64 } else { 128 } }
     }
@@ -73,6 +82,20 @@ impl Block {
             span(&self.ce),
             self.row_pairs(class).map(cells).sum::<usize>()
         )
+    }
+
+    /// The block in so many parts or fewer, each with a part of the shorter of its runs of rows. The
+    /// colour that loses some sharing by that is the one with less work.
+    pub fn parts(&self, class: &Class, parts: usize) -> Vec<Self> {
+        let runs = Runs::of(class);
+        if runs.re < runs.ro {
+            let len = self.re.len().div_ceil(parts);
+            let part = |start| Self { re: start..self.re.end.min(start + len), ..self.clone() };
+            self.re.clone().step_by(len).map(part).collect()
+        } else {
+            let part = |ro: &[usize]| Self { ro: ro.to_vec(), ..self.clone() };
+            self.ro.chunks(self.ro.len().div_ceil(parts)).map(part).collect()
+        }
     }
 
     /// The block, cut into pieces of at most `lanes` choices of `ce`.

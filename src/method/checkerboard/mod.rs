@@ -8,6 +8,7 @@
 mod audit;
 mod blocked;
 mod bound;
+mod budget;
 mod cell;
 mod class;
 mod cost;

@@ -10,7 +10,8 @@ use crate::simd::Backend;
 /// and its seconds for one cell.
 pub fn observe_cells(n: usize, samples: usize, backend: Backend) -> Vec<(Features, f64)> {
     let plan = Checkerboard::new(Size::new(n).expect("the benchmark's sizes are within the limit"));
-    let (mut worker, mut rng) = (plan.worker(backend), fastrand::Rng::with_seed(n as u64));
+    let (mut worker, mut rng) =
+        (plan.worker(backend, u64::MAX), fastrand::Rng::with_seed(n as u64));
     let spacing = plan.strata.iter().map(|stratum| stratum.cost()).sum::<f64>() / samples as f64;
     let (mut observed, mut owed) = (Vec::new(), 0.5);
     for (stratum, (position, band)) in plan.strata.iter().zip(&plan.bands) {

@@ -10,12 +10,14 @@ use std::collections::BTreeMap;
 use super::cell::{Colour, Lines, Set, subsets};
 use super::class::{Choices, Class};
 use super::frame::OddChoice;
-use super::kernel::table::{Row, SATURATED};
-use super::kernel::{Batch, Kernel};
+use super::kernel::Kernel;
+use super::kernel::request::{Call, Requester};
+use super::kernel::room::Room;
+use super::kernel::table::{SATURATED, Tables};
 use super::layout::Block;
 use super::prepared::Prepared;
 use super::tests::size;
-use super::tile::{Tile, TileColour};
+use super::tile::{SeedGroup, Tile, TileColour};
 use crate::bits::{low_bits, ones};
 use crate::method::testing::is_emulated;
 use crate::method::unit::Route;
@@ -53,34 +55,33 @@ fn signature(n: usize, lines: u64) -> [u64; 2] {
     halves
 }
 
-/// One colour's table for each row pair of a tile that has one choice of even rows.
+/// One colour's tables for a tile that has one choice of even rows, and where each row pair's starts.
 fn tables<V: Vectors>(
     kernel: &mut Kernel<V>,
     vectors: V,
     tile: &Tile,
     own: &TileColour,
-) -> BTreeMap<usize, Vec<Row<V>>> {
-    let (mut tables, tick) = (BTreeMap::new(), &mut |_| Ok(()));
-    for call in tile.calls(own) {
-        let len = own.shape.lens[0];
-        let mut rows = vec![Row::zero(vectors); len * call.pairs.len()];
-        let targets: Vec<_> = call.pairs.iter().map(|pair| own.rows(pair).grown).collect();
-        let places = (0..).map(|at| at * len..(at + 1) * len);
-        let requests = own.requester.requests::<V>(own.layout(), call.seed_rows, &targets, places);
-        kernel.seed(own.layout(), call.seed_rows, &own.lanes, call.lanes, tick).unwrap();
-        kernel
-            .tabulate(own.layout(), Batch { number: 0, of: 1 }, &requests, &mut rows, tick)
-            .unwrap();
-        tables.extend(
-            call.pairs.iter().zip(rows.chunks(len)).map(|(pair, rows)| (pair.ro, rows.to_vec())),
-        );
+) -> (Tables<V>, BTreeMap<usize, usize>) {
+    let (mut tables, mut starts) = (Tables::new(vectors, 0), BTreeMap::new());
+    let (layout, mut requester) = (own.layout(), Requester::default());
+    for SeedGroup { seed_rows, pairs, lanes: wanted, .. } in tile.groups(own) {
+        let targets: Vec<_> = pairs.iter().map(|pair| own.rows(pair).grown).collect();
+        let places = pairs.iter().map(|pair| {
+            let table = tables.append(own.shape.lens[0]);
+            starts.insert(pair.ro, table.start);
+            table
+        });
+        let requests = requester.requests::<V>(layout, seed_rows, &targets, places);
+        let call = Call { layout, seed_rows, lanes: &own.lanes, wanted, requests };
+        kernel.tabulate(&call, &mut tables, &mut |_| Ok(())).unwrap();
     }
-    tables
+    (tables, starts)
 }
 
 /// The weighted cells of a class that has one choice of even rows.
 fn class_sum<V: Vectors>(vectors: V, class: &Class, prepared: &Prepared) -> u64 {
-    let (n, mut kernel, mut sum) = (class.size.get(), Kernel::new(vectors), 0);
+    let room = Room::new::<V>(class.size, Room::most_bytes(class.size));
+    let (n, mut kernel, mut sum) = (class.size.get(), Kernel::new(vectors, room), 0);
     let block = Block { re: 0..1, ro: prepared.row_order.clone(), ce: 0..class.columns.even.len() };
     for block in block.tiles(V::BYTES) {
         let Some(tile) = Tile::new(class, prepared, &block, Route::Direct) else { continue };
@@ -90,8 +91,11 @@ fn class_sum<V: Vectors>(vectors: V, class: &Class, prepared: &Prepared) -> u64 
             for (co, lane) in
                 (0..class.co_limit(0)).flat_map(|co| ones(pair.lanes).map(move |lane| (co, lane)))
             {
-                let entry = |tables: &BTreeMap<_, Vec<Row<V>>>, colour| {
-                    tables[&pair.ro][usize::from(prepared.shape(colour).row_of[co])].get(lane)
+                let entry = |(tables, starts): &(Tables<V>, BTreeMap<_, usize>), colour| {
+                    tables.get(
+                        starts[&pair.ro] + usize::from(prepared.shape(colour).strip_of[co]),
+                        lane,
+                    )
                 };
                 let entries = [entry(&dark, Colour::Dark), entry(&light, Colour::Light)];
                 if !entries.contains(&0) {

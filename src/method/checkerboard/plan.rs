@@ -1,18 +1,19 @@
 //! The method as a plan of units.
 
 use std::sync::OnceLock;
-use std::time::Instant;
 
 use super::audit::Audit;
-use super::cell::{Colour, Squares};
+use super::budget::{Budget, Needs};
+use super::cell::Squares;
 use super::class::{self, Class, SCALE};
-use super::layout::{Band, Block, Runs};
-use super::prepared::{Prepared, TableShape};
-use super::tile::Tile;
+use super::layout::{Band, Block, SHORT_RUN};
+use super::prepared::Prepared;
+use super::tile::{SeedGroup, Tile};
 use super::tile_counter::TileCounter;
-use super::{blocked, cost, kernel};
+use super::{blocked, cost};
 use crate::board::Size;
-use crate::method::unit::{Halt, Plan, Route, Stratum, Tally, Tick, Worker};
+use crate::clock::ThreadClock;
+use crate::method::unit::{Halt, Memory, Plan, Route, Stratum, Tally, Tick, Worker};
 use crate::simd::{Backend, Vectors, with_vectors};
 
 /// The plan for one board of at least one square.
@@ -69,6 +70,10 @@ impl Checkerboard {
         Self { size, census: classes.iter().map(cells).sum(), scale: 1, classes, bands, strata }
     }
 
+    pub(super) fn needs(&self) -> Needs {
+        Needs::new(self.size, self.classes.iter().map(|(class, _)| class))
+    }
+
     /// Finds a unit's cells from its number.
     pub(super) fn locate(&self, unit: u64) -> (&Class, &Prepared, Block) {
         let stratum = self.strata.partition_point(|stratum| stratum.units.end <= unit);
@@ -85,22 +90,18 @@ impl Plan for Checkerboard {
         &self.strata
     }
 
-    fn scratch_bytes(&self, backend: Backend) -> u64 {
-        fn row_bytes<V: Vectors>(_: V) -> usize {
-            size_of::<kernel::table::Row<V>>()
+    fn memory(&self, backend: Backend) -> Memory {
+        fn memory<V: Vectors>(_: V, needs: Needs) -> Memory {
+            needs.memory::<V>()
         }
-        let table_rows = self.classes.iter().map(|(class, _)| {
-            let (runs, longest) = (Runs::of(class), |colour| TableShape::longest(class, colour));
-            let light = class.keys().min(runs.re) * longest(Colour::Light);
-            class.rows.odd.len().min(runs.ro) * (light + longest(Colour::Dark))
-        });
-        let tables =
-            table_rows.max().unwrap_or(0) * with_vectors!(backend, vectors => row_bytes(vectors));
-        tables as u64 + kernel::scratch_bytes(self.size)
+        with_vectors!(backend, vectors => memory(vectors, self.needs()))
     }
 
-    fn worker(&self, backend: Backend) -> Box<dyn Worker + '_> {
-        with_vectors!(backend, vectors => Box::new(UnitCounter { plan: self, tiles: TileCounter::new(vectors) }))
+    fn worker(&self, backend: Backend, bytes: u64) -> Box<dyn Worker + '_> {
+        fn worker<V: Vectors>(vectors: V, plan: &Checkerboard, bytes: u64) -> UnitCounter<'_, V> {
+            UnitCounter::new(vectors, plan, plan.needs().budget::<V>(bytes))
+        }
+        with_vectors!(backend, vectors => Box::new(worker(vectors, self, bytes)))
     }
 
     fn total(&self, sum: Tally) -> Result<u128, String> {
@@ -125,38 +126,57 @@ impl Plan for Checkerboard {
     }
 }
 
-struct UnitCounter<'a, V: Vectors> {
+pub(super) struct UnitCounter<'a, V: Vectors> {
     plan: &'a Checkerboard,
     tiles: TileCounter<V>,
+    /// The most strips that the light tables of a tile may have.
+    light_strips: usize,
+}
+
+impl<'a, V: Vectors> UnitCounter<'a, V> {
+    pub fn new(vectors: V, plan: &'a Checkerboard, budget: Budget) -> Self {
+        Self { plan, tiles: TileCounter::new(vectors, budget), light_strips: budget.light_strips }
+    }
+
+    /// A unit's cells as tiles whose light tables fit, without those in which all cells are empty.
+    fn tiles(&self, unit: u64, route: Route) -> Vec<Tile<'a>> {
+        let (class, prepared, block) = self.plan.locate(unit);
+        let fits = |tile: &Tile| {
+            tile.groups(&tile.light).iter().map(SeedGroup::strips).sum::<usize>()
+                <= self.light_strips
+        };
+        let cut_to_fit = |block: Block| {
+            let in_parts = |parts| -> Vec<Tile> {
+                let parts = block.parts(class, parts);
+                parts.iter().filter_map(|part| Tile::new(class, prepared, part, route)).collect()
+            };
+            // Every budget has room for the thinnest parts.
+            let fitting = (1..SHORT_RUN).map(in_parts).find(|tiles| tiles.iter().all(fits));
+            fitting.unwrap_or_else(|| in_parts(SHORT_RUN))
+        };
+        block.tiles(V::BYTES).flat_map(cut_to_fit).collect()
+    }
 }
 
 impl<V: Vectors> Worker for UnitCounter<'_, V> {
     fn run(&mut self, unit: u64, route: Route, tick: Tick) -> Result<Tally, Halt> {
-        let (class, prepared, block) = self.plan.locate(unit);
-        let (mut tally, mut audit) = (Tally::default(), Audit::new(unit));
-        let count = block.tiles(V::BYTES).len() as f64;
-        for (done, cells) in block.tiles(V::BYTES).enumerate() {
-            tally.census += cells.census(class);
-            if let Some(tile) = Tile::new(class, prepared, &cells, route) {
-                let mut tick = |part| tick((done as f64 + part) / count);
-                tally.value += self.tiles.count(&tile, &mut audit, &mut tick)?;
-            }
+        let (class, _, block) = self.plan.locate(unit);
+        let (tiles, mut audit, mut value) = (self.tiles(unit, route), Audit::new(unit), 0);
+        for (done, tile) in tiles.iter().enumerate() {
+            let mut tick = |part| tick((done as f64 + part) / tiles.len() as f64);
+            value += self.tiles.count(tile, &mut audit, &mut tick)?;
         }
         audit.check(class, tick)?;
-        Ok(tally)
+        Ok(Tally { value, census: block.census(class) })
     }
 
     fn sample(&mut self, unit: u64, rng: &mut fastrand::Rng, tick: Tick) -> Result<f64, Halt> {
-        let (class, prepared, block) = self.plan.locate(unit);
-        let mut tiles: Vec<Block> = block.tiles(V::BYTES).collect();
-        let count = tiles.len() as u32;
-        let cells = tiles.swap_remove(rng.usize(..tiles.len()));
-        let started = Instant::now();
-        let tile = Tile::new(class, prepared, &cells, Route::Direct);
-        let mut time = started.elapsed();
-        if let Some(tile) = tile {
-            time += self.tiles.sample(&tile, rng, tick)?;
-        }
-        Ok((time * count).as_secs_f64())
+        // What all units of a class share is worked out once, so it must not be timed.
+        self.plan.locate(unit);
+        let mut clock = ThreadClock::start();
+        let tiles = self.tiles(unit, Route::Direct);
+        let laying_out = clock.lap().as_secs_f64();
+        let Some(tile) = rng.choice(&tiles) else { return Ok(laying_out) };
+        Ok(laying_out + self.tiles.sample(tile, rng, tick)? * tiles.len() as f64)
     }
 }

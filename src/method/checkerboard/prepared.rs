@@ -64,36 +64,36 @@ impl Prepared {
     }
 }
 
-/// The rows of one colour's tables: one for each set of odd columns that it takes in the frame.
+/// The strips of one colour's tables: one for each set of odd columns that it takes in the frame.
 pub struct TableShape {
     pub splits: Splits,
-    /// For each value of `co`, its row. Rows are numbered as they first occur.
-    pub row_of: Vec<u16>,
-    /// For each value of `re`, the rows that its kept cells need.
+    /// For each value of `co`, its strip. Strips are numbered as they first occur.
+    pub strip_of: Vec<u16>,
+    /// For each value of `re`, the strips that its kept cells need.
     pub lens: Vec<usize>,
 }
 
 impl TableShape {
     fn new(class: &Class, colour: Colour) -> Self {
         let frame = Frame::new(class.size);
-        let (mut rows, mut column_sets) = (HashMap::new(), Vec::new());
-        let (mut row_of, mut lens) = (Vec::new(), Vec::new());
+        let (mut strips, mut column_sets) = (HashMap::new(), Vec::new());
+        let (mut strip_of, mut lens) = (Vec::new(), Vec::new());
         for re in 0..class.keys() {
-            for choice in &class.columns.odd[row_of.len()..class.co_limit(re)] {
+            for choice in &class.columns.odd[strip_of.len()..class.co_limit(re)] {
                 let columns = frame.place(choice.of(colour, class.size));
-                row_of.push(*rows.entry(columns).or_insert_with(|| {
+                strip_of.push(*strips.entry(columns).or_insert_with(|| {
                     column_sets.push(columns);
                     column_sets.len() as u16 - 1
                 }));
             }
             lens.push(column_sets.len());
         }
-        Self { splits: Splits::new(frame.odd_lines(), &column_sets), row_of, lens }
+        Self { splits: Splits::new(frame.odd_lines(), &column_sets), strip_of, lens }
     }
 
-    /// The most rows that a table has, without building its shape.
+    /// The most strips that a table has, without building its shape.
     pub fn longest(class: &Class, colour: Colour) -> usize {
-        // A mirrored choice has a row of its own only if it takes the last line.
+        // A mirrored choice has a strip of its own only if it takes the last line.
         let takes_last_line = |set: Set| reversed(set, class.size.get() / 2) & 1 == 1;
         let own = class.columns.odd.iter().map(|choice| choice.of(colour, class.size));
         own.filter(|choice| !choice.mirrored || takes_last_line(choice.set)).count()

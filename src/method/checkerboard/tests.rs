@@ -4,19 +4,23 @@ use std::collections::HashMap;
 
 use super::audit::Audit;
 use super::bound::{HalfMoments, Slack};
+use super::budget::{Budget, Needs};
 use super::cell::{Cell, Colour, Lines, Set, reversed, subsets};
 use super::class::{Choices, Index, census};
 use super::class::{Class, SCALE};
 use super::frame::OddChoice;
+use super::kernel::room::Room;
+use super::kernel::seed::MOST_PER_PREFIX;
 use super::layout::{Band, Block};
+use super::plan::UnitCounter;
 use super::prepared::{Prepared, TableShape};
 use super::tile::Tile;
 use super::tile_counter::TileCounter;
 use super::{Checkerboard, reference};
 use crate::bits::ones;
 use crate::board::Size;
-use crate::method::testing::count_serially;
-use crate::method::unit::{Halt, Plan, Route, Tally};
+use crate::method::testing::{count_serially, is_emulated};
+use crate::method::unit::{Halt, Plan, Route, Tally, Worker};
 use crate::published;
 use crate::simd::{Backend, Vectors, with_vectors};
 
@@ -247,13 +251,55 @@ fn the_table_length_behind_the_memory_check_is_that_of_the_real_tables() {
 
 #[test]
 fn no_plan_has_over_ten_million_units_or_needs_too_much_memory() {
-    for (n, megabytes) in [(24, 256), (28, 1000), (31, 4000), (32, 4000)] {
+    for (n, megabytes) in [(24, 200), (28, 500), (29, 900), (30, 900), (31, 1800), (32, 1800)] {
         let plan = Checkerboard::new(size(n));
         assert!(plan.units() <= 10_000_000, "n = {n} has {}", plan.units());
-        assert!(
-            Backend::available()
-                .all(|backend| plan.scratch_bytes(backend) <= megabytes * 1_000_000)
-        );
+        for memory in Backend::available().map(|backend| plan.memory(backend)) {
+            assert!(memory.shared + memory.least <= megabytes * 1_000_000, "n = {n}: {memory:?}");
+        }
+    }
+}
+
+#[test]
+fn a_small_budget_changes_no_value() {
+    fn check<V: Vectors>(vectors: V, plan: &Checkerboard, units: impl Iterator<Item = u64>) {
+        let roomy = plan.needs().budget::<V>(u64::MAX);
+        // The lists of a single seed do not fit, and no tile does but in its thinnest parts.
+        let kernel = Room { lane: MOST_PER_PREFIX, lists: 20_000, batch: 20_000 };
+        let least = plan.needs().budget::<V>(0);
+        let mut counters = [roomy, least, Budget { light_strips: 1, kernel, ..least }]
+            .map(|budget| UnitCounter::new(vectors, plan, budget));
+        for unit in units {
+            let [roomy, least, cramped] = counters
+                .each_mut()
+                .map(|counter| counter.run(unit, Route::Direct, &mut |_| Ok(())).unwrap());
+            assert_eq!([least, cramped], [roomy; 2], "unit {unit}");
+        }
+    }
+    for n in if is_emulated() { &[12][..] } else { &[12, 17, 18] } {
+        let plan = Checkerboard::new(size(*n));
+        for backend in Backend::available() {
+            let units = (0..plan.units()).step_by(plan.units().div_ceil(12) as usize);
+            with_vectors!(backend, vectors => check(vectors, &plan, units));
+        }
+    }
+}
+
+#[test]
+fn the_longest_units_tick_after_every_sliver_of_their_work() {
+    const TICKS: usize = 600;
+    let plan = Checkerboard::new(size(32));
+    let mut worker = plan.worker(Backend::best(), 0);
+    for unit in [4_000_000, 1_000_000].into_iter().filter(|_| !is_emulated()) {
+        let mut shares = vec![0.0];
+        let outcome = worker.run(unit, Route::Direct, &mut |done| {
+            shares.push(done);
+            if shares.len() < TICKS { Ok(()) } else { Err(Halt::Cancelled) }
+        });
+        assert_eq!(outcome, Err(Halt::Cancelled));
+        // Such a unit takes over ten minutes, so this share is well under a second.
+        let longest = shares.windows(2).map(|pair| pair[1] - pair[0]).fold(0.0, f64::max);
+        assert!(0.0 < longest && longest < 1e-4, "unit {unit}: {longest}");
     }
 }
 
@@ -305,5 +351,6 @@ fn count_tile<V: Vectors>(
     audit: &mut Audit,
 ) -> u128 {
     let tile = Tile::new(class, prepared, block, Route::Direct).unwrap();
-    TileCounter::new(vectors).count(&tile, audit, &mut |_| Ok(())).unwrap()
+    let budget = Needs::new(class.size, std::iter::once(class)).budget::<V>(0);
+    TileCounter::new(vectors, budget).count(&tile, audit, &mut |_| Ok(())).unwrap()
 }

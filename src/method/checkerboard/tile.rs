@@ -6,7 +6,6 @@ use super::class::{Class, Index};
 use super::frame::Frame;
 use super::kernel::ColourLayout;
 use super::kernel::geometry::Geometry;
-use super::kernel::request::Requester;
 use super::layout::Block;
 use super::prepared::{Prepared, TableShape};
 use crate::method::unit::Route;
@@ -58,24 +57,24 @@ impl<'a> Tile<'a> {
                 .clone()
                 .map(|ce| own_even_lines(class, class.columns.even[ce], colour))
                 .collect();
-            TileColour { colour, lanes, shape, requester: Requester::default(), class, geometry }
+            TileColour { colour, lanes, shape, class, geometry }
         });
         Some(Self { class, pairs, dark, light, first_ce: block.ce.start })
     }
 
-    /// The calls to the kernel that one colour needs.
-    pub fn calls(&self, own: &TileColour) -> Vec<Call<'_>> {
+    /// The row pairs, in groups that each need one call to the kernel for one colour.
+    pub fn groups(&self, own: &TileColour) -> Vec<SeedGroup<'_>> {
         let mut pairs: Vec<_> = self.pairs.iter().map(|pair| (own.rows(pair), pair)).collect();
         pairs.sort_by_key(|&(rows, _)| rows);
-        let call = |sharers: &[(OwnRows, _)]| {
+        let group = |sharers: &[(OwnRows, _)]| {
             let pairs: Vec<&RowPair> = sharers.iter().map(|&(_, pair)| pair).collect();
             let mut tables: Vec<_> =
                 sharers.iter().map(|&(rows, pair)| (rows, own.shape.lens[pair.re])).collect();
             tables.dedup();
             let lanes = pairs.iter().fold(0, |lanes, pair| lanes | pair.lanes);
-            Call { seed_rows: sharers[0].0.seeded, lanes, tables, pairs }
+            SeedGroup { seed_rows: sharers[0].0.seeded, lanes, tables, pairs }
         };
-        pairs.chunk_by(|a, b| a.0.seeded == b.0.seeded).map(call).collect()
+        pairs.chunk_by(|a, b| a.0.seeded == b.0.seeded).map(group).collect()
     }
 
     pub fn index(&self, pair: &RowPair, lane: usize, co: usize) -> Index {
@@ -84,7 +83,7 @@ impl<'a> Tile<'a> {
 }
 
 /// The row pairs that share one colour's seeds.
-pub struct Call<'a> {
+pub struct SeedGroup<'a> {
     pub seed_rows: Set,
     pub pairs: Vec<&'a RowPair>,
     /// The lanes that any of them needs.
@@ -93,13 +92,19 @@ pub struct Call<'a> {
     pub tables: Vec<(OwnRows, usize)>,
 }
 
+impl SeedGroup<'_> {
+    /// The length of all its tables.
+    pub fn strips(&self) -> usize {
+        self.tables.iter().map(|&(_, len)| len).sum()
+    }
+}
+
 /// What the kernel needs for one colour of a tile.
 pub struct TileColour<'a> {
     pub colour: Colour,
     /// Each lane's even columns.
     pub lanes: Vec<Set>,
     pub shape: &'a TableShape,
-    pub requester: Requester,
     class: &'a Class,
     geometry: Geometry,
 }

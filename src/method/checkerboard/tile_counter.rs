@@ -6,158 +6,126 @@
 use std::collections::HashMap;
 use std::hint::black_box;
 use std::ops::Range;
-use std::time::{Duration, Instant};
 
 use super::audit::Audit;
+use super::budget::Budget;
 use super::cell::Colour;
+use super::kernel::Kernel;
 use super::kernel::multiply::{Factor, multiply};
-use super::kernel::request::Request;
-use super::kernel::table::{Row, SATURATED};
-use super::kernel::{Batch, Kernel};
-use super::tile::{Call, OwnRows, RowPair, Tile, TileColour};
+use super::kernel::request::{Call, Requester};
+use super::kernel::table::{SATURATED, Tables};
+use super::tile::{OwnRows, RowPair, SeedGroup, Tile, TileColour};
 use super::{cost, reference};
 use crate::bits::ones;
+use crate::clock::ThreadClock;
 use crate::method::unit::{Halt, Tick};
-use crate::simd::{Vectors, vectorized};
+use crate::simd::Vectors;
 
-/// The most memory that the tables keep beyond their need. The classes with the longest lists have
-/// small tables, so giving the rest back lowers the peak. Nor do they shrink below this: glibc
-/// puts blocks of up to 32 MiB on its heap, where they stay resident after they are freed.
-const SPARE_BYTES: usize = 33 << 20;
-
-/// Tables, end to end, and where each is.
-struct Tables<V: Vectors> {
-    rows: Vec<Row<V>>,
+/// One colour's tables, and where each is.
+struct Shelf<V: Vectors> {
+    tables: Tables<V>,
     places: HashMap<OwnRows, Range<usize>>,
 }
 
-impl<V: Vectors> Tables<V> {
+impl<V: Vectors> Shelf<V> {
     fn clear(&mut self) {
-        self.rows.clear();
+        self.tables.clear();
         self.places.clear();
     }
 
-    /// Like `clear`, with room for `rows`. Growing in place would hold the old tables and the new
-    /// ones at once, so the old ones go first.
-    fn clear_for(&mut self, rows: usize) {
-        self.clear();
-        let (room, spare) = (self.rows.capacity(), SPARE_BYTES / size_of::<Row<V>>());
-        if !(rows..=rows + spare).contains(&room) {
-            self.rows = Vec::new();
-            self.rows.reserve_exact(rows.max(room.min(spare)));
-        }
+    /// Appends a group's tables as zeros, and returns the call that fills them.
+    fn call<'a>(
+        &mut self,
+        own: &'a TileColour,
+        group: &SeedGroup,
+        requester: &mut Requester,
+    ) -> Call<'a> {
+        let (layout, seed_rows) = (own.layout(), group.seed_rows);
+        let targets: Vec<_> = group.tables.iter().map(|(rows, _)| rows.grown).collect();
+        let places = group.tables.iter().map(|&(rows, len)| {
+            let place = self.tables.append(len);
+            self.places.insert(rows, place.clone());
+            place
+        });
+        let requests = requester.requests::<V>(layout, seed_rows, &targets, places);
+        Call { layout, seed_rows, lanes: &own.lanes, wanted: group.lanes, requests }
     }
 
-    /// Appends a table of zeros, and returns its place.
-    fn append(&mut self, vectors: V, rows: OwnRows, len: usize) -> Range<usize> {
-        let place = self.rows.len()..self.rows.len() + len;
-        let all = &mut self.rows;
-        // Outside this block the zeros would be copied 16 bytes at a time.
-        vectorized!(vectors, all.extend((0..len).map(|_| Row::zero(vectors))));
-        self.places.insert(rows, place.clone());
-        place
-    }
-
-    /// A row pair's table, with its rows by `co`.
+    /// A row pair's table, with its strips by `co`.
     fn factor<'a>(&'a self, own: &'a TileColour, pair: &RowPair) -> Factor<'a, V> {
-        Factor { table: &self.rows[self.places[&own.rows(pair)].clone()], rows: &own.shape.row_of }
+        let table = self.places[&own.rows(pair)].clone();
+        Factor { tables: &self.tables, table, strip_of: &own.shape.strip_of }
     }
 }
 
-/// Counts tiles, and keeps the memory from one to the next.
+/// Counts the tiles of one board, and keeps the memory from one to the next.
 pub struct TileCounter<V: Vectors> {
     vectors: V,
     kernel: Kernel<V>,
-    dark: Tables<V>,
-    light: Tables<V>,
+    requester: Requester,
+    dark: Shelf<V>,
+    light: Shelf<V>,
 }
 
 impl<V: Vectors> TileCounter<V> {
-    pub fn new(vectors: V) -> Self {
-        let tables = || Tables { rows: Vec::new(), places: HashMap::new() };
-        Self { vectors, kernel: Kernel::new(vectors), dark: tables(), light: tables() }
+    pub fn new(vectors: V, budget: Budget) -> Self {
+        let [dark, light] = [budget.dark_strips, budget.light_strips]
+            .map(|most| Shelf { tables: Tables::new(vectors, most), places: HashMap::new() });
+        let kernel = Kernel::new(vectors, budget.kernel);
+        Self { vectors, kernel, requester: Requester::default(), dark, light }
     }
 
     /// The weighted sum of dark times light over the tile's cells.
     pub fn count(&mut self, tile: &Tile, audit: &mut Audit, tick: Tick) -> Result<u128, Halt> {
         let light_share = cost::light_share(tile.class);
-        let calls = tile.calls(&tile.light);
-        self.light.clear_for(calls.iter().flat_map(|call| &call.tables).map(|&(_, len)| len).sum());
-        for (done, call) in calls.iter().enumerate() {
-            let mut tick = |part| tick(light_share * (done as f64 + part) / calls.len() as f64);
-            self.tabulate(&tile.light, call, &mut tick)?;
+        let groups = tile.groups(&tile.light);
+        self.light.clear();
+        for (done, group) in groups.iter().enumerate() {
+            let mut tick = |part| tick(light_share * (done as f64 + part) / groups.len() as f64);
+            let call = self.light.call(&tile.light, group, &mut self.requester);
+            self.kernel.tabulate(&call, &mut self.light.tables, &mut tick)?;
         }
 
         let mut value = 0;
-        let calls = tile.calls(&tile.dark);
-        for (done, call) in calls.iter().enumerate() {
+        let groups = tile.groups(&tile.dark);
+        for (done, group) in groups.iter().enumerate() {
             let mut tick = |part| {
-                tick(light_share + (1.0 - light_share) * (done as f64 + part) / calls.len() as f64)
+                tick(light_share + (1.0 - light_share) * (done as f64 + part) / groups.len() as f64)
             };
             self.dark.clear();
-            self.tabulate(&tile.dark, call, &mut tick)?;
-            for pair in &call.pairs {
+            let call = self.dark.call(&tile.dark, group, &mut self.requester);
+            self.kernel.tabulate(&call, &mut self.dark.tables, &mut tick)?;
+            for pair in &group.pairs {
                 value += self.weighted_product(tile, pair, audit, &mut || tick(1.0))?;
             }
         }
         Ok(value)
     }
 
-    /// Times one batch of one call for each colour, and scales them up to the tile.
+    /// Times a slice of one call for each colour, and scales them up to the tile's seconds.
     pub fn sample(
         &mut self,
         tile: &Tile,
         rng: &mut fastrand::Rng,
         tick: Tick,
-    ) -> Result<Duration, Halt> {
-        let mut total = Duration::ZERO;
-        for own in [&tile.light, &tile.dark] {
-            let calls = tile.calls(own);
-            let call = &calls[rng.usize(..calls.len())];
-            self.dark.clear();
-            self.light.clear();
-            let started = Instant::now();
-            let (requests, batches) = self.start_call(own, call, tick)?;
-            let tables = if own.colour == Colour::Dark { &mut self.dark } else { &mut self.light };
+    ) -> Result<f64, Halt> {
+        let mut seconds = 0.0;
+        for (own, shelf) in [(&tile.light, &mut self.light), (&tile.dark, &mut self.dark)] {
+            let groups = tile.groups(own);
+            let group = &groups[rng.usize(..groups.len())];
+            shelf.clear();
+            let mut clock = ThreadClock::start();
+            let call = shelf.call(own, group, &mut self.requester);
             // Each colour's time includes half of the multiplication.
-            for pair in call.pairs.iter().step_by(2) {
-                let run = 0..tile.class.co_limit(pair.re);
-                black_box(multiply(self.vectors, [tables.factor(own, pair); 2], run));
+            for pair in group.pairs.iter().step_by(2) {
+                let factors = [(); 2].map(|()| shelf.factor(own, pair));
+                black_box(multiply(self.vectors, &factors, 0..tile.class.co_limit(pair.re)));
             }
-            let once = started.elapsed();
-            let batch = Batch { number: rng.usize(..batches), of: batches };
-            self.kernel.tabulate(own.layout(), batch, &requests, &mut tables.rows, tick)?;
-            total += (once + (started.elapsed() - once) * batches as u32) * calls.len() as u32;
+            let around = clock.lap().as_secs_f64();
+            let within = self.kernel.sample(&call, &mut shelf.tables, rng, tick)?;
+            seconds += (around + within) * groups.len() as f64;
         }
-        Ok(total)
-    }
-
-    /// Appends a call's zeroed tables, and lists its seeds. Returns the requests for the kernel,
-    /// and the number of batches.
-    fn start_call(
-        &mut self,
-        own: &TileColour,
-        call: &Call,
-        tick: Tick,
-    ) -> Result<(Vec<Request>, usize), Halt> {
-        let tables = if own.colour == Colour::Dark { &mut self.dark } else { &mut self.light };
-        let targets: Vec<_> = call.tables.iter().map(|(rows, _)| rows.grown).collect();
-        let places = call.tables.iter().map(|&(rows, len)| tables.append(self.vectors, rows, len));
-        let requests = own.requester.requests::<V>(own.layout(), call.seed_rows, &targets, places);
-        self.kernel.seed(own.layout(), call.seed_rows, &own.lanes, call.lanes, tick)?;
-        let batches = self.kernel.batches(own.layout(), &requests);
-        Ok((requests, batches))
-    }
-
-    fn tabulate(&mut self, own: &TileColour, call: &Call, tick: Tick) -> Result<(), Halt> {
-        let (requests, batches) = self.start_call(own, call, tick)?;
-        let tables = if own.colour == Colour::Dark { &mut self.dark } else { &mut self.light };
-        for number in 0..batches {
-            let batch = Batch { number, of: batches };
-            let tick = &mut |part| tick((number as f64 + part) / batches as f64);
-            self.kernel.tabulate(own.layout(), batch, &requests, &mut tables.rows, tick)?;
-        }
-        Ok(())
+        Ok(seconds)
     }
 
     /// The value of one row pair, whose two tables are complete.
@@ -170,17 +138,19 @@ impl<V: Vectors> TileCounter<V> {
     ) -> Result<u128, Halt> {
         let class = tile.class;
         let factors = [self.dark.factor(&tile.dark, pair), self.light.factor(&tile.light, pair)];
-        let entries = |lane, co| factors.map(|factor| factor.row(co).get(lane));
+        let entries = |lane, co| factors.each_ref().map(|factor| factor.get(co, lane));
         let mut value = 0;
         for run in class.co_runs(pair.re).into_iter().filter(|run| !run.is_empty()) {
-            let mut products = multiply(self.vectors, factors, run.clone());
+            let mut products = multiply(self.vectors, &factors, run.clone());
             let to_beat = audit.largest_entry();
             let is_notable = |entry: u16| entry == SATURATED || Some(entry) > to_beat;
             if is_notable(products.largest) {
-                let rows = run.clone().filter(|&co| {
-                    factors.iter().any(|factor| is_notable(factor.row(co).largest()))
-                });
-                for (co, lane) in rows.flat_map(|co| ones(pair.lanes).map(move |lane| (co, lane))) {
+                let largest = |factor: &Factor<V>, co| factor.entries(co).fold(0, u16::max);
+                let notable =
+                    run.clone().filter(|&co| factors.iter().any(|it| is_notable(largest(it, co))));
+                for (co, lane) in
+                    notable.flat_map(|co| ones(pair.lanes).map(move |lane| (co, lane)))
+                {
                     let [d, l] = entries(lane, co);
                     if d.max(l) == SATURATED && d.min(l) > 0 {
                         tick()?;
@@ -201,24 +171,5 @@ impl<V: Vectors> TileCounter<V> {
             (tile.index(pair, lane, co), entries(lane, co))
         });
         Ok(value)
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use fearless_simd::Fallback;
-
-    use super::*;
-
-    #[test]
-    fn tables_keep_their_memory_unless_far_too_much() {
-        let mut tables = TileCounter::new(Fallback::new()).light;
-        let spare = SPARE_BYTES / size_of::<Row<Fallback>>();
-        for (rows, room) in
-            [(5, 5), (spare + 9, spare + 9), (9, spare + 9), (8, spare), (20, spare)]
-        {
-            tables.clear_for(rows);
-            assert_eq!(tables.rows.capacity(), room);
-        }
     }
 }

@@ -1,12 +1,12 @@
 //! The sparse method's units: the first level of the search that is wide enough.
 
 use std::task::Poll;
-use std::time::Instant;
 
 use super::node::{Node, Outcome, Rules};
 use super::walk::Walk;
 use crate::board::MAX_BOARD_N;
-use crate::method::unit::{Halt, Plan, Route, Stratum, Tally, Tick, Worker};
+use crate::clock::ThreadClock;
+use crate::method::unit::{Halt, Memory, Plan, Route, Stratum, Tally, Tick, Worker};
 use crate::simd::{Backend, vectorized, with_vectors};
 
 /// The search is split once it has this many branches. Stored checkpoints depend on it.
@@ -135,11 +135,11 @@ impl Plan for Sparse {
         std::slice::from_ref(&self.stratum)
     }
 
-    fn scratch_bytes(&self, _: Backend) -> u64 {
-        (size_of::<Node>() * (MAX_BOARD_N + 1)) as u64
+    fn memory(&self, _: Backend) -> Memory {
+        Memory::fixed((size_of::<Node>() * (MAX_BOARD_N + 1)) as u64)
     }
 
-    fn worker(&self, backend: Backend) -> Box<dyn Worker + '_> {
+    fn worker(&self, backend: Backend, _: u64) -> Box<dyn Worker + '_> {
         Box::new(Searcher {
             plan: self,
             walk: Walk::new(&self.tree.rules, &self.tree.root, backend),
@@ -202,10 +202,10 @@ impl Worker for Searcher<'_> {
         let (mut node, mut width) = (tree.node(&self.plan.paths[unit as usize]), 1.0);
         loop {
             tick(0.0)?;
-            let started = Instant::now();
+            let mut clock = ThreadClock::start();
             self.walk.restart(&node);
             if self.count(NODES_PER_SLICE, &mut 0) {
-                return Ok(started.elapsed().as_secs_f64() * width);
+                return Ok(clock.lap().as_secs_f64() * width);
             }
             width *= tree.descend(&mut node, rng).unwrap_or(0.0);
         }

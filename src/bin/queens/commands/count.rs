@@ -10,7 +10,7 @@ use same_file::Handle;
 use crate::board_options::{BoardOptions, Puzzle};
 use crate::exit::usage;
 use crate::narrator::Narrator;
-use crate::options::{LongRunOptions, MethodOptions, ThreadsOption, examples};
+use crate::options::{LongRunOptions, MemoryOption, MethodOptions, ThreadsOption, examples};
 use crate::reports::counts::{self, Format, Printer};
 use crate::signals::Stopper;
 use crate::terminal::{Console, human, shell};
@@ -35,6 +35,9 @@ pub struct Args {
 
     #[command(flatten)]
     threads: ThreadsOption,
+
+    #[command(flatten)]
+    memory: MemoryOption,
 
     #[command(flatten)]
     how: MethodOptions,
@@ -112,7 +115,7 @@ impl Args {
             self.how.apply(puzzle.counter()).unique(self.unique).cancel_token(cancel.clone());
         let counter =
             self.checkpoint.iter().fold(self.long_run.apply(counter), Counter::checkpoint);
-        self.threads.apply(counter)
+        self.threads.apply(self.memory.apply(counter))
     }
 
     fn print(

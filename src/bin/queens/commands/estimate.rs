@@ -3,9 +3,10 @@
 use std::time::Duration;
 
 use anyhow::Result;
+use queens::Counter;
 
 use crate::board_options::BoardOptions;
-use crate::options::{MethodOptions, ReportFormat, default_threads, examples};
+use crate::options::{MemoryOption, MethodOptions, ReportFormat, default_threads, examples};
 use crate::output::{print, print_json};
 use crate::reports::estimate;
 use crate::signals::Stopper;
@@ -29,6 +30,9 @@ pub struct Args {
 
     #[command(flatten)]
     how: MethodOptions,
+
+    #[command(flatten)]
+    memory: MemoryOption,
 
     /// Include the work of count --unique
     #[arg(long)]
@@ -58,7 +62,7 @@ impl Args {
         let notice = format!("Timing a sample for up to {}.", human::time(self.time.as_secs_f64()));
         for (done, puzzle) in puzzles.iter().enumerate() {
             let counter = self.how.apply(puzzle.counter()).unique(self.unique);
-            let counter = counter.cancel_token(stopper.cancel.clone());
+            let counter = self.share_memory(counter, threads).cancel_token(stopper.cancel.clone());
             let found = console.note_if_slow(&notice, || counter.estimate(self.time, self.seed));
             let found = found.map_err(|error| stopper.explain(error, "There is no estimate."))?;
             match self.format {
@@ -68,7 +72,20 @@ impl Args {
                 ReportFormat::Text => print(estimate::text(&found, threads))?,
                 ReportFormat::Json => print_json(&estimate::json(&found, threads))?,
             }
+            if let Some(time) = estimate::time_to_narrow(&found, self.time) {
+                console.note(format_args!(
+                    "The interval is wide. About --time {time} would narrow it to a factor of three."
+                ));
+            }
         }
         Ok(())
+    }
+
+    /// The threads may be those of many machines, so they matter only as sharers of `--memory`.
+    fn share_memory<'a>(&self, counter: Counter<'a>, threads: usize) -> Counter<'a> {
+        match self.memory.memory {
+            Some(bytes) => counter.memory(bytes).threads(threads),
+            None => counter,
+        }
     }
 }

@@ -6,7 +6,7 @@ use serde_json::json;
 
 use crate::board_options::{BoardOptions, Puzzle};
 use crate::narrator::Narrator;
-use crate::options::{MethodOptions, ReportFormat, examples};
+use crate::options::{MemoryOption, MethodOptions, ReportFormat, examples};
 use crate::output::{print, print_json};
 use crate::signals::Stopper;
 use crate::terminal::Console;
@@ -32,6 +32,9 @@ pub struct Args {
     #[command(flatten)]
     how: MethodOptions,
 
+    #[command(flatten)]
+    memory: MemoryOption,
+
     /// Compute it on its mirror image, as verify does
     #[arg(long)]
     flipped: bool,
@@ -56,7 +59,8 @@ impl Args {
             Puzzle::Plain(n) => puzzle.counter().method(Method::portable(n)),
             Puzzle::Board(_) => puzzle.counter(),
         });
-        let counter = counter.unique(self.unique).cancel_token(stopper.cancel.clone());
+        let counter =
+            self.memory.apply(counter).unique(self.unique).cancel_token(stopper.cancel.clone());
         let route = if self.flipped { Route::Flipped } else { Route::Direct };
         let (subject, tally) = {
             let narrator = Narrator::new(console, None, "");

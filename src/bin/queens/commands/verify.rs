@@ -9,7 +9,9 @@ use queens::{Counter, Error};
 
 use crate::exit::{incomplete_or_failed, usage};
 use crate::narrator::Narrator;
-use crate::options::{LongRunOptions, ReportFormat, SimdOption, ThreadsOption, examples};
+use crate::options::{
+    LongRunOptions, MemoryOption, ReportFormat, SimdOption, ThreadsOption, examples,
+};
 use crate::output::{print, print_json};
 use crate::reports::verification::Report;
 use crate::signals::Stopper;
@@ -58,6 +60,9 @@ pub struct Args {
     threads: ThreadsOption,
 
     #[command(flatten)]
+    memory: MemoryOption,
+
+    #[command(flatten)]
     simd: SimdOption,
 
     #[command(flatten)]
@@ -96,8 +101,8 @@ impl Args {
             }
         };
         let counter = self.long_run.apply(counter.map_err(|error| self.incomplete(error))?);
-        let counter =
-            self.threads.apply(self.simd.apply(counter))?.cancel_token(stopper.cancel.clone());
+        let counter = self.memory.apply(self.simd.apply(counter));
+        let counter = self.threads.apply(counter)?.cancel_token(stopper.cancel.clone());
         let found =
             Narrator::new(console, None, "").tell(counter, &stopper, |counter| match self.fresh {
                 true => counter.audit_shards(&scope, &shards),

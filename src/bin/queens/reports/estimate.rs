@@ -1,11 +1,36 @@
 //! What a count will cost.
 
+use std::time::Duration;
+
 use queens::Estimate;
 use serde_json::{Value, json};
 
 use crate::terminal::{self, human};
 
+/// The ends of an interval that one can plan with are at most this factor apart.
+const NARROW: f64 = 3.0;
+
+/// If the interval that sampling for `time` gave is wide: a time that would do, as `--time` takes it.
+pub fn time_to_narrow(found: &Estimate, time: Duration) -> Option<String> {
+    // The next sample may be less lucky.
+    const MARGIN: f64 = 1.5;
+    let excess = (found.core_seconds_high / found.core_seconds_low).log(NARROW);
+    // In the logarithm, an interval narrows with the square root of the time.
+    let seconds = MARGIN * excess * excess * time.as_secs_f64().max(1.0);
+    (excess > 1.0).then(|| match seconds {
+        ..120.0 => format!("{}s", seconds.ceil()),
+        _ => format!("{}m", (seconds / 60.0).ceil()),
+    })
+}
+
+/// The least and the most memory that a count on so many threads takes.
+fn memory(found: &Estimate, threads: usize) -> [u64; 2] {
+    [found.least_memory_bytes_per_thread, found.memory_bytes_per_thread]
+        .map(|each| found.shared_memory_bytes + each * threads as u64)
+}
+
 pub fn json(found: &Estimate, threads: usize) -> Value {
+    let [least, most] = memory(found, threads);
     json!({
         "n": found.n,
         "method": found.method.name(),
@@ -17,6 +42,8 @@ pub fn json(found: &Estimate, threads: usize) -> Value {
         "wall_seconds": found.wall_seconds(threads),
         "memory_bytes": found.memory_bytes_per_thread * threads as u64,
         "memory_bytes_per_thread": found.memory_bytes_per_thread,
+        "least_memory_bytes": least,
+        "most_memory_bytes": most,
         "units": found.units,
         "samples": found.samples,
         "sliced": found.sliced,
@@ -27,7 +54,9 @@ pub fn json(found: &Estimate, threads: usize) -> Value {
 pub fn text(found: &Estimate, threads: usize) -> String {
     let [core, low, high] =
         [found.core_seconds, found.core_seconds_low, found.core_seconds_high].map(human::time);
-    let (interval, sample) = if found.sliced {
+    let (interval, sample) = if found.samples == 0 {
+        (format!("a guess: {low} to {high}"), "nothing, since the time was too short".into())
+    } else if found.sliced {
         (
             format!("95% interval: {low} to {high}"),
             format!("{} slices of units, since whole units last too long", found.samples),
@@ -37,8 +66,15 @@ pub fn text(found: &Estimate, threads: usize) -> String {
     } else {
         (format!("95% interval: {low} to {high}"), human::plural(found.samples, "whole unit"))
     };
-    let [each, all] =
-        [1, threads as u64].map(|threads| human::bytes(found.memory_bytes_per_thread * threads));
+    let [least, most] = memory(found, threads).map(human::bytes);
+    let [least_each, most_each] =
+        [found.least_memory_bytes_per_thread, found.memory_bytes_per_thread].map(human::bytes);
+    let memory = match least == most {
+        true => format!("up to {most} ({most_each} a thread)"),
+        false => {
+            format!("needs {least}, and uses up to {most} ({least_each} to {most_each} a thread)")
+        }
+    };
     terminal::facts(&[
         ("count", format!("n = {} by the {} method on {}", found.n, found.method, found.simd)),
         ("core time", format!("{core} ({interval})")),
@@ -50,7 +86,7 @@ pub fn text(found: &Estimate, threads: usize) -> String {
                 human::plural(threads, "thread")
             ),
         ),
-        ("memory", format!("up to about {all} ({each} a thread)")),
+        ("memory", memory),
         ("units", found.units.to_string()),
         ("longest", format!("about {} for one unit", human::time(found.longest_unit_seconds()))),
         ("timed", sample),

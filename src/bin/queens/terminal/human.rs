@@ -10,9 +10,7 @@ pub fn figure(value: f64) -> String {
 /// A time, in the largest unit that leaves at least two of them.
 pub fn time(seconds: f64) -> String {
     const YEAR: f64 = 365.25 * 86_400.0;
-    const UNITS: [(f64, &str); 8] = [
-        (2e9 * YEAR, "billion years"),
-        (2e6 * YEAR, "million years"),
+    const UNITS: [(f64, &str); 6] = [
         (2.0 * YEAR, "years"),
         (2.0 * 86_400.0, "days"),
         (2.0 * 3600.0, "hours"),
@@ -20,6 +18,9 @@ pub fn time(seconds: f64) -> String {
         (1.0, "s"),
         (1e-3, "ms"),
     ];
+    if seconds >= 1e6 * YEAR {
+        return "over a million years".into();
+    }
     let (from, name) = UNITS.into_iter().find(|&(from, _)| seconds >= from).unwrap_or((1e-6, "µs"));
     let unit = if from > 1.0 { from / 2.0 } else { from };
     format!("{} {name}", figure(seconds / unit))
@@ -66,7 +67,7 @@ mod tests {
             "2.50 hours",
             "11.6 days",
             "31.7 years",
-            "31.7 million years",
+            "over a million years",
         ];
         assert_eq!(times, expected);
     }

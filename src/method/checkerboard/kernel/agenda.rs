@@ -1,43 +1,49 @@
 //! A head's steps, sorted by how much work they are.
 //!
-//! In two steps of five, the paired rows rule out a third of the orders. A branch on that in the tail
-//! would be mispredicted and cost more than it saves, so the tail runs over each kind in turn.
+//! Two queens attack each other if their columns are as far apart as their rows. So if two of a tail's
+//! rows and two of its columns have a *gap* in common, only four of the six orders are left, and the step
+//! is *short*. Over half are. A branch on that in the tail would be mispredicted, and cost more than it
+//! saves, so the tail runs over each kind of step in turn.
 
 use fearless_simd::prelude::*;
 
 use super::splits::Head;
-use super::step::{MAX_GAP, Step};
+use super::step::{Gaps, Step};
 use crate::simd::{Vectors, store, vectorized};
 
-/// The steps of one head, for each gap between paired rows that its targets have.
-#[derive(Default)]
+/// The steps of one head, for each set of gaps that its targets have.
 pub struct Agenda {
-    by_gap: [Sorted; MAX_GAP + 1],
+    by_gaps: Vec<Sorted>,
 }
 
-/// Both kinds of steps, each by ascending rank.
-#[derive(Default)]
+/// Both kinds of steps, each by ascending strip.
+#[derive(Clone, Default)]
 struct Sorted {
     lists: [Vec<u32>; 2],
     lens: [usize; 2],
 }
 
 impl Agenda {
-    /// Sorts the steps below the rank `limit` for one gap.
+    pub fn new() -> Self {
+        Self { by_gaps: vec![Sorted::default(); Gaps::SETS] }
+    }
+
+    /// Sorts the steps whose strips are below `limit`, for tails whose rows have these `gaps`.
     #[inline(never)]
-    pub fn sort<V: Vectors>(&mut self, vectors: V, head: &Head, limit: usize, gap: usize) {
-        let Sorted { lists, lens } = &mut self.by_gap[gap];
+    pub fn sort<V: Vectors>(&mut self, vectors: V, head: &Head, limit: usize, gaps: Gaps) {
+        let Sorted { lists, lens } = &mut self.by_gaps[gaps.0];
         if lists[0].len() < head.steps.len() {
             lists.iter_mut().for_each(|list| list.resize(head.steps.len(), 0));
         }
-        let ([full, short], beyond) = (lists, Step::first_of_rank(limit));
+        let ([full, short], beyond) =
+            (lists.each_mut().map(Vec::as_mut_slice), Step::first_of_strip(limit));
         *lens = vectorized!(vectors, {
             let mut ends = [0; 2];
             for steps in head.steps.chunks_exact(V::u32s::LEN).take_while(|steps| steps[0] < beyond)
             {
                 let steps = V::u32s::from_slice(vectors, steps);
                 let wanted = steps.simd_lt(beyond).to_bitmask();
-                let is_full = (steps & Step::gap_bit(gap)).simd_eq(0).to_bitmask();
+                let is_full = (steps & Step::bits_of(gaps)).simd_eq(0).to_bitmask();
                 for (kind, list, keep) in
                     [(0, &mut *full, wanted & is_full), (1, &mut *short, wanted & !is_full)]
                 {
@@ -49,10 +55,10 @@ impl Agenda {
         });
     }
 
-    /// The steps with three groups of orders, and those with two.
+    /// The full steps, and the short ones.
     #[inline(always)]
-    pub fn steps(&self, gap: usize) -> [impl Iterator<Item = Step>; 2] {
-        let Sorted { lists, lens } = &self.by_gap[gap];
+    pub fn steps(&self, gaps: Gaps) -> [impl Iterator<Item = Step>; 2] {
+        let Sorted { lists, lens } = &self.by_gaps[gaps.0];
         let steps = |kind: usize| lists[kind][..lens[kind]].iter().copied().map(Step);
         [steps(0), steps(1)]
     }

@@ -1,18 +1,18 @@
 //! Read ahead: the lists and the tables outgrow the L2 cache, so the tail fetches what comes after it.
 //!
-//! Growing is bound by the bandwidth of memory, which no prefetch of its own can raise. The tail is bound
-//! by arithmetic, and leaves that bandwidth idle. None of this changes a count.
+//! Growing reads lists as fast as memory delivers them, so a prefetch there cannot help. The tail mostly
+//! computes, and leaves the memory idle. So it prefetches for the next head and the next target. None of
+//! this changes a count.
 
 use super::lists::Lists;
-use super::orders::Group;
+use super::orders::Orders;
 use super::request::Request;
-use super::splits::{Head, MAX_TAIL};
+use super::splits::Head;
 use super::step::Step;
-use super::table::Row;
 use crate::simd::{Cache, Vectors, vectorized};
 
-/// The vectors that one step fetches. At this rate a tail mostly outlasts the lists.
-const PIECE: usize = 4;
+/// The vectors that one short step fetches. That is mostly enough to have all lists by the tail's end.
+const PIECE: usize = 8;
 
 /// What is still to be fetched of the lists that a head grows from.
 pub struct ReadAhead<'a, V: Vectors> {
@@ -49,29 +49,29 @@ impl<'a, V: Vectors> ReadAhead<'a, V> {
 /// The target after the present one, which will take the same steps.
 #[derive(Clone, Copy)]
 pub struct NextTarget<V: Vectors> {
-    table: *const Row<V>,
-    groups: *const [Group; MAX_TAIL],
+    table: *const V::u8s,
+    orders: *const Orders,
 }
 
 impl<V: Vectors> NextTarget<V> {
     #[inline(always)]
-    pub fn new(target: &Request, tables: &[Row<V>]) -> Self {
-        Self { table: tables[target.table.start..].as_ptr(), groups: target.tail.groups.as_ptr() }
+    pub fn new(target: &Request, strips: &[V::u8s]) -> Self {
+        Self { table: strips[target.table.start..].as_ptr(), orders: target.tail.orders.as_ptr() }
     }
 
     #[inline(always)]
     pub fn fetch(self, vectors: V, step: Step) {
-        vectors.prefetch(Cache::L2, self.table.wrapping_add(step.rank()));
-        vectors.prefetch(Cache::L1, self.groups.wrapping_add(step.tail()));
+        vectors.prefetch(Cache::L2, self.table.wrapping_add(step.strip()));
+        vectors.prefetch(Cache::L1, self.orders.wrapping_add(step.tail()));
     }
 }
 
-/// Fetches what no step does: a head's rows in the `table` of its first target, and the `next` head's steps.
+/// Fetches what the tail's steps do not: a head's strips in the `table` of its first target, and the `next` head's steps.
 #[inline(never)]
-pub fn fetch_first<V: Vectors>(vectors: V, head: &Head, next: Option<&Head>, table: &[Row<V>]) {
+pub fn fetch_first<V: Vectors>(vectors: V, head: &Head, next: Option<&Head>, table: &[V::u8s]) {
     vectorized!(vectors, {
-        for row in head.steps.iter().map_while(|&step| table.get(Step(step).rank())) {
-            vectors.prefetch(Cache::L2, row);
+        for strip in head.steps.iter().map_while(|&step| table.get(Step(step).strip())) {
+            vectors.prefetch(Cache::L2, strip);
         }
         for steps in next.map_or(&[][..], |next| next.steps.as_chunks::<{ Step::PER_VECTOR }>().0) {
             vectors.prefetch(Cache::L2, steps);

@@ -1,9 +1,10 @@
-//! Cover: choose the order in which each target's rows are filled.
+//! Cover: choose the sequence in which each target's rows are filled.
 //!
-//! Any order gives the same table. But targets whose heads have the same rows share their lists, and rows
+//! Any sequence gives the same table. But targets whose heads have the same rows share their lists, and rows
 //! that lie close to each other and to the seeds make short lists, since their queens often attack each
-//! other. So the heads are chosen as a cheap cover of the targets, each level above as one of the level
-//! below, and the tails' pairs as one of the tails.
+//! other. So this picks few and close sets of rows for the heads, such that each target contains one: a
+//! *cover* of the targets. It covers those sets in turn by sets of one row less, down to none. And it
+//! covers the tails by pairs of rows, whose slots they then share.
 
 use super::super::cell::{Set, subsets};
 use super::super::frame::MAX_WIDTH;
@@ -11,27 +12,25 @@ use super::geometry::Geometry;
 use super::splits::MAX_TAIL;
 use crate::bits::ones;
 
-/// What it costs to make a head's list, the list of a level above, and a pair's slots. The unit is the
-/// cost of using it once.
+/// What it costs to make a head's list, a shorter head's, and a pair's slots, as multiples of the cost
+/// of using each once.
 const HEAD_COST: f32 = 3.0;
 const PARENT_COST: f32 = 1.5;
 const PAIR_COST: f32 = 0.3;
 
-/// How fast the logarithm of a list's length grows with the distance of two rows, as a share of the board.
-/// It is over the number of odd columns.
+/// Queens on rows that are far apart seldom attack each other, so more of their placements survive. On a
+/// board with w odd lines, moving two rows one line further apart makes a list exp(SPREAD / w²) times as
+/// long.
 const SPREAD: f32 = 3.0;
-
-/// How much more work a tail is if its pair spans the board than if it is adjacent.
-const FAR_PAIR: f32 = 0.15;
 
 /// The most targets that can be covered at once.
 pub const MAX_TARGETS: usize = u64::BITS as usize;
 
 /// Predicts how long the lists of some grown rows are. Only ratios among equally many rows mean anything.
 pub struct Lengths {
-    /// For each row, its own share of the logarithm.
+    /// What each row adds to the logarithm of the length.
     alone: Vec<f32>,
-    /// The same for each two rows, by their distance.
+    /// What two rows add to it for each line between them.
     per_row_apart: f32,
 }
 
@@ -54,16 +53,16 @@ impl Lengths {
     }
 }
 
-/// For each of the `targets`, its rows in the order to fill them. All have equally many.
-pub fn orders(lengths: &Lengths, targets: &[Set], tail_len: usize) -> Vec<Vec<usize>> {
+/// For each of the `targets`, its rows in the sequence to fill them. All have equally many.
+pub fn sequences(lengths: &Lengths, targets: &[Set], tail_len: usize) -> Vec<Vec<usize>> {
     let heads = cover(targets, tail_len, HEAD_COST, |rows| lengths.of(rows));
-    let mut orders = vec![Vec::with_capacity(targets[0].count_ones() as usize); targets.len()];
+    let mut sequences = vec![Vec::with_capacity(targets[0].count_ones() as usize); targets.len()];
 
     let mut level = heads.clone();
     while level[0] != 0 {
         let parents = cover(&level, 1, PARENT_COST, |rows| lengths.of(rows));
-        for ((order, rows), parent) in orders.iter_mut().zip(level).zip(&parents) {
-            order.insert(0, (rows ^ parent).trailing_zeros() as usize);
+        for ((sequence, rows), parent) in sequences.iter_mut().zip(level).zip(&parents) {
+            sequence.insert(0, (rows ^ parent).trailing_zeros() as usize);
         }
         level = parents;
     }
@@ -72,18 +71,13 @@ pub fn orders(lengths: &Lengths, targets: &[Set], tail_len: usize) -> Vec<Vec<us
     by_head.sort_by_key(|&at| heads[at]);
     for sharers in by_head.chunk_by(|&a, &b| heads[a] == heads[b]) {
         let tails: Vec<Set> = sharers.iter().map(|&at| targets[at] ^ heads[at]).collect();
-        // The tail skips the orders that its pair rules out, and a close pair rules out the most.
-        let work = |pair: Set| {
-            1.0 + FAR_PAIR * (pair.ilog2() - pair.trailing_zeros()) as f32
-                / lengths.alone.len() as f32
-        };
         let pairs =
-            if tail_len == MAX_TAIL { cover(&tails, 1, PAIR_COST, work) } else { tails.clone() };
+            if tail_len == MAX_TAIL { cover(&tails, 1, PAIR_COST, |_| 1.0) } else { tails.clone() };
         for ((&at, tail), pair) in sharers.iter().zip(tails).zip(pairs) {
-            orders[at].extend(ones(pair).chain(ones(tail ^ pair)));
+            sequences[at].extend(ones(pair).chain(ones(tail ^ pair)));
         }
     }
-    orders
+    sequences
 }
 
 /// A set of rows, and one bit for each of the sets to be covered that has them all.
@@ -106,7 +100,8 @@ fn cover(sets: &[Set], fewer: usize, cost: f32, work: impl Fn(Set) -> f32) -> Ve
         ones(candidate.covers).for_each(|at| least[at] = least[at].min(candidate.work));
     }
 
-    // Greedily take the subset that serves its open sets at the least multiple of their least work.
+    // Take one subset after another. Its price is what the sets that it newly covers will cost with
+    // it, divided by the least that they could cost with any.
     let (mut chosen, mut open) = (Vec::new(), u64::MAX);
     loop {
         let price = |candidate: &Candidate| {
@@ -165,25 +160,25 @@ mod tests {
     }
 
     #[test]
-    fn each_order_has_its_targets_rows_once() {
+    fn each_sequence_has_its_targets_rows_once() {
         let mut rng = fastrand::Rng::with_seed(1);
         for (queens, count) in [(0, 1), (1, 5), (2, 9), (3, 20), (4, 1), (6, MAX_TARGETS), (12, 2)]
         {
             let all: Vec<Set> = subsets(12, queens).collect();
             let targets: Vec<Set> = (0..count).map(|_| *rng.choice(&all).unwrap()).collect();
-            let mut orders = orders(&lengths(), &targets, queens.min(MAX_TAIL));
-            orders.iter_mut().for_each(|order| order.sort_unstable());
+            let mut sequences = sequences(&lengths(), &targets, queens.min(MAX_TAIL));
+            sequences.iter_mut().for_each(|rows| rows.sort_unstable());
             let expected: Vec<Vec<usize>> =
                 targets.iter().map(|&rows| ones(rows).collect()).collect();
-            assert_eq!(orders, expected);
+            assert_eq!(sequences, expected);
         }
     }
 
     #[test]
     fn targets_with_enough_rows_in_common_share_one_head() {
         let targets: Vec<Set> = subsets(6, 3).map(|tail| tail << 6 | 0b11_1000).collect();
-        let orders = orders(&lengths(), &targets, MAX_TAIL);
-        assert!(orders.iter().all(|order| order[..3] == orders[0][..3]), "{orders:?}");
+        let sequences = sequences(&lengths(), &targets, MAX_TAIL);
+        assert!(sequences.iter().all(|rows| rows[..3] == sequences[0][..3]), "{sequences:?}");
     }
 
     #[test]

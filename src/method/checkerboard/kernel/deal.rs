@@ -1,13 +1,13 @@
 //! Deal: sort placements into their lanes.
 //!
 //! Plainly, each lane has a `Vec`. Here all lanes lie in one buffer, so that a placement has one offset,
-//! and their room is made beforehand. What is dealt is a whole vector of one lane's placements at a time.
+//! and their room is made beforehand. Placements are added a vector at a time, all to one lane.
 
 use fearless_simd::prelude::*;
 
 use super::lanes::{MAX_LANES, VACANT};
 use crate::bits::ones;
-use crate::simd::{Vectors, load, store};
+use crate::simd::{Cache, Vectors, load, store};
 
 /// The words in a cache line.
 const LINE: usize = 8;
@@ -28,6 +28,8 @@ pub struct Dealt<V> {
 
 impl<V: Vectors> Dealt<V> {
     pub fn new(vectors: V) -> Self {
+        // Lanes are read a vector at a time, and only one card's worth after their end is vacant.
+        const { assert!(V::u64s::LEN <= V::COUNTED_BITS && V::COUNTED_BITS <= LINE) };
         Self { vectors, words: Vec::new(), origin: 0, stride: 0, ends: [0; _], placements: 0 }
     }
 
@@ -78,13 +80,16 @@ impl<V: Vectors> Dealt<V> {
 
     /// Adds to each of the `lanes` those of its placements whose bit is set beside them.
     ///
-    /// All get their places before any is written, since no load then has to pass those long stores.
+    /// All places are worked out first. A load that follows a wide, unaligned store is often delayed.
     #[inline(always)]
     pub fn deal<const N: usize>(&mut self, lanes: &[u8; N], offers: [(V::u64s, u64); N]) {
         let mut places = [0; N];
         for at in 0..N {
             let end = &mut self.ends[usize::from(lanes[at])];
             places[at] = std::mem::replace(end, *end + offers[at].1.count_ones());
+            // The tail has pushed these lines out of the L1 cache, and stores would wait for each in turn.
+            self.vectors
+                .prefetch(Cache::L1, self.words.as_ptr().wrapping_add(places[at] as usize + LINE));
         }
         let words = &mut self.words[..];
         for (&place, (placements, keep)) in places.iter().zip(offers) {
@@ -142,6 +147,8 @@ impl<V: Vectors> Dealt<V> {
         let stride = ((needed + needed / 4).div_ceil(LINE) | 1) * LINE;
         let len = stride * V::BYTES + LINE;
         assert!(u32::try_from(len).is_ok(), "a batch has grown far beyond its size");
+        // The old buffer goes first, so that the two are never held at once.
+        self.words = Vec::new();
         self.words = vec![0; len];
         self.origin = (self.words.as_ptr().addr().wrapping_neg() / size_of::<u64>() % LINE) as u32;
         self.stride = stride as u32;

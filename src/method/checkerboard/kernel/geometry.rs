@@ -14,19 +14,23 @@ use crate::method::unit::Route;
 /// The first bit of the falling diagonals.
 const FALLING: usize = u64::BITS as usize / 2;
 
+// A frame has up to 2 * MAX_WIDTH - 1 diagonals of one colour each way. Their numbers must be below
+// FALLING, but for the last, which runs through a corner alone.
+const _: () = assert!(2 * MAX_WIDTH - 2 <= FALLING);
+
 /// The squares of one row that have the colour, by column.
 pub struct RowSquares {
     /// The diagonals through each.
     pub diagonals: [u64; MAX_WIDTH],
     /// Those that are not blocked.
     pub open: Set,
-    /// Where the first square's rising and falling diagonals lie, whether or not they have bits.
+    /// The bit numbers of the first square's rising and falling diagonals, even for a corner.
     first: [usize; 2],
     /// Its distance from the frame's first row, or on the flipped route from the last.
     height: usize,
 }
 
-/// Their diagonals, as the numbers of the two bits. A corner has its one bit twice.
+/// For each square of a row, the bit numbers of its two diagonals. A corner has its one bit twice.
 pub type RowDiagonals = [[u8; 2]; MAX_WIDTH];
 
 /// How to read one grown row's taken squares off a placement: shift it right by each of these, and OR
@@ -41,7 +45,8 @@ pub struct RowShifts {
 
 pub struct Geometry {
     pub size: Size,
-    route: Route,
+    pub colour: Colour,
+    pub route: Route,
     seed: Vec<RowSquares>,
     grown: Vec<RowSquares>,
 }
@@ -76,7 +81,7 @@ impl Geometry {
             frame.positions(row_parity).map(row_squares).collect()
         };
         let (seed, grown) = (squares(seed_parity, 0), squares(1 - seed_parity, 1));
-        Self { size: board.size, route, seed, grown }
+        Self { size: board.size, colour, route, seed, grown }
     }
 
     /// The squares of some seed rows, in the order to fill them. Central rows come first because they

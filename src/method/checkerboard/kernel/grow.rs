@@ -11,6 +11,7 @@ use super::deal::Dealt;
 use super::geometry::RowSquares;
 use super::lists::Lists;
 use super::prune::Pruner;
+use super::room::Stop;
 use super::splits::Head;
 use crate::simd::{Cache, Vectors, vectorized};
 
@@ -56,28 +57,20 @@ pub fn grow_head<V: Vectors>(
     });
 }
 
-/// Appends the lists of `heads`. Heads that no table row below `limit` needs are left empty.
+/// Grows one head's list and stores it. Returns the number of placements that were dealt.
 #[inline(never)]
-pub fn grow_level<V: Vectors>(
+pub fn store_head<V: Vectors>(
     vectors: V,
     lists: &mut Lists<V>,
-    heads: &[Head],
+    head: &Head,
     row: &RowSquares,
-    limit: usize,
     dealt: &mut Dealt<V>,
     pruner: &mut Pruner,
-) {
-    vectorized!(vectors, {
-        for head in heads {
-            if head.first_rank < limit {
-                grow_head(vectors, lists, head, row, dealt);
-                pruner.prune_if_it_pays(vectors, dealt, head.free);
-                lists.push(vectors, dealt);
-            } else {
-                lists.push_empty();
-            }
-        }
-    });
+) -> Result<usize, Stop> {
+    grow_head(vectors, lists, head, row, dealt);
+    let grown = dealt.placements();
+    pruner.prune_if_it_pays(vectors, dealt, head.free);
+    vectorized!(vectors, lists.push(vectors, dealt)).map(|()| grown)
 }
 
 /// Each vector with a queen on `square`, and one bit for each placement in which she is safe.

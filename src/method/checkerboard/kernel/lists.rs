@@ -1,13 +1,14 @@
 //! The stored lists: for each head of each level, its placements in all lanes.
 //!
-//! Each vector holds placements of a single lane, so what grows from it is dealt with one store. The lanes
-//! take turns, so that a store seldom waits for the one before it to say where it ended.
+//! Each vector holds placements of a single lane, so what grows from it is dealt with one store. Where that
+//! store goes depends on the lane's store before it. So the lanes take turns, and the CPU need not wait.
 
 use std::ops::Range;
 
 use fearless_simd::prelude::*;
 
 use super::deal::{Dealt, longer_than};
+use super::room::{Room, Stop};
 use crate::bits::ones;
 use crate::simd::Vectors;
 
@@ -22,16 +23,6 @@ pub struct List<'a, V: Vectors> {
     pub longest: usize,
 }
 
-/// The lists' memory, in bytes.
-#[derive(Clone, Copy)]
-pub struct Room {
-    /// Taken beforehand, which costs only addresses until it is used. Aligned memory cannot be resized in
-    /// place, so a buffer that grew or shrank would be there twice for a moment.
-    pub reserved: usize,
-    /// The longest lists go with small tables, and must not hold on to more than this beside large ones.
-    pub kept: usize,
-}
-
 /// The lists after 0, 1, 2, ... grown rows, end to end. One buffer for all levels needs only what they
 /// hold at one time, where a buffer for each would keep the size of its own worst batch.
 pub struct Lists<V: Vectors> {
@@ -40,6 +31,8 @@ pub struct Lists<V: Vectors> {
     /// Where each list lies, and the length of its longest lane.
     spans: Vec<(Range<usize>, usize)>,
     levels: Vec<Level>,
+    /// Without one, the lists take what they need.
+    pub room: Option<Room>,
 }
 
 struct Level {
@@ -48,8 +41,11 @@ struct Level {
 }
 
 impl<V: Vectors> Lists<V> {
-    pub fn new() -> Self {
-        Self { vectors: Vec::new(), lanes: Vec::new(), spans: Vec::new(), levels: Vec::new() }
+    /// The room is reserved, which costs only addresses until it is used.
+    pub fn new(room: Room) -> Self {
+        let most = room.lists / V::u64s::LEN;
+        let (vectors, lanes) = (Vec::with_capacity(most), Vec::with_capacity(most));
+        Self { vectors, lanes, spans: Vec::new(), levels: Vec::new(), room: Some(room) }
     }
 
     /// Drops the lists from `level` on. Those that are pushed next belong to it.
@@ -60,16 +56,6 @@ impl<V: Vectors> Lists<V> {
         }
         self.levels.truncate(level);
         self.levels.push(Level { first_span: self.spans.len(), placements: 0 });
-    }
-
-    /// Drops all lists, and their memory if they have used more of it than is to be kept.
-    pub fn clear(&mut self, room: Room) {
-        self.start_level(0);
-        let [reserved, kept] = [room.reserved, room.kept].map(|bytes| bytes / size_of::<V::u64s>());
-        if self.vectors.len() > kept || self.vectors.capacity() < reserved {
-            self.vectors = Vec::new();
-            self.vectors.reserve_exact(reserved);
-        }
     }
 
     /// The number of placements in each level.
@@ -93,13 +79,21 @@ impl<V: Vectors> Lists<V> {
         self.spans.push((self.end()..self.end(), 0));
     }
 
-    /// Appends what was dealt, which must be closed, as one list.
+    /// Appends what was dealt, which must be closed, as one list. It fails if there is no room for
+    /// that, or if there might be none to deal what grows from it.
     #[inline(always)]
-    pub fn push(&mut self, vectors: V, dealt: &Dealt<V>) {
+    pub fn push(&mut self, vectors: V, dealt: &Dealt<V>) -> Result<(), Stop> {
         let (lens, start) = (dealt.lens(), self.end());
         let longest = lens.iter().fold(0, |longest, &len| len.max(longest)) as usize;
         let count: u32 = lens.iter().map(|len| len.div_ceil(V::u64s::LEN as u32)).sum();
         let span = start..start + count as usize;
+        // A head of the next level has as many parents as there are levels now.
+        let fits = |room: Room| {
+            span.end * V::u64s::LEN <= room.lists && longest * self.levels.len() <= room.lane
+        };
+        if !self.room.is_none_or(fits) {
+            return Err(Stop::Full);
+        }
         if self.vectors.len() < span.end {
             self.vectors.resize(span.end, V::u64s::splat(vectors, 0));
             self.lanes.resize(span.end, 0);
@@ -113,6 +107,7 @@ impl<V: Vectors> Lists<V> {
         debug_assert!(places.next().is_none());
         self.spans.push((span, longest));
         self.levels.last_mut().expect("a level was started").placements += dealt.placements();
+        Ok(())
     }
 }
 
@@ -123,24 +118,22 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_level_takes_the_memory_of_those_that_it_replaces_and_the_excess_is_given_back() {
+    fn a_level_takes_the_memory_of_those_that_it_replaces_and_no_more_than_its_room() {
         let vectors = Fallback::new();
-        let (mut lists, mut dealt) = (Lists::new(), Dealt::new(vectors));
-        for (level, len) in [(0, 10), (1, 20), (2, 100), (1, 110)] {
+        let mut lists = Lists::new(Room { lane: 400, lists: 130, batch: 1 });
+        let push = |lists: &mut Lists<Fallback>, level, len| {
+            let mut dealt = Dealt::new(vectors);
             dealt.open(len);
             dealt.extend(0, 0..len as u64);
             dealt.close();
             lists.start_level(level);
-            lists.push(vectors, &dealt);
+            lists.push(vectors, &dealt).is_ok()
+        };
+        for (level, len) in [(0, 10), (1, 20), (2, 100), (1, 110)] {
+            assert!(push(&mut lists, level, len));
         }
-        let per_vector = <Fallback as Simd>::u64s::LEN;
         assert_eq!(lists.placements().collect::<Vec<_>>(), [10, 110]);
-        assert_eq!(lists.vectors.len() * per_vector, 130);
-        for (kept, used) in [(130, 130), (128, 0)] {
-            lists.clear(Room { reserved: 0, kept: kept * size_of::<u64>() });
-            assert_eq!(lists.vectors.len() * per_vector, used);
-        }
-        lists.clear(Room { reserved: 4096, kept: 0 });
-        assert_eq!(lists.vectors.capacity() * per_vector * size_of::<u64>(), 4096);
+        assert!(!push(&mut lists, 2, 12));
+        assert_eq!(lists.vectors.capacity() * <Fallback as Simd>::u64s::LEN, 130);
     }
 }

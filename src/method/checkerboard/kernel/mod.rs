@@ -1,17 +1,14 @@
 //! The kernel: one colour's number of placements, for many cells at once.
 //!
-//! Read `plain.rs` first. It has the same phases in short scalar code, and the tests compare each with
-//! its twin here. Each phase's file then says how it departs from that, and why.
-//!
-//! A *lane* is one choice of even columns. Given the rows of the queens on even columns,
-//! [`Kernel::tabulate`] fills a table for each of several choices of the other rows, its *targets*.
-//! A table has a row for each choice of odd columns, and in that an entry for each lane.
+//! Read `plain.rs` first. It has seed, grow, prune, tail and multiply in short scalar code, and the tests
+//! compare each with its twin here. Cover, deal, stack and planes have no twin: they change the sequence
+//! of the work and the layout of the placements, but no count.
 //!
 //! | Phase | Makes |
 //! |---|---|
-//! | [`cover`] | an order for each target's rows, so that few short lists serve them all |
+//! | [`cover`] | a sequence for each target's rows, so that few short lists serve them all |
 //! | [`seed`] | each lane's placements on the even columns |
-//! | [`grow`] | from those, a list for each *head*: a set of odd columns for all rows but three |
+//! | [`grow`] | from those, a list for each head |
 //! | [`deal`] | that list, lane by lane, while it grows |
 //! | [`prune`] | the list without the placements that cannot be completed |
 //! | [`stack`] | passes over that, in which few places are vacant |
@@ -19,7 +16,42 @@
 //! | [`tail`] | the ways to add the last three queens, in the tables |
 //! | [`multiply`] | the sum of dark times light |
 //!
-//! Beside them, [`ahead`] fetches what the next head and the next target will read.
+//! Beside them, [`ahead`] prefetches, [`room`] bounds the memory, and [`pulse`] lets a run be stopped.
+//!
+//! # Glossary
+//!
+//! | Word | Is |
+//! |---|---|
+//! | row, column | Always the board's. Even and odd ones are numbered apart, each from 0. |
+//! | placement | Some peaceful queens of one colour |
+//! | seed | A placement of the queens on even columns |
+//! | lane | One set of even columns. Each has a byte of a vector. |
+//! | target | One set of rows for the queens on odd columns |
+//! | table | One target's counts: a strip for each set of odd columns |
+//! | strip | One vector of a table, with an entry for each lane |
+//! | call | The work for one set of seed rows: all lanes, and some targets |
+//! | batch | A share of a call's seeds, whose lists fit in memory |
+//! | sequence | Which of a target's rows is filled first, second and so on |
+//! | head | The odd columns that the first rows of the sequence take, and at most all but the last three |
+//! | level | The heads of one size |
+//! | tail | The last three rows, or the columns that they take |
+//! | order | One of the six ways to give a tail's columns to its rows |
+//! | step | A head and a tail. It adds to the strip of their union. |
+//!
+//! # An example
+//!
+//! Take the dark queens of n = 16 with four on even rows, and so four on odd ones. A call fixes the even
+//! rows, say {0, 1, 4, 7}. Its first lane might have the even columns {0, 2, 3, 5}. Of the 24 ways to pair
+//! those rows and columns, the peaceful ones are that lane's seeds.
+//!
+//! Two of the call's targets are the odd rows {1, 2, 3, 6} and {2, 4, 5, 6}. Both have row 2, so cover
+//! starts both sequences with it. Grow makes one list for each head of one column. That of head {5} has
+//! each seed that leaves row 2, column 5 safe, with a queen added there. Both targets use it.
+//!
+//! For the first target, rows 1, 3 and 6 are left. One step of head {5} has the tail {0, 3, 7}. It tries
+//! the six orders on each placement of the list, and adds each lane's number of peaceful ones to the strip
+//! of {0, 3, 5, 7}. The heads {0}, {3} and {7} add the rest of that strip. Its first entry is then the
+//! dark count of one cell.
 //!
 //! # Layouts
 //!
@@ -65,8 +97,8 @@
 //! A **slot** has the placements that leave a square safe, or a pair of squares, for each slice in turn.
 //!
 //! ```text
-//! | zero | (0,0) | (0,1) | ... | (0,16) | (1,0) | ...      (k,k): column k of the last row
-//!                   |                                      (j,k): j and k of the two before it
+//! | zero | (0,0) | (0,1) | ... | (16,16) | 0 | 1 | ...     (j,k): columns j and k of the paired rows
+//!                   |                                      k: column k of the last row
 //!                   slice 0, slice 1, ...
 //! ```
 
@@ -87,7 +119,10 @@ pub mod phases;
 mod plain;
 pub mod planes;
 pub mod prune;
+pub mod pulse;
 pub mod request;
+pub mod room;
+mod sample;
 pub mod seed;
 pub mod slots;
 pub mod splits;
@@ -102,52 +137,30 @@ use std::ops::Range;
 
 use fearless_simd::SimdBase;
 
-use super::cell::Set;
 use crate::bits::ones;
-use crate::board::Size;
 use crate::method::unit::{Halt, Tick};
 use crate::simd::{Vectors, vectorized};
 use agenda::Agenda;
 use ahead::ReadAhead;
 use deal::Dealt;
 use geometry::Geometry;
-use lists::{Lists, Room};
-use planes::{SLAB_ROWS, Slab};
+use lists::Lists;
+use planes::{SLAB_BITS, Slab};
 use prune::Pruner;
-use request::Request;
+use pulse::Pulse;
+use request::{Call, Request, widest};
+use room::{Room, Share, Stop};
+use seed::Seeder;
 use slots::Slots;
 use splits::{Head, Splits};
 use stack::{Pass, Stock, max_slices};
-use table::Row;
+use step::Gaps;
+use table::Tables;
 use tail::Tail;
 
-/// The seeds are grown in batches, of which the largest level has about this many placements.
-/// Larger boards spread them over more heads, and short lanes are slow.
-fn batch_placements(size: Size) -> usize {
-    if size.get() <= 24 { 2_000_000 } else { 7_000_000 }
-}
-
-/// All levels together seldom hold over four batches' placements, and hardly ever eight.
-fn list_room(size: Size) -> Room {
-    let batch = batch_placements(size) * size_of::<u64>();
-    Room { reserved: (8 * batch).min(scratch_bytes(size) as usize), kept: 4 * batch }
-}
-
-/// Seeding a lane with this many placements takes long enough to look at the clock.
-const SEEDS_PER_TICK: usize = 10_000;
-
-/// An estimate for the seeds and the lists, with room above the largest that were measured. It is no
-/// bound. From n = 29 the seeds alone can take hundreds of megabytes.
-pub fn scratch_bytes(size: Size) -> u64 {
-    let megabytes = match size.get() {
-        ..=18 => 4,
-        19..=22 => 30,
-        23..=24 => 110,
-        25..=28 => 400,
-        _ => 1500,
-    };
-    megabytes * 1_000_000
-}
+/// The work for a head however short its list, and for one step of a pass. See [`Pulse`].
+const HEAD_WORK: usize = 300;
+const STEP_WORK: usize = 15;
 
 /// One colour of one class: where its squares lie in a placement, and how its column sets split.
 #[derive(Clone, Copy)]
@@ -156,16 +169,10 @@ pub struct ColourLayout<'a> {
     pub splits: &'a Splits,
 }
 
-/// A share of the seeds: in each lane every `of`-th, from `number` on.
-#[derive(Clone, Copy)]
-pub struct Batch {
-    pub number: usize,
-    pub of: usize,
-}
-
 /// One thread's scratch memory.
 pub struct Kernel<V: Vectors> {
     vectors: V,
+    room: Room,
     seeds: Vec<Vec<u64>>,
     /// The list of a complete head is not among these. It is only dealt.
     lists: Lists<V>,
@@ -177,169 +184,230 @@ pub struct Kernel<V: Vectors> {
 }
 
 impl<V: Vectors> Kernel<V> {
-    pub fn new(vectors: V) -> Self {
-        let seeds = vec![Vec::new(); V::BYTES];
+    pub fn new(vectors: V, room: Room) -> Self {
+        let slabs = (max_slices::<V>() * V::COUNTED_BITS).div_ceil(SLAB_BITS);
         Self {
             vectors,
-            seeds,
-            lists: Lists::new(),
+            room,
+            seeds: (0..V::BYTES).map(|_| Vec::with_capacity(room.lane)).collect(),
+            lists: Lists::new(room),
             dealt: Dealt::new(vectors),
-            slabs: vec![
-                [SimdBase::splat(vectors, 0); _];
-                (max_slices::<V>() * V::COUNTED_BITS).div_ceil(SLAB_ROWS)
-            ],
+            slabs: vec![[SimdBase::splat(vectors, 0); _]; slabs],
             pass: Pass::new(vectors),
             slots: Slots::new(),
-            agenda: Agenda::default(),
+            agenda: Agenda::new(),
         }
     }
 
-    /// Lists the seeds on `rows`, for each lane whose bit is set in `wanted`.
-    pub fn seed(
+    /// Adds the call's placements to the requested tables.
+    pub fn tabulate(
         &mut self,
-        layout: ColourLayout,
-        rows: Set,
-        lanes: &[Set],
-        wanted: u64,
+        call: &Call,
+        tables: &mut Tables<V>,
         tick: Tick,
     ) -> Result<(), Halt> {
-        let rows = layout.geometry.seed_rows(rows);
-        self.seeds.iter_mut().for_each(Vec::clear);
-        self.lists.clear(list_room(layout.geometry.size));
-        for lane in ones(wanted) {
-            seed::seed(&rows, lanes[lane], 0, &mut self.seeds[lane]);
-            if self.seeds[lane].len() > SEEDS_PER_TICK {
-                tick(0.0)?;
+        tick(0.0)?;
+        let (pulse, mut shares) = (&mut Pulse::new(tick), vec![Share::ALL]);
+        while let Some(share) = shares.pop() {
+            match self.seed(call, share, pulse) {
+                Ok(()) => {}
+                Err(Stop::Halt(halt)) => return Err(halt),
+                Err(Stop::Full) => {
+                    shares.extend(share.halves());
+                    continue;
+                }
+            }
+            let (of, weight) = (self.batches(call, pulse)?, 1.0 / share.of as f64);
+            for batch in (0..of).map(|number| Share { number, of }) {
+                self.tabulate_batch(call, batch, &call.requests, weight, tables, pulse)?;
             }
         }
         Ok(())
     }
 
-    /// Into how many batches the seeds must be cut, found by growing a few of them.
-    pub fn batches(&mut self, layout: ColourLayout, requests: &[Request]) -> usize {
+    /// Lists one share of each wanted lane's seeds.
+    fn seed(&mut self, call: &Call, share: Share, pulse: &mut Pulse) -> Result<(), Stop> {
+        let (rows, room) = (call.layout.geometry.seed_rows(call.seed_rows), self.room.lane);
+        self.seeds.iter_mut().for_each(Vec::clear);
+        ones(call.wanted).try_for_each(|lane| {
+            let mut seeder =
+                Seeder { share, skip: share.number, out: &mut self.seeds[lane], room, pulse };
+            seeder.seed(&rows, call.lanes[lane], 0)
+        })
+    }
+
+    fn most_seeds(&self) -> usize {
+        self.seeds.iter().map(Vec::len).max().unwrap_or(0)
+    }
+
+    /// Into how many batches the seeds should be cut, found by growing a few of them.
+    fn batches(&mut self, call: &Call, pulse: &mut Pulse) -> Result<usize, Halt> {
         // The seeds of the longest lane that are tried. Lanes not much longer need no batches.
         const PILOT: usize = 8;
         const UNBATCHED: usize = 8 * PILOT;
-        let seeds: usize = self.seeds.iter().map(Vec::len).sum();
-        let longest = self.seeds.iter().map(Vec::len).max().unwrap_or(0);
-        if longest <= UNBATCHED {
-            return 1;
+        let (seeds, longest) = (self.seeds.iter().map(Vec::len).sum::<usize>(), self.most_seeds());
+        let bulkiest = call.requests.iter().max_by(|a, b| a.bulk.total_cmp(&b.bulk));
+        let Some(bulkiest) = bulkiest.filter(|_| longest > UNBATCHED) else { return Ok(1) };
+        let pilot = self.load_batch(Share { number: 0, of: longest / PILOT }).and_then(|()| {
+            self.grow(call, &call.requests, &bulkiest.rows, 0..call.layout.stored_levels(), pulse)
+        });
+        match pilot {
+            Err(Stop::Halt(halt)) => Err(halt),
+            Err(Stop::Full) => Ok(longest),
+            Ok(()) => {
+                let levels: Vec<usize> = self.lists.placements().collect();
+                let growth = *levels.iter().max().unwrap_or(&0) as f64 / levels[0] as f64;
+                let batches = growth * seeds as f64 / self.room.batch as f64;
+                Ok((batches.ceil() as usize).clamp(1, longest))
+            }
         }
-        self.load_batch(Batch { number: 0, of: longest / PILOT });
-        let inner = layout.splits.head_len().saturating_sub(1);
-        let bulkiest =
-            requests.iter().max_by(|a, b| a.bulk.total_cmp(&b.bulk)).expect("a call has a table");
-        self.grow(layout, requests, &bulkiest.rows, 0..inner);
-        let levels: Vec<usize> = self.lists.placements().collect();
-        let expected = levels.iter().max().unwrap_or(&0) * seeds / levels[0];
-        expected.div_ceil(batch_placements(layout.geometry.size)).clamp(1, longest)
     }
 
-    /// Makes one batch of the seeds the lists of level 0.
-    fn load_batch(&mut self, Batch { number, of }: Batch) {
-        self.dealt.open(self.seeds.iter().map(Vec::len).max().unwrap_or(0).div_ceil(of));
-        for (lane, seeds) in self.seeds.iter().enumerate() {
-            self.dealt.extend(lane, seeds.iter().copied().skip(number).step_by(of));
+    /// Adds what grows from one batch of the seeds to the tables of some `requests`. All seeds that
+    /// are listed now are the share `weight` of the call.
+    fn tabulate_batch(
+        &mut self,
+        call: &Call,
+        batch: Share,
+        mut requests: &[Request],
+        weight: f64,
+        tables: &mut Tables<V>,
+        pulse: &mut Pulse,
+    ) -> Result<(), Halt> {
+        let weight_each = weight / (batch.of * call.requests.len()) as f64;
+        let outcome = self.load_batch(batch).and_then(|()| {
+            let mut grown: &[usize] = &[];
+            for sharers in call.layout.sharers(requests) {
+                let rows = &sharers[0].rows;
+                let levels = common_start(rows, grown)..call.layout.stored_levels();
+                self.grow(call, requests, rows, levels, pulse)?;
+                let weight = weight_each * sharers.len() as f64;
+                self.count_heads(call.layout, sharers, |_| true, weight, tables, pulse)?;
+                (grown, requests) = (rows, &requests[sharers.len()..]);
+            }
+            Ok(())
+        });
+        match outcome {
+            Ok(()) => Ok(()),
+            Err(Stop::Halt(halt)) => Err(halt),
+            // Only growing runs out of room, so the requests that are left have got nothing yet.
+            Err(Stop::Full) => batch.halves().into_iter().try_for_each(|half| {
+                self.tabulate_batch(call, half, requests, weight, tables, pulse)
+            }),
         }
-        let Self { vectors, dealt, lists, .. } = self;
+    }
+
+    /// Makes one batch of the seeds the list of level 0.
+    fn load_batch(&mut self, batch: Share) -> Result<(), Stop> {
+        // The seeds are numbered as if all lanes were equally long.
+        let longest = self.most_seeds();
+        self.dealt.open(longest.div_ceil(batch.of));
+        for (lane, seeds) in self.seeds.iter().enumerate() {
+            let first = batch.distance_from(lane * longest);
+            self.dealt.extend(lane, seeds.iter().copied().skip(first).step_by(batch.of));
+        }
+        let Self { vectors, dealt, lists, room, .. } = self;
+        // A single seed cannot be halved. Its lists take a few megabytes at most.
+        lists.room = (batch.of < V::BYTES * longest).then_some(*room);
         lists.start_level(0);
         vectorized!(*vectors, {
             dealt.close();
-            lists.push(*vectors, dealt);
-        });
+            lists.push(*vectors, dealt)
+        })
     }
 
     /// Grows level j + 1 from level j by `rows[j]`, for each j in `from`.
     fn grow(
         &mut self,
-        layout: ColourLayout,
+        call: &Call,
         requests: &[Request],
         rows: &[usize],
         from: Range<usize>,
-    ) {
+        pulse: &mut Pulse,
+    ) -> Result<(), Stop> {
+        let ColourLayout { geometry, splits } = call.layout;
+        let Self { vectors, lists, dealt, .. } = self;
         for level in from {
             let users =
                 || requests.iter().filter(|request| request.rows.starts_with(&rows[..=level]));
-            let (mut pruner, limit) =
-                (Pruner::new(layout.geometry, users(), level + 1), widest(users()));
-            let (heads, row) =
-                (&layout.splits.levels[level + 1], layout.geometry.grown_squares(rows[level]));
-            let Self { vectors, lists, dealt, .. } = self;
+            let (mut pruner, limit) = (Pruner::new(geometry, users(), level + 1), widest(users()));
+            let row = geometry.grown_squares(rows[level]);
             lists.start_level(level + 1);
-            grow::grow_level(*vectors, lists, heads, row, limit, dealt, &mut pruner);
-        }
-    }
-
-    /// Adds the placements that grow from one batch of the seeds to the requested tables.
-    pub fn tabulate(
-        &mut self,
-        layout: ColourLayout,
-        batch: Batch,
-        requests: &[Request],
-        tables: &mut [Row<V>],
-        tick: Tick,
-    ) -> Result<(), Halt> {
-        let (splits, head_len) = (layout.splits, layout.splits.head_len());
-        let inner = head_len.saturating_sub(1);
-        self.load_batch(batch);
-
-        let (mut grown, mut done): (&[usize], _) = (&[], 0);
-        for sharers in requests.chunk_by(|a, b| a.rows[..head_len] == b.rows[..head_len]) {
-            tick(done as f64 / requests.len() as f64)?;
-            let rows = &sharers[0].rows;
-            let shared = rows.iter().zip(grown).take_while(|(a, b)| a == b).count();
-            self.grow(layout, requests, rows, shared..inner);
-            done += sharers.len();
-            grown = rows;
-
-            let limit = widest(sharers.iter());
-            let mut pruner = Pruner::new(layout.geometry, sharers.iter(), head_len);
-            let mut heads =
-                splits.levels[head_len].iter().filter(|head| head.first_rank < limit).peekable();
-            while let Some(head) = heads.next() {
-                if head_len > 0 {
-                    self.grow_last(layout, head, rows[inner]);
-                    pruner.prune_if_it_pays(self.vectors, &mut self.dealt, head.free);
+            for head in &splits.levels[level + 1] {
+                if head.first_strip < limit {
+                    let grown = grow::store_head(*vectors, lists, head, row, dealt, &mut pruner)?;
+                    pulse.add(HEAD_WORK + grown)?;
+                } else {
+                    lists.push_empty();
                 }
-                self.finish(layout, head, heads.peek().copied(), sharers, tables);
             }
         }
         Ok(())
     }
 
-    /// Grows the list of one complete head. It is used at once, while it is in the cache.
+    /// Grows each complete head whose position `is_chosen`, and counts its tails while its list is in
+    /// the cache. The `sharers` have the same rows in their heads, and are the share `weight` of the call.
+    fn count_heads(
+        &mut self,
+        layout: ColourLayout,
+        sharers: &[Request],
+        is_chosen: impl Fn(usize) -> bool,
+        weight: f64,
+        tables: &mut Tables<V>,
+        pulse: &mut Pulse,
+    ) -> Result<(), Halt> {
+        let (head_len, limit) = (layout.splits.head_len(), widest(sharers.iter()));
+        let mut pruner = Pruner::new(layout.geometry, sharers.iter(), head_len);
+        let all = &layout.splits.levels[head_len];
+        let (before, weight_each) = (pulse.done, weight / all.len() as f64);
+        let is_needed = |&(at, head): &(usize, &Head)| head.first_strip < limit && is_chosen(at);
+        let mut heads = all.iter().enumerate().filter(is_needed).peekable();
+        while let Some((at, head)) = heads.next() {
+            pulse.done = before + weight_each * at as f64;
+            if head_len > 0 {
+                self.grow_last(layout, head, sharers[0].rows[head_len - 1]);
+                pulse.add(HEAD_WORK + self.dealt.placements())?;
+                pruner.prune_if_it_pays(self.vectors, &mut self.dealt, head.free);
+            }
+            let next = heads.peek().map(|&(_, next)| next);
+            self.count_tails(layout, head, next, sharers, tables, pulse)?;
+        }
+        pulse.done = before + weight;
+        Ok(())
+    }
+
     fn grow_last(&mut self, layout: ColourLayout, head: &Head, row: usize) {
         let row = layout.geometry.grown_squares(row);
         grow::grow_head(self.vectors, &self.lists, head, row, &mut self.dealt);
     }
 
-    /// Counts the tails of one head, whose list has been grown, and reads ahead for the `next`.
-    fn finish(
+    /// Counts the tails of one head, whose list has been dealt, and reads ahead for the `next`.
+    fn count_tails(
         &mut self,
         layout: ColourLayout,
         head: &Head,
         next: Option<&Head>,
         targets: &[Request],
-        tables: &mut [Row<V>],
-    ) {
-        let splits = layout.splits;
+        tables: &mut Tables<V>,
+        pulse: &mut Pulse,
+    ) -> Result<(), Halt> {
         let Self { vectors, lists, dealt, pass, slabs, slots, agenda, .. } = self;
         if dealt.placements() == 0 {
-            return;
+            return Ok(());
         }
-        if splits.tail_len == 0 {
+        if layout.splits.tail_len == 0 {
             // No queen stands on an odd column, so the seeds are the placements.
             for target in targets {
                 for (lane, len) in dealt.lens().into_iter().enumerate().take(V::BYTES) {
-                    tables[target.table.start].add_to_lane(lane, len as usize);
+                    tables.add(target.table.start, lane, len as usize);
                 }
             }
-            return;
+            return Ok(());
         }
         let limit = widest(targets.iter());
-        let gaps: u32 = targets.iter().fold(0, |gaps, target| gaps | 1 << target.tail.gap);
-        ones(gaps).for_each(|gap| agenda.sort(*vectors, head, limit, gap));
-        ahead::fetch_first(*vectors, head, next, &tables[targets[0].table.clone()]);
+        let gap_sets: u64 = targets.iter().fold(0, |sets, target| sets | 1 << target.tail.gaps.0);
+        ones(gap_sets).for_each(|gaps| agenda.sort(*vectors, head, limit, Gaps(gaps)));
+        ahead::fetch_first(*vectors, head, next, &tables.strips[targets[0].table.clone()]);
         let (mut stock, mut ahead) =
             (Stock::new(*vectors, dealt), ReadAhead::new(lists, head, next));
         let mut has_more = true;
@@ -348,11 +416,26 @@ impl<V: Vectors> Kernel<V> {
             planes::transpose(*vectors, dealt, pass, slabs);
             Tail { vectors: *vectors, slabs, pass, head, agenda, targets }
                 .count(slots, tables, &mut ahead);
+            pulse.add(STEP_WORK * head.steps.len() * targets.len())?;
         }
+        Ok(())
     }
 }
 
-/// The length of the longest table.
-fn widest<'a>(requests: impl Iterator<Item = &'a Request>) -> usize {
-    requests.map(|request| request.table.len()).max().unwrap_or(0)
+impl ColourLayout<'_> {
+    /// The levels after the seeds that are stored: all but that of the complete heads.
+    fn stored_levels(self) -> usize {
+        self.splits.head_len().saturating_sub(1)
+    }
+
+    /// The requests, in groups that have the same rows in their heads.
+    fn sharers(self, requests: &[Request]) -> impl Iterator<Item = &[Request]> {
+        let head_len = self.splits.head_len();
+        requests.chunk_by(move |a, b| common_start(&a.rows, &b.rows) >= head_len)
+    }
+}
+
+/// How many rows two sequences start with in common.
+fn common_start(a: &[usize], b: &[usize]) -> usize {
+    a.iter().zip(b).take_while(|(a, b)| a == b).count()
 }

@@ -1,6 +1,6 @@
 //! Each vector phase against its plain twin, on every instruction set, so that a failure names the phase.
 
-use super::super::cell::{Colour, Squares, subsets};
+use super::super::cell::{Colour, Set, Squares, subsets};
 use super::super::frame::Frame;
 use super::super::tests::size;
 use super::lanes::VACANT;
@@ -47,9 +47,8 @@ fn cases() -> impl Iterator<Item = Case> {
 /// A kernel that has grown all but the last level, and the plain phases' results for each lane.
 struct Rig<'a, V: Vectors> {
     case: &'a Case,
-    layout: ColourLayout<'a>,
+    call: Call<'a>,
     kernel: Kernel<V>,
-    request: [Request; 1],
     seeds: Vec<Vec<u64>>,
     lists: Vec<plain::Lists>,
 }
@@ -60,11 +59,11 @@ impl<'a, V: Vectors> Rig<'a, V> {
         let table = std::iter::once(0..case.column_sets.len());
         let requests =
             Requester::default().requests::<V>(layout, case.seed_rows, &[case.grown_rows], table);
-        let request: [Request; 1] = requests.try_into().ok().unwrap();
-        let (mut kernel, rows) = (Kernel::new(vectors), &request[0].rows);
-        let all_lanes = u64::MAX >> (64 - V::BYTES);
-        kernel.seed(layout, case.seed_rows, &case.lanes, all_lanes, &mut |_| Ok(())).unwrap();
-        kernel.load_batch(Batch { number: 0, of: 1 });
+        let (seed_rows, wanted) = (case.seed_rows, u64::MAX >> (64 - V::BYTES));
+        let call = Call { layout, seed_rows, lanes: &case.lanes, wanted, requests };
+        let (mut kernel, rows) = (Kernel::new(vectors, roomy::<V>()), &call.requests[0].rows);
+        kernel.seed(&call, Share::ALL, &mut Pulse::new(&mut |_| Ok(()))).unwrap();
+        kernel.load_batch(Share::ALL).unwrap();
         for (level, &row) in rows[..case.splits.head_len().saturating_sub(1)].iter().enumerate() {
             // Not `Kernel::grow`, which prunes.
             let (Kernel { lists, dealt, .. }, row) =
@@ -72,7 +71,7 @@ impl<'a, V: Vectors> Rig<'a, V> {
             lists.start_level(level + 1);
             for head in &case.splits.levels[level + 1] {
                 grow::grow_head(vectors, lists, head, row, dealt);
-                lists.push(vectors, dealt);
+                lists.push(vectors, dealt).unwrap();
             }
         }
 
@@ -85,7 +84,7 @@ impl<'a, V: Vectors> Rig<'a, V> {
             head_rows.fold(plain::Lists::from([(0, seeds.clone())]), grow)
         };
         let lists = seeds.iter().map(grow).collect();
-        Self { case, layout, kernel, request, seeds, lists }
+        Self { case, call, kernel, seeds, lists }
     }
 
     /// Grows each complete head in turn, and shows `check` the plain list of each lane for it.
@@ -93,7 +92,11 @@ impl<'a, V: Vectors> Rig<'a, V> {
         let head_len = self.case.splits.head_len();
         for head in &self.case.splits.levels[head_len] {
             if head_len > 0 {
-                self.kernel.grow_last(self.layout, head, self.request[0].rows[head_len - 1]);
+                self.kernel.grow_last(
+                    self.call.layout,
+                    head,
+                    self.call.requests[0].rows[head_len - 1],
+                );
             }
             let columns = head.parents.iter().map(|&(column, _)| 1 << column).sum();
             let list = |lists: &plain::Lists| sorted(lists.get(&columns).map_or(&[], |list| list));
@@ -110,9 +113,13 @@ impl<'a, V: Vectors> Rig<'a, V> {
     }
 
     fn tail_rows(&self) -> Vec<&'a geometry::RowSquares> {
-        let rows = &self.request[0].rows[self.case.splits.head_len()..];
+        let rows = &self.call.requests[0].rows[self.case.splits.head_len()..];
         rows.iter().map(|&row| self.case.geometry.grown_squares(row)).collect()
     }
+}
+
+fn roomy<V: Vectors>() -> Room {
+    Room::new::<V>(size(24), Room::most_bytes(size(24)))
 }
 
 fn sorted(placements: &[u64]) -> Vec<u64> {
@@ -151,10 +158,10 @@ fn phase_grow_and_deal() {
 fn phase_store_a_list() {
     fn test<V: Vectors>(mut rig: Rig<V>) {
         rig.for_each_head(|rig, _, lanes| {
-            let mut lists = Lists::new();
+            let mut lists = Lists::new(Room { lists: 100_000, ..roomy::<V>() });
             lists.start_level(0);
             lists.push_empty();
-            lists.push(rig.kernel.vectors, &rig.kernel.dealt);
+            lists.push(rig.kernel.vectors, &rig.kernel.dealt).unwrap();
             let (list, mut found) = (lists.get(0, 1), vec![Vec::new(); V::BYTES]);
             for (vector, &lane) in list.vectors.iter().zip(list.lanes) {
                 found[usize::from(lane)]
@@ -172,7 +179,7 @@ fn phase_prune() {
     fn prune<V: Vectors>(mut rig: Rig<V>) -> usize {
         let (rows, mut dropped) = (rig.tail_rows(), 0);
         let pruner =
-            Pruner::new(&rig.case.geometry, rig.request.iter(), rig.case.splits.head_len());
+            Pruner::new(&rig.case.geometry, rig.call.requests.iter(), rig.case.splits.head_len());
         rig.for_each_head(|rig, head, mut lanes| {
             dropped += rig.kernel.dealt.placements();
             pruner.prune(rig.kernel.vectors, &mut rig.kernel.dealt, head.free);
@@ -194,7 +201,7 @@ fn phase_prune() {
 fn phase_prune_keeps_what_any_target_can_complete() {
     fn prune<V: Vectors>(mut rig: Rig<V>) -> usize {
         let (case, head_len, mut dropped) = (rig.case, rig.case.splits.head_len(), 0);
-        let Request { rows, tail, .. } = &rig.request[0];
+        let Request { rows, tail, .. } = &rig.call.requests[0];
         // These differ in their last row only.
         let other_rows = (0..case.geometry.grown_rows()).filter(|row| !rows.contains(row)).take(2);
         let users: Vec<Request> = other_rows
@@ -232,16 +239,18 @@ fn read_back<V: Vectors>(kernel: &mut Kernel<V>) -> Vec<Vec<u64>> {
     while has_more {
         has_more = stock.take(pass);
         planes::transpose(*vectors, dealt, pass, slabs);
-        for row in 0..pass.slices() * V::COUNTED_BITS {
-            let tier = &pass.0[usize::from(row / V::COUNTED_BITS >= pass.0[0].depth)];
+        for place in 0..pass.slices() * V::COUNTED_BITS {
+            let tier = &pass.0[usize::from(place / V::COUNTED_BITS >= pass.0[0].depth)];
             for (lane, found) in lanes.iter_mut().enumerate() {
                 let hosts = tier.hosts.iter().map(|hosts| usize::from(hosts[lane]));
                 let hosts = hosts
                     .filter(|&host| host < V::REACH)
                     .map(|host| lane / V::REACH * V::REACH + host);
                 for byte in if tier.is_own { vec![lane] } else { hosts.collect() } {
-                    let bit =
-                        |at: usize| u64::from(slabs[row / 8][at][byte] >> (row % 8) & 1) << at;
+                    let bit = |at: usize| {
+                        u64::from(slabs[place / SLAB_BITS][at][byte] >> (place % SLAB_BITS) & 1)
+                            << at
+                    };
                     found.push((0..u64::BITS as usize).map(bit).sum());
                 }
             }
@@ -265,10 +274,11 @@ fn phase_stack_and_transpose() {
     on_every_rig!(test);
 }
 
-/// Checks the table that `finish` makes of the lists against the plain tail on the same.
+/// Checks the table that the kernel makes of the lists against the plain tail on the same.
 fn check_tail<V: Vectors>(rig: &mut Rig<V>, copies: usize) -> u16 {
     let (rows, sets) = (rig.tail_rows(), &rig.case.column_sets);
-    let mut table = vec![Row::zero(rig.kernel.vectors); sets.len()];
+    let mut tables = Tables::new(rig.kernel.vectors, sets.len());
+    tables.append(sets.len());
     let mut expected = vec![plain::Table::new(); V::BYTES];
     rig.for_each_head(|rig, head, mut lanes| {
         lanes[1] = lanes[1].repeat(copies);
@@ -276,17 +286,20 @@ fn check_tail<V: Vectors>(rig: &mut Rig<V>, copies: usize) -> u16 {
         dealt.open(lanes.iter().map(Vec::len).max().unwrap());
         lanes.iter().enumerate().for_each(|(lane, list)| dealt.extend(lane, list.iter().copied()));
         dealt.close();
-        rig.kernel.finish(rig.layout, head, None, &rig.request, &mut table);
+        let (Call { layout, requests, .. }, tick) = (&rig.call, &mut |_| Ok(()));
+        rig.kernel
+            .count_tails(*layout, head, None, requests, &mut tables, &mut Pulse::new(tick))
+            .unwrap();
         let columns = head.parents.iter().map(|&(column, _)| 1 << column).sum();
         for (list, table) in lanes.iter().zip(&mut expected) {
             list.iter().for_each(|&taken| plain::tail(taken, columns, &rows, table));
         }
     });
-    let entries = (0..V::BYTES)
-        .flat_map(|lane| table.iter().zip(sets).map(move |(row, set)| (lane, row, set)));
-    let check = |(lane, row, set): (usize, &Row<V>, &Set)| {
-        assert_eq!(u64::from(row.get(lane)), expected[lane].get(set).copied().unwrap_or(0));
-        row.get(lane)
+    let entries = (0..V::BYTES).flat_map(|lane| (0..sets.len()).map(move |strip| (strip, lane)));
+    let check = |(strip, lane): (usize, usize)| {
+        let exact = expected[lane].get(&sets[strip]).copied().unwrap_or(0);
+        assert_eq!(u64::from(tables.get(strip, lane)), exact);
+        tables.get(strip, lane)
     };
     entries.map(check).max().unwrap()
 }
@@ -322,20 +335,27 @@ fn phase_tail_on_a_lane_whose_counts_outgrow_a_byte() {
 fn phase_multiply() {
     fn test<V: Vectors>(vectors: V) {
         let mut rng = fastrand::Rng::with_seed(1);
-        let rows: Vec<u16> = (0..300).collect();
-        let tables = [(); 2].map(|()| {
-            let mut table = vec![Row::zero(vectors); rows.len()];
-            for row in &mut table {
-                (0..V::BYTES).for_each(|lane| row.add_to_lane(lane, rng.usize(..70_000)));
+        let strip_of: Vec<u16> = (0..300).collect();
+        let all = 0..strip_of.len();
+        let tables = [2, 3].map(|period| {
+            let mut tables = Tables::new(vectors, all.len());
+            for strip in tables.append(all.len()) {
+                // Some strips are spilled in neither table, some in one, and some in both.
+                let beyond = if strip % period == 0 { 70_000 } else { 256 };
+                (0..V::BYTES).for_each(|lane| tables.add(strip, lane, rng.usize(..beyond)));
             }
-            table
+            tables
         });
-        let factors = tables.each_ref().map(|table| Factor { table, rows: &rows });
-        let products = multiply(vectors, factors, 0..rows.len());
+        let factors = tables.each_ref().map(|tables| Factor {
+            tables,
+            table: all.clone(),
+            strip_of: &strip_of,
+        });
+        let products = multiply(vectors, &factors, all.clone());
         for lane in 0..V::BYTES {
             let [dark, light] = tables
                 .each_ref()
-                .map(|table| table.iter().map(|row| row.get(lane)).collect::<Vec<_>>());
+                .map(|tables| all.clone().map(|strip| tables.get(strip, lane)).collect::<Vec<_>>());
             assert_eq!(products.sums[lane], plain::multiply(&dark, &light));
         }
         assert_eq!(products.largest, table::SATURATED);

@@ -1,6 +1,6 @@
-//! The kernel's phases for one lane and one target, as plainly as they can be written.
+//! The kernel's phases that count, for one lane and one target, as plainly as they can be written.
 //!
-//! This is the rung between `reference.rs`, which counts one cell, and the vector code. It shares the
+//! This stands between `reference.rs`, which counts one cell, and the vector code. It shares the
 //! geometry with the latter: a square is the bits of its diagonals, and a placement is their union.
 
 use std::collections::BTreeMap;

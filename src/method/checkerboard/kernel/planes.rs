@@ -11,8 +11,8 @@ use super::lanes::MAX_LANES;
 use super::stack::Pass;
 use crate::simd::{Vectors, vectorized};
 
-/// The placements of one byte in a slab.
-pub const SLAB_ROWS: usize = u8::BITS as usize;
+/// The placements that one byte of a slab stands for, one in each bit.
+pub const SLAB_BITS: usize = u8::BITS as usize;
 
 /// A plane for each bit of a placement, set where the diagonal is taken. It holds one slice, or two
 /// where cards are nibbles.
@@ -20,28 +20,29 @@ pub type Slab<V> = [<V as Simd>::u8s; u64::BITS as usize];
 
 /// Transposes the placements of a pass.
 ///
-/// Within a 128-bit block a byte's address has four bits. A round of interleaving moves the highest to the
-/// number of its vector, and brings in the lowest from there. So one round separates the two placements
-/// of a block, and three more their bytes. Each stage works on eight vectors, which stay in registers.
+/// A 128-bit block is read as two placements of eight bytes, and must end up with one byte from each of
+/// sixteen. Interleaving two vectors halves the bytes that a block has from one placement, and doubles its
+/// placements. `gather` does one such round, and three more follow. Each stage works on eight vectors,
+/// which stay in registers.
 #[inline(never)]
 pub fn transpose<V: Vectors>(vectors: V, dealt: &Dealt<V>, pass: &Pass<V>, slabs: &mut [Slab<V>]) {
     vectorized!(vectors, {
-        let (words, sharing) = (dealt.words(), SLAB_ROWS / V::COUNTED_BITS);
+        let (words, sharing) = (dealt.words(), SLAB_BITS / V::COUNTED_BITS);
         for (first, slab) in (0..pass.slices()).step_by(sharing).zip(slabs) {
             // Half a slab that has no slice is never read.
             let cards =
                 [pass.cards(first), pass.cards((first + sharing - 1).min(pass.slices() - 1))];
             for (byte, eight) in slab.as_chunks_mut().0.iter_mut().enumerate() {
-                let mut rows = [V::u8s::splat(vectors, 0); SLAB_ROWS];
-                for (rows, cards) in rows.chunks_exact_mut(V::COUNTED_BITS).zip(&cards) {
-                    gather(vectors, words, &cards[byte..], rows);
+                let mut by_bit = [V::u8s::splat(vectors, 0); SLAB_BITS];
+                for (gathered, cards) in by_bit.chunks_exact_mut(V::COUNTED_BITS).zip(&cards) {
+                    gather(vectors, words, &cards[byte..], gathered);
                 }
-                *eight = transpose_bits::<V>(rows);
+                *eight = transpose_bits::<V>(by_bit);
             }
-            for bit in 0..SLAB_ROWS {
+            for bit in 0..SLAB_BITS {
                 let mut bytes = [V::u8s::splat(vectors, 0); WORD];
                 for (at, vector) in bytes.iter_mut().enumerate() {
-                    *vector = slab[SLAB_ROWS * at + bit];
+                    *vector = slab[SLAB_BITS * at + bit];
                 }
                 for _ in 0..WORD.ilog2() {
                     let before = bytes;
@@ -51,7 +52,7 @@ pub fn transpose<V: Vectors>(vectors: V, dealt: &Dealt<V>, pass: &Pass<V>, slabs
                     }
                 }
                 for (at, &vector) in bytes.iter().enumerate() {
-                    slab[SLAB_ROWS * at + bit] = vector;
+                    slab[SLAB_BITS * at + bit] = vector;
                 }
             }
         }
@@ -61,23 +62,23 @@ pub fn transpose<V: Vectors>(vectors: V, dealt: &Dealt<V>, pass: &Pass<V>, slabs
 /// The bytes in a placement.
 const WORD: usize = size_of::<u64>();
 
-/// Reads every eighth of the `cards`. Row k gets the k-th placement of each, two of them interleaved in a block.
+/// Reads every eighth of the `cards`. Vector k of `out` gets the k-th placement of each, two of them interleaved in a block.
 #[inline(always)]
-fn gather<V: Vectors>(vectors: V, words: &[u64], cards: &[u32], rows: &mut [V::u8s]) {
+fn gather<V: Vectors>(vectors: V, words: &[u64], cards: &[u32], out: &mut [V::u8s]) {
     let mut read = [words; MAX_LANES / WORD];
     for (at, card) in read.iter_mut().enumerate().take(V::BYTES / WORD) {
         *card = &words[cards[WORD * at] as usize..][..V::COUNTED_BITS];
     }
-    for row in (0..V::COUNTED_BITS).step_by(2) {
+    for k in (0..V::COUNTED_BITS).step_by(2) {
         let even = vectors.load_blocks(
             #[inline(always)]
-            |block| &read[2 * block][row..row + 2],
+            |block| &read[2 * block][k..k + 2],
         );
         let odd = vectors.load_blocks(
             #[inline(always)]
-            |block| &read[2 * block + 1][row..row + 2],
+            |block| &read[2 * block + 1][k..k + 2],
         );
-        (rows[row], rows[row + 1]) = vectors.zip_blocks(even, odd);
+        (out[k], out[k + 1]) = vectors.zip_blocks(even, odd);
     }
 }
 

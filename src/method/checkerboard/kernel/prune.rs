@@ -2,7 +2,7 @@
 //!
 //! A row is *full* if a placement leaves it no safe square in the free columns, and the placement is
 //! *dead* if too few of the rows to come are not full. In crowded colours most are. In the others few are,
-//! and testing costs more than it saves, so the lists that were tested decide whether the next are.
+//! and testing costs more than it saves, so a list is pruned only if that paid on the lists before it.
 
 use fearless_simd::prelude::*;
 
@@ -20,15 +20,16 @@ const PAYING_PERCENT: usize = 30;
 /// While pruning does not pay, one list in so many is still tested.
 const TRIAL_PERIOD: usize = 32;
 
-/// Each tested list makes those before it count one part in so many less.
+/// Recent lists count most: with each new one, the figures so far lose 1 / FADING of their weight.
 const FADING: usize = 4;
 
 /// For the lists of one level.
 pub struct Pruner {
     /// Each row that any target has yet to fill, and what it weighs when it is full.
     rows: Vec<(RowShifts, u32)>,
-    /// The most that the full rows of a live placement weigh. It is the number of rows that a target
-    /// leaves out, and a row that none leaves out weighs more.
+    /// How many of those rows each target does without. A placement with more full rows than that
+    /// has one in every target, and is dead. A row that all targets need weighs `spare + 1`, so that it
+    /// is enough by itself, and every other weighs 1.
     spare: u32,
     lists_seen: usize,
     /// The placements of the lists that were tested, and the dead among them.

@@ -2,8 +2,8 @@
 //! the two rows before it.
 //!
 //! There is one slot for each ordered pair of columns (j, k), which holds the placements that leave
-//! both j on the first row and k on the second safe. The slots (k, k) hold the last row's squares, and
-//! one more slot is always zero. Row sets that differ only in their last row share the pairs.
+//! both j on the first row and k on the second safe. Further slots hold the last row's squares, and
+//! one is always zero. Targets that differ only in their last row share the pairs.
 
 use fearless_simd::prelude::*;
 
@@ -11,7 +11,7 @@ use super::super::cell::Set;
 use super::super::frame::MAX_WIDTH;
 use super::geometry::RowDiagonals;
 use super::lanes::MAX_LANES;
-use super::planes::{SLAB_ROWS, Slab};
+use super::planes::{SLAB_BITS, Slab};
 use super::stack::{MAX_SLICES, max_slices};
 use crate::bits::ones;
 use crate::simd::{Vectors, load, store};
@@ -19,11 +19,11 @@ use crate::simd::{Vectors, load, store};
 /// The most bytes in a slot: five slices of the widest vector.
 const MAX_SLOT_BYTES: usize = 5 * MAX_LANES;
 
-/// An index that is scaled by this costs no instruction.
+/// An x86 load can multiply its index by this for free.
 const SCALE: usize = 8;
 
 /// A slot, as its offset in units of [`SCALE`].
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct Slot(u16);
 
 impl Slot {
@@ -32,19 +32,24 @@ impl Slot {
 
     #[inline(always)]
     pub const fn pair<V: Vectors>(first: usize, second: usize) -> Self {
-        Self(((1 + first * MAX_WIDTH + second) * (max_slices::<V>() * V::BYTES / SCALE)) as u16)
+        Self((offset::<V>(first, second, 0) / SCALE) as u16)
     }
 
     #[inline(always)]
     pub const fn last<V: Vectors>(column: usize) -> Self {
-        Self::pair::<V>(column, column)
+        Self::pair::<V>(LAST, column)
     }
+}
 
-    #[inline(always)]
-    fn offset<V: Vectors>(self, slice: usize) -> usize {
-        debug_assert!(slice < max_slices::<V>());
-        usize::from(self.0) * SCALE + slice * V::BYTES
-    }
+/// In place of a first column, this stands for the last row.
+const LAST: usize = MAX_WIDTH;
+
+/// Where one slice of the slot for two columns lies, in bytes.
+#[inline(always)]
+const fn offset<V: Vectors>(first: usize, second: usize, slice: usize) -> usize {
+    const { assert!((1 + (LAST + 1) * MAX_WIDTH) * MAX_SLOT_BYTES <= SCALE << u16::BITS) };
+    const { assert!(max_slices::<V>() * V::BYTES <= MAX_SLOT_BYTES) };
+    ((1 + first * MAX_WIDTH + second) * max_slices::<V>() + slice) * V::BYTES
 }
 
 /// The slots of a pass. It has room for any `u16` offset, so no access needs a bounds check; what
@@ -59,12 +64,7 @@ impl Slots {
 
     #[inline(always)]
     pub fn get<V: Vectors>(&self, vectors: V, slot: Slot, slice: usize) -> V::u8s {
-        load(vectors, &self.0, slot.offset::<V>(slice))
-    }
-
-    #[inline(always)]
-    fn set<V: Vectors>(&mut self, slot: Slot, slice: usize, plane: V::u8s) {
-        store(plane, &mut self.0, slot.offset::<V>(slice));
+        load(vectors, &self.0, usize::from(slot.0) * SCALE + slice * V::BYTES)
     }
 
     /// Fills the slots of the last row's `free` columns.
@@ -72,12 +72,16 @@ impl Slots {
     pub fn fill_last<V: Vectors>(&mut self, slices: Slices<V>, row: &RowDiagonals, free: Set) {
         for column in ones(free) {
             for slice in 0..slices.count {
-                self.set::<V>(Slot::last::<V>(column), slice, slices.safe(slice, row[column]));
+                store(
+                    slices.safe(slice, row[column]),
+                    &mut self.0,
+                    offset::<V>(LAST, column, slice),
+                );
             }
         }
     }
 
-    /// Fills the slots of all pairs of `free` columns, and spoils those of the last row.
+    /// Fills the slots of all pairs of `free` columns, and uses the last row's as scratch space.
     #[inline(always)]
     pub fn fill_pairs<V: Vectors>(
         &mut self,
@@ -92,7 +96,7 @@ impl Slots {
             Some(second) => self.fill_last(slices, second, free),
             None => ones(free).for_each(|k| {
                 (0..slices.count)
-                    .for_each(|slice| self.set::<V>(Slot::last::<V>(k), slice, everywhere));
+                    .for_each(|slice| store(everywhere, &mut self.0, offset::<V>(LAST, k, slice)));
             }),
         }
         for j in ones(free) {
@@ -102,8 +106,8 @@ impl Slots {
             }
             for k in ones(free ^ 1 << j) {
                 for (slice, &safe) in safe.iter().enumerate().take(slices.count) {
-                    let both = safe & self.get(vectors, Slot::last::<V>(k), slice);
-                    self.set::<V>(Slot::pair::<V>(j, k), slice, both);
+                    let second: V::u8s = load(vectors, &self.0, offset::<V>(LAST, k, slice));
+                    store(safe & second, &mut self.0, offset::<V>(j, k, slice));
                 }
             }
         }
@@ -120,16 +124,18 @@ pub struct Slices<'a, V: Vectors> {
 impl<'a, V: Vectors> Slices<'a, V> {
     #[inline(always)]
     pub fn new(slabs: &'a [Slab<V>], count: usize) -> Self {
-        Self { slabs: &slabs[..(count * V::COUNTED_BITS).div_ceil(SLAB_ROWS)], count }
+        Self { slabs: &slabs[..(count * V::COUNTED_BITS).div_ceil(SLAB_BITS)], count }
     }
 
     /// The placements of one slice that leave both diagonals of a square free.
     #[inline(always)]
     fn safe(self, slice: usize, [rising, falling]: [u8; 2]) -> V::u8s {
-        let first_row = slice * V::COUNTED_BITS;
-        let slab = &self.slabs[first_row / SLAB_ROWS];
-        let taken = slab[usize::from(rising)] | slab[usize::from(falling)];
-        let lowered = V::u16s::from_bytes(taken) >> (first_row % SLAB_ROWS) as u32;
-        !lowered.to_bytes() & u8::MAX >> (SLAB_ROWS - V::COUNTED_BITS)
+        let first_bit = slice * V::COUNTED_BITS;
+        let slab = &self.slabs[first_bit / SLAB_BITS];
+        // A diagonal is below 64, so `%` changes nothing but spares a bounds check.
+        let taken =
+            slab[usize::from(rising) % slab.len()] | slab[usize::from(falling) % slab.len()];
+        let lowered = V::u16s::from_bytes(taken) >> (first_bit % SLAB_BITS) as u32;
+        !lowered.to_bytes() & u8::MAX >> (SLAB_BITS - V::COUNTED_BITS)
     }
 }

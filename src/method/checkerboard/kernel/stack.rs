@@ -15,7 +15,7 @@ use crate::simd::{NO_BYTE, Vectors, load, store, vectorized};
 /// The most piles that one lane has in a tier.
 pub const LAYERS: usize = 4;
 
-/// The same where both tiers of a pass are shared out, where a fourth layer costs more than it saves.
+/// The most piles in each tier if both tiers of a pass are shared out. A fourth costs more than it saves.
 pub const SHARED_LAYERS: usize = 3;
 
 /// The most slices in the second tier of a pass.
@@ -112,19 +112,23 @@ impl<'a, V: Vectors> Stock<'a, V> {
             debug_assert!(least > 0);
             shallow.depth = 0;
             if let Some((own, shared)) = left.short_shape(least) {
+                // A short list: its lanes stay in their own bytes, and only the longest are shared out.
                 self.fill_own(deep, own);
                 if shared > 0 {
                     self.fill(shallow, &self.left(LAYERS), shared);
                 }
                 return false;
             } else if least <= most && left.fits(0, least) {
+                // One tier takes all that is left, with no slice to spare.
                 self.fill(deep, &left, least);
                 return false;
             } else if least >= most + MAX_SHALLOW {
+                // So much is left that a deep tier will be full, and another pass must follow.
                 self.fill(deep, &left, most);
                 return true;
             }
-            // The last tier wastes half its depth in every lane, so it gets only what evens out.
+            // The end is near. A lane's last pile is half empty on average, so the last tier should be
+            // shallow. A deep tier takes the bulk first, and the shallowest that holds the rest follows.
             let depth = (least - 1).clamp(1, most - 1);
             self.fill(deep, &Left { layers: SHARED_LAYERS, ..left }, depth);
             let left = self.left(SHARED_LAYERS);
@@ -219,7 +223,7 @@ impl<V: Vectors> Left<V> {
     fn longer_than(&self, cards: usize) -> u64 {
         let left: V::u8s = load(self.vectors, &self.cards, 0);
         // LLVM can turn a caller's product into a GFNI instruction, which Bochs 2.7 gets wrong.
-        #[cfg(test)]
+        #[cfg(bochs)]
         let cards = std::hint::black_box(cards);
         left.simd_gt(cards.min(u8::MAX.into()) as u8).to_bitmask()
     }
@@ -263,7 +267,8 @@ impl<V: Vectors> Left<V> {
         let longest: u8 = load::<V, V::u8s>(self.vectors, &self.cards, 0).reduce_max();
         let mut layers = [0; LAYERS];
         for block in blocks::<V>() {
-            // Bisect for the lowest floor to which the block's bytes can bring all its lanes.
+            // The block's bytes can take all cards above some height, the floor, from its lanes. Bisect
+            // for the lowest. Bytes that are then left over go to lanes that one card less would add.
             let mut floor = 0;
             if piles(self.above(0, depth, block)) > V::REACH {
                 for step in (0..=longest.ilog2()).rev().map(|bit| 1 << bit) {

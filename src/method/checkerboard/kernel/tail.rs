@@ -6,25 +6,28 @@
 //! - A placement is one bit of a plane, so one AND, one popcount and one add test an order against a
 //!   whole vector of them.
 //! - The first two queens' squares are combined beforehand, in the slots.
-//! - Steps in which those two attack each other on some pair of columns skip that pair: see `agenda`.
-//! - Counts are summed in bytes, and widened once a step.
+//! - Most orders in which the three attack each other are skipped: see `agenda`.
+//! - Counts are summed in bytes, as the tables have them.
 //! - A step's counts go to the table during the next step, which hides the latency of both.
+
+use std::cell::Cell;
 
 use fearless_simd::prelude::*;
 
 use super::agenda::Agenda;
 use super::ahead::{NextTarget, ReadAhead};
-use super::orders::Group;
+use super::orders::{Group, Orders};
 use super::planes::Slab;
 use super::request::Request;
 use super::slots::{Slices, Slots};
 use super::splits::{Head, MAX_TAIL};
 use super::stack::{LAYERS, MAX_OWN, MAX_SHALLOW, Pass, SHARED_LAYERS, max_slices};
-use super::table::Row;
-use crate::simd::{Cache, Vectors, vectorized};
+use super::table::{Spills, Tables};
+use crate::simd::{Vectors, vectorized};
 
-/// The most that one placement adds to one step.
+/// The orders in a full step, and in a short one.
 const ORDERS: usize = 2 * MAX_TAIL;
+const SHORT_ORDERS: usize = 4;
 
 /// The tails of one head, for one pass over its placements.
 #[derive(Clone, Copy)]
@@ -38,11 +41,11 @@ pub struct Tail<'a, V: Vectors> {
 }
 
 /// [`Tail::run`] for one shape of pass.
-type Run<'a, V> = fn(Tail<'a, V>, &mut Slots, &mut [Row<V>], &mut ReadAhead<V>);
+type Run<'a, V> = fn(Tail<'a, V>, &mut Slots, &mut Tables<V>, &mut ReadAhead<V>);
 
 impl<'a, V: Vectors> Tail<'a, V> {
     /// Adds the counts to the targets' tables.
-    pub fn count(self, slots: &mut Slots, tables: &mut [Row<V>], ahead: &mut ReadAhead<V>) {
+    pub fn count(self, slots: &mut Slots, tables: &mut Tables<V>, ahead: &mut ReadAhead<V>) {
         // With the numbers of slices as constants, all loops over them unroll.
         let own: &[_; MAX_OWN] =
             const { &[Self::runs::<true, 1>(), Self::runs::<true, 2>(), Self::runs::<true, 3>()] };
@@ -68,7 +71,7 @@ impl<'a, V: Vectors> Tail<'a, V> {
     fn run<const OWN: bool, const DEEP: usize, const SHALLOW: usize>(
         self,
         slots: &mut Slots,
-        tables: &mut [Row<V>],
+        tables: &mut Tables<V>,
         ahead: &mut ReadAhead<V>,
     ) {
         // A host's counts must fit its byte.
@@ -79,39 +82,40 @@ impl<'a, V: Vectors> Tail<'a, V> {
         vectorized!(vectors, {
             let slices = Slices::new(self.slabs, DEEP + SHALLOW);
             let hosts = [self.pass.0[0].hosts, self.pass.0[1].hosts];
-            let mut pair_key = None;
+            let (Tables { strips, spills, .. }, mut pair_key) = (tables, None);
             for (at, Request { tail: rows, table, .. }) in self.targets.iter().enumerate() {
                 let next = self.targets.get(at + 1).unwrap_or(&self.targets[0]);
-                let next = NextTarget::new(next, tables);
-                let (table, groups) = (&mut tables[table.clone()], &rows.groups[..]);
-                if self.head.first_rank >= table.len() {
+                let next = NextTarget::new(next, strips);
+                let (start, table, orders) =
+                    (table.start, &mut strips[table.clone()], &rows.orders[..]);
+                if self.head.first_strip >= table.len() {
                     continue;
                 }
                 if pair_key.replace(rows.pair_key) != Some(rows.pair_key) {
                     slots.fill_pairs(vectors, slices, &rows.paired, free);
                 }
                 slots.fill_last(slices, &rows.last, free);
-                let [full, short] = self.agenda.steps(rows.gap);
-                let (mut counts, mut rank) = (Counts::<V, OWN, DEEP, SHALLOW>::zero(vectors), 0);
+                let table = Cell::from_mut(table).as_slice_of_cells();
+                let spiller = &mut Spiller { pass: self.pass, table, start, spills };
+                let (mut counts, mut due) =
+                    (Counts::<V, OWN, DEEP, SHALLOW>::zero(vectors), &table[0]);
+                let [full, short] = self.agenda.steps(rows.gaps);
                 for step in full {
-                    let Some(row) = table.get(step.rank()) else { break };
-                    vectors.prefetch(Cache::L1, row);
+                    let Some(strip) = table.get(step.strip()) else { break };
                     next.fetch(vectors, step);
-                    ahead.advance(vectors);
-                    counts.add_to(vectors, &hosts, &mut table[rank]);
-                    (counts, rank) =
-                        (Counts::of(vectors, slots, &groups[step.tail()]), step.rank());
+                    counts.add_to(vectors, &hosts, due, spiller);
+                    (counts, due) =
+                        (Counts::of(vectors, slots, &orders[step.tail()], ORDERS), strip);
                 }
                 for step in short {
-                    let Some(row) = table.get(step.rank()) else { break };
-                    vectors.prefetch(Cache::L1, row);
+                    let Some(strip) = table.get(step.strip()) else { break };
                     next.fetch(vectors, step);
                     ahead.advance(vectors);
-                    counts.add_to(vectors, &hosts, &mut table[rank]);
-                    let groups = &groups[step.tail()][..MAX_TAIL - 1];
-                    (counts, rank) = (Counts::of(vectors, slots, groups), step.rank());
+                    counts.add_to(vectors, &hosts, due, spiller);
+                    (counts, due) =
+                        (Counts::of(vectors, slots, &orders[step.tail()], SHORT_ORDERS), strip);
                 }
-                counts.add_to(vectors, &hosts, &mut table[rank]);
+                counts.add_to(vectors, &hosts, due, spiller);
             }
         });
     }
@@ -129,17 +133,18 @@ impl<V: Vectors, const OWN: bool, const DEEP: usize, const SHALLOW: usize>
         Self([V::u8s::splat(vectors, 0); 2])
     }
 
-    /// The ways to put the queens on one set of three columns.
+    /// The ways to put the queens on one set of three columns, which has at most `len` orders.
     #[inline(always)]
-    fn of(vectors: V, slots: &Slots, groups: &[Group]) -> Self {
+    fn of(vectors: V, slots: &Slots, orders: &Orders, len: usize) -> Self {
         let mut counts = Self::zero(vectors);
-        for &Group { last, pairs } in groups {
+        for (at, &Group { last, pairs }) in orders.iter().enumerate() {
             for slice in 0..DEEP + SHALLOW {
                 let last = slots.get(vectors, last, slice);
-                let [a, b] =
-                    [slots.get(vectors, pairs[0], slice), slots.get(vectors, pairs[1], slice)];
-                counts.0[usize::from(slice >= DEEP)] +=
-                    vectors.count_bits(last & a) + vectors.count_bits(last & b);
+                let mut count = vectors.count_bits(last & slots.get(vectors, pairs[0], slice));
+                if MAX_TAIL + at < len {
+                    count += vectors.count_bits(last & slots.get(vectors, pairs[1], slice));
+                }
+                counts.0[usize::from(slice >= DEEP)] += count;
             }
         }
         counts
@@ -147,31 +152,57 @@ impl<V: Vectors, const OWN: bool, const DEEP: usize, const SHALLOW: usize>
 
     /// Adds each byte's count to the lane whose pile it holds.
     #[inline(always)]
-    fn add_to(self, vectors: V, hosts: &[[V::u8s; LAYERS]; 2], row: &mut Row<V>) {
+    fn add_to(
+        self,
+        vectors: V,
+        hosts: &[[V::u8s; LAYERS]; 2],
+        strip: &Cell<V::u8s>,
+        spiller: &mut Spiller<V>,
+    ) {
         let Self(counts) = self;
         let layers = if SHALLOW > 0 && !OWN { SHARED_LAYERS } else { LAYERS };
-        let shared_tiers = usize::from(OWN)..1 + usize::from(SHALLOW > 0);
-        let own = if OWN { counts[0] } else { V::u8s::splat(vectors, 0) };
+        let mut sum = if OWN { strip.get().saturating_add(counts[0]) } else { strip.get() };
+        for tier in usize::from(OWN)..1 + usize::from(SHALLOW > 0) {
+            for &hosts in &hosts[tier][..layers] {
+                sum = sum.saturating_add(vectors.pick_bytes(counts[tier], hosts));
+            }
+        }
+        if sum.simd_eq(u8::MAX).any_true() {
+            spiller.spill(vectors, counts[0], counts[1], strip);
+        } else {
+            strip.set(sum);
+        }
+    }
+}
 
-        // A lane's piles mostly add up within a byte, as few orders are safe.
-        let cards = if OWN { DEEP } else { layers * DEEP } + layers * SHALLOW;
-        let share = u8::MAX / (usize::from(OWN) + layers * shared_tiers.len()) as u8;
-        let fit = cards * V::COUNTED_BITS * ORDERS <= u8::MAX.into()
-            || counts[0].max(counts[1]).simd_gt(share).to_bitmask() == 0;
-        if fit {
-            let mut sum = own;
-            for tier in shared_tiers {
-                for &hosts in &hosts[tier][..layers] {
-                    sum += vectors.pick_bytes(counts[tier], hosts);
+/// What it takes to spill the strips of one table during one pass.
+struct Spiller<'a, V: Vectors> {
+    pass: &'a Pass<V>,
+    table: &'a [Cell<V::u8s>],
+    /// The number of the table's first strip.
+    start: usize,
+    spills: &'a mut Spills,
+}
+
+impl<V: Vectors> Spiller<'_, V> {
+    /// Moves a strip's bytes to its wide entries, with the counts of a step that they cannot take.
+    #[cold]
+    #[inline(never)]
+    fn spill(&mut self, vectors: V, deep: V::u8s, shallow: V::u8s, strip: &Cell<V::u8s>) {
+        let number = self.start + self.table.element_offset(strip).expect("it is in the table");
+        vectorized!(vectors, {
+            self.spills.add::<V>(number, strip.replace(V::u8s::splat(vectors, 0)));
+            for (tier, counts) in
+                self.pass.0.iter().zip([deep, shallow]).filter(|(tier, _)| tier.depth > 0)
+            {
+                if tier.is_own {
+                    self.spills.add::<V>(number, counts);
+                } else {
+                    for &hosts in &tier.hosts {
+                        self.spills.add::<V>(number, vectors.pick_bytes(counts, hosts));
+                    }
                 }
             }
-            return row.add(sum);
-        }
-        row.add(own);
-        for tier in shared_tiers {
-            for &hosts in &hosts[tier][..layers] {
-                row.add(vectors.pick_bytes(counts[tier], hosts));
-            }
-        }
+        });
     }
 }

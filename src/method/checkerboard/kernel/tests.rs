@@ -2,7 +2,7 @@
 
 use proptest::prelude::*;
 
-use super::super::cell::{Cell, Colour, subsets};
+use super::super::cell::{Cell, Colour, Set, subsets};
 use super::super::frame::{Frame, OddChoice};
 use super::super::reference;
 use super::super::tests::{COLOURS, size};
@@ -16,7 +16,7 @@ use crate::method::unit::Route;
 use crate::simd::{Backend, with_vectors};
 
 /// One call of the kernel, in terms of one colour's own lines.
-struct Call {
+struct Case {
     n: usize,
     colour: Colour,
     route: Route,
@@ -25,11 +25,11 @@ struct Call {
     /// Each lane's even columns, or `None` to leave it empty.
     lanes: Vec<Option<Set>>,
     odd_columns: Vec<OddChoice>,
-    /// The least number of batches.
-    batches: usize,
+    /// Whether the kernel gets so little room that it must work in shares and batches.
+    is_cramped: bool,
 }
 
-impl Call {
+impl Case {
     /// The entries, by grown rows, odd columns and lane.
     fn run<V: Vectors>(&self, vectors: V) -> Vec<Vec<u16>> {
         let frame = Frame::new(size(self.n));
@@ -45,30 +45,28 @@ impl Call {
         let grown: Vec<Set> = self.rows.iter().map(|rows| seeded_and_grown(rows).1).collect();
         let len = self.odd_columns.len();
         let mut entries = vec![Vec::new(); grown.len() * len];
-        let mut kernel = Kernel::new(vectors);
+        let roomy = Room::new::<V>(size(self.n), Room::most_bytes(size(self.n)));
+        let cramped = Room { lane: 4 * seed::MOST_PER_PREFIX, lists: 400_000, batch: 200_000 };
+        let mut kernel = Kernel::new(vectors, if self.is_cramped { cramped } else { roomy });
         for lanes in self.lanes.chunks(V::BYTES) {
             let wanted =
                 lanes.iter().enumerate().map(|(lane, set)| u64::from(set.is_some()) << lane).sum();
             let sets: Vec<Set> = lanes.iter().map(|set| set.unwrap_or(0)).collect();
-            kernel.seed(layout, seed_rows, &sets, wanted, &mut |_| Ok(())).unwrap();
-            let places = (0..).map(|at| at * len..(at + 1) * len);
+            let mut tables = Tables::new(vectors, entries.len());
+            let places = grown.iter().map(|_| tables.append(len));
             let requests = Requester::default().requests::<V>(layout, seed_rows, &grown, places);
-            let mut tables = vec![Row::zero(vectors); entries.len()];
-            let batches = kernel.batches(layout, &requests).max(self.batches);
-            for batch in (0..batches).map(|number| Batch { number, of: batches }) {
-                kernel.tabulate(layout, batch, &requests, &mut tables, &mut |_| Ok(())).unwrap();
-            }
-            for (entries, row) in entries.iter_mut().zip(tables) {
-                entries.extend((0..lanes.len()).map(|lane| row.get(lane)));
+            let call = Call { layout, seed_rows, lanes: &sets, wanted, requests };
+            kernel.tabulate(&call, &mut tables, &mut |_| Ok(())).unwrap();
+            for (strip, entries) in entries.iter_mut().enumerate() {
+                entries.extend(tables.entries(strip).take(lanes.len()));
             }
         }
         entries
     }
 
-    fn cell(&self, table_row: usize, lane: usize) -> Option<Cell> {
+    fn cell(&self, strip: usize, lane: usize) -> Option<Cell> {
         let len = self.odd_columns.len();
-        let own =
-            [self.rows[table_row / len], (self.lanes[lane]?, self.odd_columns[table_row % len])];
+        let own = [self.rows[strip / len], (self.lanes[lane]?, self.odd_columns[strip % len])];
         let size = size(self.n);
         let [rows, columns] = own.map(|(even, odd)| odd.with(even, size).of(self.colour, size));
         Some(Cell { rows, columns })
@@ -82,18 +80,19 @@ impl Call {
         let entries = results.next().unwrap();
         assert!(results.all(|other| other == entries), "n = {}", self.n);
         let mut spots: Vec<_> = (0..entries.len())
-            .flat_map(|row| (0..self.lanes.len()).map(move |lane| (row, lane)))
+            .flat_map(|strip| (0..self.lanes.len()).map(move |lane| (strip, lane)))
             .collect();
-        spots.retain(|&(row, lane)| self.cell(row, lane).is_some() || entries[row][lane] != 0);
-        let largest = spots.iter().copied().max_by_key(|&(row, lane)| entries[row][lane]);
+        spots
+            .retain(|&(strip, lane)| self.cell(strip, lane).is_some() || entries[strip][lane] != 0);
+        let largest = spots.iter().copied().max_by_key(|&(strip, lane)| entries[strip][lane]);
         rng.shuffle(&mut spots);
         spots.truncate(if self.n <= 22 { 40 } else { 2 });
-        for (row, lane) in spots.into_iter().chain(largest) {
+        for (strip, lane) in spots.into_iter().chain(largest) {
             let exact = self
-                .cell(row, lane)
+                .cell(strip, lane)
                 .map_or(0, |cell| reference::placements(size(self.n), cell, self.colour));
             assert_eq!(
-                u64::from(entries[row][lane]),
+                u64::from(entries[strip][lane]),
                 exact.min(SATURATED.into()),
                 "n = {}, lane {lane}",
                 self.n
@@ -101,7 +100,7 @@ impl Call {
         }
     }
 
-    /// A call with `queens` on even columns. `outer` favours the outer lines, where the diagonals
+    /// A case with `queens` on even columns. `outer` favours the outer lines, where the diagonals
     /// are least crowded and the lists grow longest.
     fn random(
         n: usize,
@@ -112,8 +111,8 @@ impl Call {
     ) -> Self {
         let (evens, odds) = (n.div_ceil(2), n / 2);
         let grown_queens = if colour == Colour::Dark { queens - n % 2 } else { queens };
-        let (route, batches) =
-            (*rng.choice(&[Route::Direct, Route::Flipped]).unwrap(), rng.usize(1..3));
+        let (route, is_cramped) =
+            (*rng.choice(&[Route::Direct, Route::Flipped]).unwrap(), rng.bool());
         let filled: Vec<bool> =
             (0..rng.usize(1..=64)).map(|_| rng.usize(..n) < 7 || n <= 24).collect();
         let mut set = |width: usize, len: usize| {
@@ -133,7 +132,7 @@ impl Call {
                 (0..2).map(|at| (even, odd(set(odds, grown_queens), at))).collect()
             }
             Colour::Light => {
-                let odd = odd(set(odds, queens), batches);
+                let odd = odd(set(odds, queens), is_cramped.into());
                 (0..2).map(|_| (set(evens, queens), odd)).collect()
             }
         };
@@ -149,7 +148,7 @@ impl Call {
                 .map(|filled| filled.then(|| set(evens, queens)))
                 .collect(),
             odd_columns,
-            batches,
+            is_cramped,
         }
     }
 }
@@ -165,7 +164,7 @@ proptest! {
                 // Few queens make a short tail, and about n / 4 the longest lists.
                 let most = n.div_ceil(4).min(if is_emulated() { 5 } else { 8 });
                 for queens in [rng.usize(1..=most), most] {
-                    Call::random(n, colour, queens, outer, &mut rng).check(&mut rng);
+                    Case::random(n, colour, queens, outer, &mut rng).check(&mut rng);
                 }
             }
         }
@@ -176,7 +175,7 @@ proptest! {
 fn the_kernel_equals_the_reference_on_the_crowded_colour() {
     let mut rng = fastrand::Rng::with_seed(1);
     for n in [20, 23, 26, 29].into_iter().take(if is_emulated() { 1 } else { 4 }) {
-        Call::random(n, Colour::Dark, n / 4 + 2, true, &mut rng).check(&mut rng);
+        Case::random(n, Colour::Dark, n / 4 + 2, true, &mut rng).check(&mut rng);
     }
 }
 
@@ -185,16 +184,16 @@ fn the_outermost_diagonals_are_told_apart_on_the_widest_boards() {
     let mut rng = fastrand::Rng::with_seed(2);
     for n in 29..=MAX_N {
         for colour in COLOURS {
-            let mut call = Call::random(n, colour, 5, false, &mut rng);
-            call.lanes = subsets(n.div_ceil(2), 5).step_by(41).take(64).map(Some).collect();
+            let mut case = Case::random(n, colour, 5, false, &mut rng);
+            case.lanes = subsets(n.div_ceil(2), 5).step_by(41).take(64).map(Some).collect();
             // The corner squares have the highest and the lowest diagonal bits.
-            let set = low_bits(call.odd_columns[0].set.count_ones() as usize - 1) as Set
+            let set = low_bits(case.odd_columns[0].set.count_ones() as usize - 1) as Set
                 | 1 << (n / 2 - 1);
-            call.odd_columns = OddChoice::both(set)[..2 - n % 2].to_vec();
-            let entries = with_vectors!(Backend::best(), vectors => call.run(vectors));
-            for (row, entries) in entries.iter().enumerate() {
+            case.odd_columns = OddChoice::both(set)[..2 - n % 2].to_vec();
+            let entries = with_vectors!(Backend::best(), vectors => case.run(vectors));
+            for (strip, entries) in entries.iter().enumerate() {
                 for (lane, &entry) in entries.iter().enumerate() {
-                    let cell = call.cell(row, lane).unwrap();
+                    let cell = case.cell(strip, lane).unwrap();
                     assert_eq!(u64::from(entry), reference::placements(size(n), cell, colour));
                 }
             }
