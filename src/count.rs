@@ -17,6 +17,10 @@ pub struct Count {
     pub solutions: u128,
     /// The number of families under rotation and reflection, if [asked for](crate::Counter::unique).
     pub unique: Option<u128>,
+    /// With `unique`, the solutions that a half turn leaves unchanged: OEIS A032522.
+    pub half_turn: Option<u128>,
+    /// With `unique`, the solutions that a quarter turn leaves unchanged: OEIS A033148.
+    pub quarter_turn: Option<u128>,
     /// The method that ran.
     pub method: Method,
     /// The instruction set that it ran on. For a result that was only read from a checkpoint, the

@@ -48,6 +48,8 @@ fn on_random_boards_every_method_route_and_instruction_set_equals_a_naive_count(
                 "\n{board}"
             );
             nonzero += usize::from(!expected.is_empty());
+            let any = board.any_solution().map(columns);
+            assert!(any.map_or(expected.is_empty(), |any| expected.contains(&any)), "\n{board}");
             for (method, simd) in
                 METHODS.into_iter().flat_map(|it| Simd::available().map(move |simd| (it, simd)))
             {
@@ -67,6 +69,28 @@ fn on_random_boards_every_method_route_and_instruction_set_equals_a_naive_count(
         }
     }
     assert!(nonzero > 30, "{nonzero}");
+}
+
+#[test]
+fn any_solution_of_a_large_board_is_peaceful_and_always_the_same() {
+    for n in (33..=queens::MAX_BOARD_N).step_by(if is_emulated() { 31 } else { 1 }) {
+        let board = Board::new(n).unwrap().queen(1, n / 3).unwrap();
+        let found = board.any_solution().unwrap();
+        assert_eq!(
+            (Solution::new(found.columns()), board.any_solution()),
+            (Ok(found), Some(found))
+        );
+        assert_eq!((found.n(), found.columns().nth(1)), (n, Some(n / 3)));
+    }
+}
+
+#[test]
+fn a_search_with_restarts_still_proves_that_there_is_no_solution() {
+    // A solution has as many dark queens on even rows as on odd ones, which no single line shows.
+    assert_eq!(
+        Board::new(14).unwrap().dark_rows([0, 2, 4, 6, 1, 3, 5]).unwrap().any_solution(),
+        None
+    );
 }
 
 #[test]

@@ -8,7 +8,8 @@ use crate::bits::ones;
 
 /// A board with given queens and blocked squares. Rows and columns count from 0.
 ///
-/// It reads from and prints as a grid of `.` (open), `*` (blocked) and `Q`.
+/// It prints as a grid of `.` (open), `*` (blocked) and `Q`, and reads from that and
+/// [other formats](Self::from_text).
 ///
 /// ```
 /// use queens::{Board, Counter};

@@ -1,9 +1,8 @@
 //! Boards: their size, one with given queens and blocked squares, a partly filled one, and a solved one.
 
-mod csplib;
 mod error;
+mod formats;
 mod given;
-mod grid;
 mod partial;
 mod size;
 mod solution;

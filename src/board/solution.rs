@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Write};
 
-use super::size::{MAX_BOARD_N, MAX_N};
+use super::size::MAX_BOARD_N;
 
 /// A board of n queens, none of which attacks another.
 ///
@@ -24,8 +24,8 @@ pub struct Solution {
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum InvalidSolution {
-    /// There are more rows than [`MAX_N`].
-    #[error("a board has at most {MAX_N} rows")]
+    /// There are more rows than [`MAX_BOARD_N`].
+    #[error("a board has at most {MAX_BOARD_N} rows")]
     TooManyRows,
 
     /// A queen stands beside the board.
@@ -61,9 +61,9 @@ impl Solution {
     ///
     /// Names the first queen that is off the board, or the first two that attack each other.
     pub fn new(columns: impl IntoIterator<Item = usize>) -> Result<Self, InvalidSolution> {
-        let given: Vec<usize> = columns.into_iter().take(MAX_N + 1).collect();
+        let given: Vec<usize> = columns.into_iter().take(MAX_BOARD_N + 1).collect();
         let n = given.len();
-        if n > MAX_N {
+        if n > MAX_BOARD_N {
             return Err(InvalidSolution::TooManyRows);
         }
         let mut columns = [0; MAX_BOARD_N];

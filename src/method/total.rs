@@ -13,13 +13,15 @@ pub struct Totals {
     pub solutions: u128,
     /// Their families, if the job counts them.
     pub unique: Option<u128>,
+    /// Then also the solutions that a half turn and a quarter turn leave unchanged.
+    pub turns: Option<[u128; 2]>,
 }
 
 /// The totals, or the check that they fail. `turns` are the solutions that a half turn and a
 /// quarter turn leave unchanged, if they were counted.
 pub fn checked(subject: &Subject, all: u128, turns: Option<[u128; 2]>) -> Result<Totals, String> {
     let Some(size) = subject.plain_size() else {
-        return Ok(Totals { solutions: all, unique: None });
+        return Ok(Totals { solutions: all, unique: None, turns: None });
     };
     let n = size.get();
     let published_turns = published::half_turn(n).zip(published::quarter_turn(n)).map(Into::into);
@@ -31,7 +33,7 @@ pub fn checked(subject: &Subject, all: u128, turns: Option<[u128; 2]>) -> Result
         expect_trend(n, all)?;
     }
     let unique = turns.map(|turns| families(n, all, turns)).transpose()?;
-    Ok(Totals { solutions: all, unique })
+    Ok(Totals { solutions: all, unique, turns })
 }
 
 fn expect_turns(found: [u128; 2], published: [u128; 2]) -> Result<(), String> {
@@ -106,7 +108,10 @@ mod tests {
             for sign in [-1.0, 1.0] {
                 let (inside, outside) =
                     (near(1.0 + 0.99 * sign * tolerance), near(1.0 + 1.01 * sign * tolerance));
-                assert_eq!(check(inside), Ok(Totals { solutions: inside, unique: None }));
+                assert_eq!(
+                    check(inside),
+                    Ok(Totals { solutions: inside, unique: None, turns: None })
+                );
                 assert!(check(inside + 4).unwrap_err().contains("no multiple of 8"));
                 assert!(check(outside).unwrap_err().contains(&format!("{outside}, is not within")));
             }
@@ -116,7 +121,10 @@ mod tests {
     #[test]
     fn wrong_symmetric_counts_and_huge_totals_fail() {
         let check = |all, turns| checked(&plain(8, Method::Backtrack), all, Some(turns));
-        assert_eq!(check(92, [4, 0]), Ok(Totals { solutions: 92, unique: Some(12) }));
+        assert_eq!(
+            check(92, [4, 0]),
+            Ok(Totals { solutions: 92, unique: Some(12), turns: Some([4, 0]) })
+        );
         assert_eq!(check(92, [12, 0]), Err("a half turn fixes 4 solutions, not 12".into()));
         assert!(check(u128::MAX - 3, [4, 0]).is_err());
     }

@@ -15,7 +15,7 @@ pub struct Effort {
 }
 
 pub fn conclude(subject: &Subject, totals: Totals, effort: Effort) -> Result<Count, Error> {
-    let (Totals { solutions, unique }, Effort { simd, threads, elapsed, core_time }) =
+    let (Totals { solutions, unique, turns }, Effort { simd, threads, elapsed, core_time }) =
         (totals, effort);
     let all = subject.published_solutions().map(|published| (solutions, published));
     let mut pairs = [all, unique.zip(subject.published_unique())].into_iter().flatten();
@@ -26,8 +26,21 @@ pub fn conclude(subject: &Subject, totals: Totals, effort: Effort) -> Result<Cou
         (None, None) => Check::Unpublished,
     };
     let (n, board, method) = (subject.n(), subject.board().cloned(), subject.method());
-    let count =
-        Count { n, board, solutions, unique, method, simd, threads, elapsed, core_time, check };
+    let (half_turn, quarter_turn) = turns.map(|[half, quarter]| (half, quarter)).unzip();
+    let count = Count {
+        n,
+        board,
+        solutions,
+        unique,
+        half_turn,
+        quarter_turn,
+        method,
+        simd,
+        threads,
+        elapsed,
+        core_time,
+        check,
+    };
     match mismatch {
         Some((computed, published)) => {
             Err(Error::Mismatch { count: Box::new(count), computed, published })
@@ -45,7 +58,7 @@ mod tests {
     fn conclude_with(n: usize, solutions: u128, unique: Option<u128>) -> Result<Count, Error> {
         let (elapsed, core_time) = Default::default();
         let effort = Effort { simd: Simd::Scalar, threads: 1, elapsed, core_time };
-        conclude(&plain(n, Method::Backtrack), Totals { solutions, unique }, effort)
+        conclude(&plain(n, Method::Backtrack), Totals { solutions, unique, turns: None }, effort)
     }
 
     #[test]

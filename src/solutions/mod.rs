@@ -1,5 +1,6 @@
-//! Listing the boards, lazily and in order.
+//! Listing the boards, lazily and in order, or just one of them.
 
+mod any;
 mod by_masks;
 mod by_rows;
 mod on_board;

@@ -45,6 +45,32 @@ fn what_solve_prints_is_a_board_that_checks_itself() {
 }
 
 #[test]
+fn the_content_of_a_file_decides_its_format_and_solve_reads_all_that_it_prints() {
+    let shell = Shell::new();
+    for format in ["board", "columns", "leetcode"] {
+        shell.run(&format!("solve 12 --any --format {format} -o b.param")).success();
+        assert_eq!(
+            shell.output("solve --board b.param --diagonals 0"),
+            shell.output("solve 12 --any")
+        );
+    }
+    shell.write("b", "letting n = 8\r$ two queens\rletting init = [[3,1],[4,3]]\r");
+    assert_eq!(shell.output("count --board b"), "2\n");
+    shell.write("b", "8/8/8/8/1Q6/8/8/8 w - - 0 1");
+    for line in ["--board b", "8 --queen B4"] {
+        assert_eq!(shell.output(&format!("solve {line}")), shell.output("solve 8 --queen 4,1"));
+    }
+}
+
+#[test]
+fn any_solution_is_one_or_proves_that_there_is_none() {
+    let shell = Shell::new();
+    shell.run("solve 58 --queen 1,19 --any -o b").success();
+    assert_eq!(shell.output("count --board b --queen 1,19"), "1\n");
+    shell.run("solve 3 --any --format leetcode").success().stdout("[]\n").says(&["no solution"]);
+}
+
+#[test]
 fn only_a_count_of_a_board_has_the_field() {
     let shell = Shell::new();
     let count = shell.run("count 4 --queen 0,1 --block 3,3 --format json").json();
@@ -81,6 +107,13 @@ fn bad_boards_and_options_exit_2_with_the_cause() {
         ("solve 8 --queen 0,0 --method rows", "rows"),
         ("count 65 --queen 0,0", "64"),
         ("solve 33", "0 to 32"),
+        ("count 64", "queens solve 64 --any"),
+        ("solve 8 --any --limit 2", "--any"),
+        ("count 8 --queen i1", "i1 is off the board"),
+        ("count 8 --block a0", "a0 is off the board"),
+        ("count 27 --queen a1", "n = 26"),
+        ("solve --board ok -o ./ok", "is an input"),
+        ("map --board ok -o ok", "is an input"),
         ("count --queen 0,0", "<N>"),
         ("solve 16 --queen 0,0 --format svg", "--limit"),
     ] {

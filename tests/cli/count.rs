@@ -5,11 +5,11 @@ use super::*;
 #[test]
 fn a_count_is_the_bare_number() {
     Shell::new().run("count 12").success().stdout("14200\n").stderr("");
-    Shell::new()
-        .run("count 8 --unique -v")
-        .success()
-        .stdout("12\n")
-        .says(&["backtrack", "matches"]);
+    Shell::new().run("count 8 --unique -v").success().stdout("12\n").says(&[
+        "backtrack",
+        "matches",
+        "a half turn leaves 4 unchanged",
+    ]);
 }
 
 #[test]
@@ -40,9 +40,9 @@ fn csv_has_one_header_and_gains_unique() {
     let lines: Vec<&str> = csv.lines().collect();
     assert_eq!(
         (lines.len(), lines[0]),
-        (3, "n,solutions,method,simd,threads,seconds,check,version,unique")
+        (3, "n,solutions,method,simd,threads,seconds,check,version,unique,half_turn,quarter_turn")
     );
-    assert!(lines[2].starts_with("8,92,backtrack,") && lines[2].ends_with(",12"), "{csv}");
+    assert!(lines[2].starts_with("8,92,backtrack,") && lines[2].ends_with(",12,4,0"), "{csv}");
 }
 
 #[test]

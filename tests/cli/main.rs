@@ -9,6 +9,7 @@ mod help;
 mod lost_work;
 mod machines;
 mod manual;
+mod map;
 mod memory;
 mod records;
 #[cfg(target_os = "linux")]

@@ -7,10 +7,12 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use queens::{Board, BoardError, Counter, MAX_N};
+use same_file::Handle;
 
 use crate::exit::usage;
+use crate::output::regular_file;
 use crate::terminal::Console;
-use crate::values::{self, Rows, Sizes};
+use crate::values::{self, Rows, Sizes, Square};
 
 /// The most bytes that a board's file can have.
 const MAX_BYTES: u64 = 1 << 20;
@@ -18,19 +20,19 @@ const MAX_BYTES: u64 = 1 << 20;
 #[derive(clap::Args)]
 #[command(next_help_heading = "Given queens and blocked squares (rows and columns count from 0)")]
 pub struct BoardOptions {
-    /// A given queen; it repeats
-    #[arg(long, value_name = "R,C", value_parser = values::square, allow_hyphen_values = true)]
-    queen: Vec<(usize, usize)>,
+    /// A given queen, as ROW,COLUMN or as in chess: 4,1 or b4; it repeats
+    #[arg(long, value_name = "SQUARE", value_parser = values::square, allow_hyphen_values = true)]
+    queen: Vec<Square>,
 
     /// A square that no queen may take; it repeats
-    #[arg(long, value_name = "R,C", value_parser = values::square, allow_hyphen_values = true)]
-    block: Vec<(usize, usize)>,
+    #[arg(long, value_name = "SQUARE", value_parser = values::square, allow_hyphen_values = true)]
+    block: Vec<Square>,
 
     /// The queens of exactly these rows stand on dark squares, where row + column is even
     #[arg(long, value_name = "R,R,...", value_parser = values::rows, allow_hyphen_values = true)]
     dark_rows: Option<Rows>,
 
-    /// A grid of . (open), * (blocked) and Q, or a .param file of CSPLib; - means stdin
+    /// A grid of . (open), * (blocked) and Q, a line of columns, a LeetCode array, a FEN or a .param file of CSPLib; - means stdin
     #[expect(clippy::doc_markdown, reason = "this is help text")]
     #[arg(long, value_name = "FILE")]
     board: Option<PathBuf>,
@@ -74,22 +76,31 @@ impl BoardOptions {
         }
     }
 
-    /// It says at once if the given queens leave no solution.
     pub fn puzzle(&self, n: Option<usize>, console: Console) -> Result<Puzzle> {
+        match n.filter(|_| !self.are_given()) {
+            None => self.board(n, console).map(Puzzle::Board),
+            Some(n) if n <= MAX_N => Ok(Puzzle::Plain(n)),
+            Some(n) => Err(usage(format!(
+                "n = {n} is too large: {}. For one solution, run `queens solve {n} --any`",
+                values::allowed_sizes()
+            ))),
+        }
+    }
+
+    /// The board, which may be empty. It says at once if the given queens leave no solution.
+    pub fn board(&self, n: Option<usize>, console: Console) -> Result<Board> {
         let wrong = |error: BoardError| usage(error.to_string());
         let mut board = match (&self.board, n) {
             (Some(path), _) => self.read(path, n)?,
-            (None, Some(n)) if self.are_given() => Board::new(n).map_err(wrong)?,
-            (None, Some(n)) if n <= MAX_N => return Ok(Puzzle::Plain(n)),
-            (None, Some(n)) => {
-                return Err(usage(format!("n = {n} is too large: {}", values::allowed_sizes())));
-            }
+            (None, Some(n)) => Board::new(n).map_err(wrong)?,
             (None, None) => return Err(usage("N is missing")),
         };
-        for &(row, column) in &self.queen {
+        for square in &self.queen {
+            let (row, column) = square.on_board(board.n()).map_err(usage)?;
             board = board.queen(row, column).map_err(wrong)?;
         }
-        for &(row, column) in &self.block {
+        for square in &self.block {
+            let (row, column) = square.on_board(board.n()).map_err(usage)?;
             board = board.block(row, column).map_err(wrong)?;
         }
         if let Some(Rows(rows)) = &self.dark_rows {
@@ -98,7 +109,13 @@ impl BoardOptions {
         if let Some(conflict) = board.conflict() {
             console.warn(format_args!("there is no solution: {conflict}"));
         }
-        Ok(Puzzle::Board(board))
+        Ok(board)
+    }
+
+    /// The board's file, which no output may replace.
+    pub fn input(&self) -> Option<Handle> {
+        let path = self.board.as_deref()?;
+        if path == Path::new("-") { Handle::stdin().ok() } else { regular_file(path) }
     }
 
     fn read(&self, path: &Path, n: Option<usize>) -> Result<Board> {
@@ -106,15 +123,7 @@ impl BoardOptions {
         let text = read_text(path).with_context(|| format!("cannot read {name}"))?;
         let text =
             text.ok_or_else(|| usage(format!("{name} is larger than 1 MB, which no board is")))?;
-        let board = match path.extension().is_some_and(|end| end.eq_ignore_ascii_case("param")) {
-            true => Board::from_csplib(&text, self.diagonals),
-            false if self.diagonals.is_none() => text.parse(),
-            false => {
-                return Err(usage(format!(
-                    "--diagonals needs a .param file, and {name} is a grid"
-                )));
-            }
-        };
+        let board = Board::from_text(&text, self.diagonals);
         let board = board.map_err(|error| usage(format!("{name}: {error}")))?;
         match n {
             Some(n) if n != board.n() => {

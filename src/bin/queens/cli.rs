@@ -5,7 +5,7 @@ use clap::error::ErrorKind;
 use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::commands::{
-    bench, compare, count, estimate, help_files, merge, solve, status, unit, verify,
+    bench, compare, count, estimate, help_files, map, merge, solve, status, unit, verify,
 };
 use crate::options::examples;
 use crate::terminal::Console;
@@ -34,6 +34,7 @@ pub struct Cli {
 pub enum Command {
     Count(count::Args),
     Solve(solve::Args),
+    Map(map::Args),
     Estimate(estimate::Args),
     Status(status::Args),
     Verify(verify::Args),
@@ -50,6 +51,7 @@ impl Cli {
         match &self.command {
             Command::Count(args) => args.run(console),
             Command::Solve(args) => args.run(console),
+            Command::Map(args) => args.run(console),
             Command::Estimate(args) => args.run(console),
             Command::Status(args) => args.run(console),
             Command::Verify(args) => args.run(console),

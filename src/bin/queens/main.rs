@@ -9,6 +9,7 @@ mod exit;
 mod export;
 mod input;
 mod launcher;
+mod map;
 mod narrator;
 mod options;
 mod output;

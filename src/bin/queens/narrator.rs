@@ -75,7 +75,7 @@ impl<'a> Narrator<'a> {
     fn warn_if_in_vain(&self, run: &Run) {
         if run.progress.is_none_or(|progress| progress.units_finished == 0) {
             let estimate = run.longest_unit_seconds().map_or(String::new(), |seconds| {
-                format!(": the longest take roughly {}", human::time(seconds))
+                format!(": the longest take {}", human::hedged("roughly", seconds))
             });
             // scripts/slurm-array.sh looks for these words.
             self.console.warn(format_args!("no unit was finished in the time allowed{estimate}"));
@@ -92,21 +92,13 @@ impl<'a> Narrator<'a> {
             let done = human::percent_done(start.done_before);
             console.note(format_args!("Resuming from {} at {done}.", folder.display()));
         }
-        if start.threads < start.threads_wanted {
-            let (wanted, each) =
-                (start.threads_wanted, human::bytes(start.memory_bytes_per_thread));
-            console.warn(format_args!(
-                "memory is short: using {threads} instead of {wanted}, at {each} each"
-            ));
-        }
+        warn_if_memory_is_short(start, console);
         if console.is_verbose() {
             self.describe(start, &threads);
         }
         let forecast = if console.is_quiet() { None } else { start.forecast(LONG) };
-        if let Some(time) = forecast.map(human::time) {
-            console.note(
-                format!("This will take roughly {time} on {threads}. {}", self.advice).trim_end(),
-            );
+        if let Some(time) = forecast.map(|seconds| human::hedged("roughly", seconds)) {
+            console.note(format!("This will take {time} on {threads}. {}", self.advice).trim_end());
         }
         let display = ProgressDisplay::new(console, format!("n = {}", start.subject.n()));
         *self.run() = Some(Run {
@@ -126,5 +118,16 @@ impl<'a> Narrator<'a> {
                 "This process is bound to {usable_cores} of the machine's {all} CPUs."
             ));
         }
+    }
+}
+
+pub fn warn_if_memory_is_short(start: &Start, console: Console) {
+    if start.threads < start.threads_wanted {
+        console.warn(format_args!(
+            "memory is short: using {} instead of {}, at {} each",
+            human::plural(start.threads, "thread"),
+            start.threads_wanted,
+            human::bytes(start.memory_bytes_per_thread)
+        ));
     }
 }

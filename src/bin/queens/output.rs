@@ -8,6 +8,8 @@ use anyhow::{Context, Result, bail};
 use same_file::Handle;
 use tempfile::{NamedTempFile, PersistError};
 
+use crate::exit::usage;
+
 /// Writes to stdout at once, and reports what `print!` would panic on.
 pub fn print(text: impl AsRef<[u8]>) -> Result<()> {
     let mut stdout = io::stdout().lock();
@@ -105,6 +107,18 @@ impl Output {
         Ok(Self { kind: open(path).with_context(|| format!("cannot write to {name}"))?, name })
     }
 
+    /// Like [`Self::create`], but refuses to replace one of the `inputs`, under whatever name.
+    pub fn create_beside(path: &Path, inputs: &[Handle]) -> Result<Self> {
+        let older = regular_file(path).filter(|_| path != Path::new("-"));
+        if older.is_some_and(|older| inputs.contains(&older)) {
+            return Err(usage(format!(
+                "{} is an input, which the output would overwrite",
+                path.display()
+            )));
+        }
+        Self::create(path)
+    }
+
     pub fn is_stdout(&self) -> bool {
         matches!(self.kind, Kind::Stdout(_))
     }
@@ -127,6 +141,11 @@ impl Output {
         let Kind::Draft(draft) = self.kind else { return Ok(()) };
         draft.finish().with_context(|| format!("cannot write to {}", self.name))
     }
+}
+
+/// What tells a file from all others. Opening a pipe for that would wait, or take its data.
+pub fn regular_file(path: &Path) -> Option<Handle> {
+    path.is_file().then(|| Handle::from_path(path).ok())?
 }
 
 fn open(path: &Path) -> io::Result<Kind> {

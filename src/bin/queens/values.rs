@@ -58,11 +58,48 @@ pub fn sizes(text: &str) -> Result<Sizes, String> {
     }
 }
 
-/// A row and a column.
-pub fn square(text: &str) -> Result<(usize, usize), String> {
-    let number = |part| whole_number(part, &(0..=usize::MAX));
-    let square = text.split_once(',').and_then(|(row, column)| number(row).zip(number(column)));
-    square.ok_or("write a square as ROW,COLUMN, both from 0, as in 3,1".into())
+/// A square, as the user has named it.
+#[derive(Clone, Copy)]
+pub enum Square {
+    /// Both from 0, and from the top left.
+    RowAndColumn(usize, usize),
+    /// As in chess, where rank 1 is the bottom row.
+    Chess { file: char, rank: usize },
+}
+
+impl Square {
+    /// Its row and column on a board with n rows.
+    pub fn on_board(self, n: usize) -> Result<(usize, usize), String> {
+        const FILES: usize = 26;
+        let (file, rank) = match self {
+            Self::RowAndColumn(row, column) => return Ok((row, column)),
+            Self::Chess { file, rank } => (file, rank),
+        };
+        let column = usize::from(file as u8 - b'a');
+        if n > FILES {
+            Err(format!("squares such as {file}{rank} go up to n = {FILES}: write ROW,COLUMN"))
+        } else if column >= n || !(1..=n).contains(&rank) {
+            Err(format!(
+                "{file}{rank} is off the board: it has {n} files from a, and {n} ranks from 1"
+            ))
+        } else {
+            Ok((n - rank, column))
+        }
+    }
+}
+
+pub fn square(text: &str) -> Result<Square, String> {
+    let (text, number) =
+        (text.trim().to_ascii_lowercase(), |part| whole_number(part, &(0..=usize::MAX)));
+    let square = match text.chars().next() {
+        Some(file @ 'a'..='z') => number(&text[1..]).map(|rank| Square::Chess { file, rank }),
+        _ => text
+            .split_once(',')
+            .and_then(|(row, column)| Some(Square::RowAndColumn(number(row)?, number(column)?))),
+    };
+    square.ok_or(
+        "write a square as ROW,COLUMN, both from 0, as in 3,1, or as in chess, such as b4".into(),
+    )
 }
 
 /// Some rows, which may be none.

@@ -36,13 +36,26 @@ impl Iterator for Branch {
 
     #[inline(always)]
     fn next(&mut self) -> Option<Self::Item> {
-        let (line, across) = (self.line.into(), ones(self.squares).next()?);
+        let across = ones(self.squares).next()?;
         self.squares &= self.squares - 1;
-        Some(if self.is_row { (line, across) } else { (across, line) })
+        Some(self.square(across))
     }
 }
 
 impl Branch {
+    /// Like [`next`](Self::next), but takes any of the squares that are left.
+    #[inline(always)]
+    pub fn next_at_random(&mut self, rng: &mut fastrand::Rng) -> Option<(usize, usize)> {
+        let across = ones(self.squares).nth(rng.u32(..self.squares.count_ones().max(1)) as usize)?;
+        self.squares ^= 1 << across;
+        Some(self.square(across))
+    }
+
+    #[inline(always)]
+    fn square(self, across: usize) -> (usize, usize) {
+        if self.is_row { (self.line.into(), across) } else { (across, self.line.into()) }
+    }
+
     #[inline(always)]
     pub fn left(self) -> usize {
         self.squares.count_ones() as usize

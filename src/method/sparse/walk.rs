@@ -32,15 +32,32 @@ impl Walk {
     /// Goes on to the next solution and tells whether there is one, or pauses when `patience` is used
     /// up. Each node takes one of that.
     pub fn step(&mut self, rules: &Rules, patience: &mut u32) -> Poll<bool> {
-        with_vectors!(self.backend, vectors => vectorized!(vectors, self.advance(vectors, rules, patience)))
+        with_vectors!(self.backend, vectors => vectorized!(vectors, self.advance(vectors, rules, patience, Branch::next)))
+    }
+
+    /// Like [`Self::step`], but tries the squares of each branch in a random order.
+    pub fn step_at_random(
+        &mut self,
+        rules: &Rules,
+        patience: &mut u32,
+        rng: &mut fastrand::Rng,
+    ) -> Poll<bool> {
+        let next = |branch: &mut Branch| branch.next_at_random(rng);
+        with_vectors!(self.backend, vectors => vectorized!(vectors, self.advance(vectors, rules, patience, next)))
     }
 
     #[inline(always)]
-    fn advance<V: Vectors>(&mut self, vectors: V, rules: &Rules, patience: &mut u32) -> Poll<bool> {
+    fn advance<V: Vectors>(
+        &mut self,
+        vectors: V,
+        rules: &Rules,
+        patience: &mut u32,
+        mut next: impl FnMut(&mut Branch) -> Option<(usize, usize)>,
+    ) -> Poll<bool> {
         while *patience > 0 {
             let depth = self.branches.len();
             if let Some((branch, _)) = self.branches.last_mut() {
-                let Some((row, column)) = branch.next() else {
+                let Some((row, column)) = next(branch) else {
                     self.branches.pop();
                     continue;
                 };

@@ -4,10 +4,11 @@ mod colour;
 mod svg;
 mod text;
 
-use std::io::IsTerminal;
+use std::path::Path;
 
 use queens::{Board, Solution};
 
+use crate::terminal::{Console, stdout_takes_colour};
 pub use svg::MAX_BOARDS as MAX_SVG_BOARDS;
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -46,8 +47,9 @@ impl Format {
     }
 }
 
-fn stdout_takes_colour() -> bool {
-    std::io::stdout().is_terminal()
-        && anstyle_query::term_supports_color()
-        && !anstyle_query::no_color()
+/// For an output whose format was not chosen.
+pub fn warn_if_named_as_svg(path: &Path, console: Console) {
+    if path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("svg")) {
+        console.warn("this writes text, though the file's name suggests --format svg");
+    }
 }

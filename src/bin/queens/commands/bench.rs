@@ -203,7 +203,7 @@ impl Args {
     ) -> (Vec<Row>, Result<()>) {
         let (mode, runs) = (self.mode(), self.runs.map(Into::into));
         let seconds = Forecast::sweep(expected, runs);
-        console.note(format_args!("This will take about {}.", human::time(seconds)));
+        console.note(format_args!("This will take {}.", human::hedged("about", seconds)));
         let display = self.display(seconds, console);
         let outcome = bench.sweep(steps, runs, expected, &|share| display.update(share));
         let timed = || steps.iter().filter(|step| !step.samples.is_empty());
@@ -221,8 +221,8 @@ impl Args {
     ) -> (Vec<Row>, Result<()>) {
         if one_count > duration.as_secs_f64().max(1.0) {
             console.note(format_args!(
-                "This will take about {}, for one whole count.",
-                human::time(one_count)
+                "This will take {}, for one whole count.",
+                human::hedged("about", one_count)
             ));
         }
         // Quick counts report often enough, and their lines would tear a bar.

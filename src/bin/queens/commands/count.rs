@@ -156,6 +156,12 @@ fn count(
         human::time(count.elapsed.as_secs_f64()),
         count.check
     ));
+    if let Some((half, quarter)) = count.half_turn.zip(count.quarter_turn) {
+        console.detail(format_args!(
+            "n = {}: of {} solutions, a half turn leaves {half} unchanged, and a quarter turn {quarter}",
+            count.n, count.solutions
+        ));
+    }
     Ok(())
 }
 

@@ -5,6 +5,7 @@ pub mod compare;
 pub mod count;
 pub mod estimate;
 pub mod help_files;
+pub mod map;
 pub mod merge;
 pub mod solve;
 pub mod status;

@@ -8,7 +8,7 @@ use anyhow::Result;
 use queens::{Board, CancelToken, Solutions};
 
 use crate::board_options::{BoardOptions, Puzzle};
-use crate::boards::{Format, MAX_SVG_BOARDS};
+use crate::boards::{self, Format, MAX_SVG_BOARDS};
 use crate::exit::usage;
 use crate::options::examples;
 use crate::output::Output;
@@ -24,9 +24,10 @@ use crate::values;
     "queens solve 20 --limit 3 --format columns",
     "queens solve 8 --unique --format svg -o eight.svg",
     "queens solve 8 --queen 3,1 --block 0,4",
+    "queens solve 64 --any --format columns",
 ))]
 pub struct Args {
-    /// The size of the board, from 0 to 32
+    /// The size of the board, from 0 to 32, or to 64 with --any or a board
     #[arg(value_name = "N", value_parser = values::board_size, allow_negative_numbers = true, required_unless_present = "board")]
     n: Option<usize>,
 
@@ -37,6 +38,10 @@ pub struct Args {
     /// Stop after the first K
     #[arg(long, value_name = "K", allow_negative_numbers = true)]
     limit: Option<u64>,
+
+    /// Print one solution, whichever is found first; far quicker than --limit 1 on a large board
+    #[arg(long, conflicts_with_all = ["limit", "unique"])]
+    any: bool,
 
     /// Keep only the least solution of each family under rotation and reflection
     #[arg(long)]
@@ -71,12 +76,17 @@ struct Listing {
     expected: u64,
 }
 
+const NO_SOLUTION: &str = "This board has no solution.";
+
 /// The output is written when it has this many bytes, or is this old.
 const CHUNK_BYTES: usize = 32 * 1024;
 const CHUNK_AGE: Duration = Duration::from_millis(50);
 
 impl Args {
     pub fn run(&self, console: Console) -> Result<()> {
+        if self.any {
+            return self.write_any(console);
+        }
         let puzzle = self.board.puzzle(self.n, console)?;
         let listing = self.listing(&puzzle)?;
         let n = listing.board.n();
@@ -86,11 +96,7 @@ impl Args {
                 "n = {n} has over {MAX_SVG_BOARDS} boards, too many for one sheet: add --limit K"
             )));
         }
-        let ending = self.output.as_deref().and_then(Path::extension);
-        if self.format.is_none() && ending.is_some_and(|it| it.eq_ignore_ascii_case("svg")) {
-            console.warn("this writes text, though the file's name suggests --format svg");
-        }
-        let output = Output::create(self.output.as_deref().unwrap_or(Path::new("-")))?;
+        let output = self.output(console)?;
         // With nothing to clear away, a signal must also end a write that waits for a slow reader.
         let written = if output.is_draft() {
             let stopper = Stopper::install()?;
@@ -105,11 +111,38 @@ impl Args {
                 Puzzle::Plain(_) => format!(
                     "There is no solution: any {n} queens on a {n} by {n} board attack each other."
                 ),
-                Puzzle::Board(_) => "This board has no solution.".into(),
+                Puzzle::Board(_) => NO_SOLUTION.into(),
             });
         }
         console.detail(format_args!("Wrote {}.", human::plural(written, "solution")));
         Ok(())
+    }
+
+    fn write_any(&self, console: Console) -> Result<()> {
+        if matches!(self.method, Search::Rows) {
+            return Err(usage("--any has a search of its own, and does not take the rows method"));
+        }
+        let (board, mut output) = (self.board.board(self.n, console)?, self.output(console)?);
+        // No file is touched before the search has ended.
+        signals::exit_at_once()?;
+        let (found, mut text) = (board.any_solution(), Vec::new());
+        let count = found.is_some().into();
+        let mut writer = self.format().writer(board, count, output.is_stdout());
+        found.iter().for_each(|solution| writer.board(solution, 0, &mut text));
+        writer.end(count, &mut text);
+        output.write(&text)?;
+        if found.is_none() {
+            console.note(NO_SOLUTION);
+        }
+        output.finish()
+    }
+
+    fn output(&self, console: Console) -> Result<Output> {
+        let path = self.output.as_deref().unwrap_or(Path::new("-"));
+        if self.format.is_none() {
+            boards::warn_if_named_as_svg(path, console);
+        }
+        Output::create_beside(path, self.board.input().as_slice())
     }
 
     fn format(&self) -> Format {

@@ -32,6 +32,10 @@ struct Fields {
     core_seconds: Option<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     board: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    half_turn: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    quarter_turn: Option<String>,
 }
 
 impl Fields {
@@ -48,6 +52,8 @@ impl Fields {
             unique: count.unique.map(|unique| unique.to_string()),
             core_seconds: is_recorded.then_some(count.core_time.as_secs_f64()),
             board: count.board.as_ref().map(|board| format!("{board:#}")),
+            half_turn: count.half_turn.map(|count| count.to_string()),
+            quarter_turn: count.quarter_turn.map(|count| count.to_string()),
         }
     }
 }

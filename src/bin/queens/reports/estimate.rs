@@ -17,7 +17,7 @@ pub fn time_to_narrow(found: &Estimate, time: Duration) -> Option<String> {
     let excess = (found.core_seconds_high / found.core_seconds_low).log(NARROW);
     // In the logarithm, an interval narrows with the square root of the time.
     let seconds = MARGIN * excess * excess * time.as_secs_f64().max(1.0);
-    (excess > 1.0).then(|| match seconds {
+    (excess > 1.0 && found.core_seconds_low < human::AGES).then(|| match seconds {
         ..120.0 => format!("{}s", seconds.ceil()),
         _ => format!("{}m", (seconds / 60.0).ceil()),
     })
@@ -77,7 +77,14 @@ pub fn text(found: &Estimate, threads: usize) -> String {
     };
     terminal::facts(&[
         ("count", format!("n = {} by the {} method on {}", found.n, found.method, found.simd)),
-        ("core time", format!("{core} ({interval})")),
+        (
+            "core time",
+            if found.core_seconds_low >= human::AGES {
+                core
+            } else {
+                format!("{core} ({interval})")
+            },
+        ),
         (
             "wall time",
             format!(
@@ -88,7 +95,7 @@ pub fn text(found: &Estimate, threads: usize) -> String {
         ),
         ("memory", memory),
         ("units", found.units.to_string()),
-        ("longest", format!("about {} for one unit", human::time(found.longest_unit_seconds()))),
+        ("longest", human::hedged("about", found.longest_unit_seconds()) + " for one unit"),
         ("timed", sample),
     ])
 }

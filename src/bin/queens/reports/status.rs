@@ -115,7 +115,8 @@ impl<'a> Report<'a> {
 
     pub fn text(&self) -> String {
         let left = self.core_seconds_left.filter(|&left| left > 0.0);
-        let left = left.map_or(String::new(), |left| format!(", about {} left", human::time(left)));
+        let left =
+            left.map_or(String::new(), |left| format!(", {} left", human::hedged("about", left)));
         let done = human::percent_done(self.share_done);
         let twice = human::percent_done(self.units_verified as f64 / self.units.max(1) as f64);
         let mut twice = format!("{twice} ({})", human::plural(self.units_verified, "unit"));

@@ -7,9 +7,18 @@ pub fn figure(value: f64) -> String {
     format!("{:.decimals$}", value + 0.0)
 }
 
+const YEAR: f64 = 365.25 * 86_400.0;
+
+/// Nobody needs the figure of a time from here on.
+pub const AGES: f64 = 1e6 * YEAR;
+
+/// A time after a word such as "about", unless it is vague enough without.
+pub fn hedged(word: &str, seconds: f64) -> String {
+    if seconds >= AGES { time(seconds) } else { format!("{word} {}", time(seconds)) }
+}
+
 /// A time, in the largest unit that leaves at least two of them.
 pub fn time(seconds: f64) -> String {
-    const YEAR: f64 = 365.25 * 86_400.0;
     const UNITS: [(f64, &str); 6] = [
         (2.0 * YEAR, "years"),
         (2.0 * 86_400.0, "days"),
@@ -18,7 +27,7 @@ pub fn time(seconds: f64) -> String {
         (1.0, "s"),
         (1e-3, "ms"),
     ];
-    if seconds >= 1e6 * YEAR {
+    if seconds >= AGES {
         return "over a million years".into();
     }
     let (from, name) = UNITS.into_iter().find(|&(from, _)| seconds >= from).unwrap_or((1e-6, "µs"));

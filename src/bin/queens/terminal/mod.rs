@@ -6,7 +6,7 @@ pub mod shell;
 mod table;
 
 use std::fmt::Display;
-use std::io::Write;
+use std::io::{IsTerminal, Write};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
@@ -80,4 +80,10 @@ impl Console {
 /// Text from a file, without what would steer a terminal or be illegal in XML.
 pub fn printable(text: &str) -> String {
     text.replace(|c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}'), " ")
+}
+
+pub fn stdout_takes_colour() -> bool {
+    std::io::stdout().is_terminal()
+        && anstyle_query::term_supports_color()
+        && !anstyle_query::no_color()
 }

@@ -65,8 +65,9 @@ impl ProgressDisplay {
         }
         let done = self.done_before + (1.0 - self.done_before) * fraction;
         let left = seconds_left(elapsed.as_secs_f64(), fraction, self.forecast);
-        let left = left
-            .map_or(String::new(), |left| format!(", about {} left", human::time(left.max(1.0))));
+        let left = left.map_or(String::new(), |left| {
+            format!(", {} left", human::hedged("about", left.max(1.0)))
+        });
         let message = format!("{}{left}", human::percent_done(done));
         if let Some(terminal) = terminal() {
             let line = bar(&self.label, done, &message, terminal.size().1.into());

@@ -2,8 +2,10 @@
 
 use std::iter::Peekable;
 
-use super::error::BoardError;
-use super::given::Board;
+use super::{Line, lines};
+use crate::board::{Board, BoardError};
+
+const NAMES: [&str; 5] = ["n", "numdiags", "init", "blocks", "diags"];
 
 /// A value, and the line on which it stands.
 type Placed<T> = (usize, T);
@@ -16,6 +18,21 @@ struct Parameters {
     init: Option<Vec<Placed<[usize; 2]>>>,
     blocks: Option<Vec<Placed<[usize; 2]>>>,
     diags: Option<Vec<Placed<[usize; 2]>>>,
+}
+
+/// Whether a line starts as only those of a parameter file do.
+pub fn is_meant(lines: &[Line]) -> bool {
+    let starts_statement = |&(_, text): &Line| {
+        let first =
+            text.split(|c: char| c.is_whitespace() || "=:$".contains(c)).next().unwrap_or(text);
+        NAMES.iter().chain(&["letting", "language"]).any(|start| first.eq_ignore_ascii_case(start))
+    };
+    // A title such as "N queens" sets nothing.
+    let sets = |&(_, text): &Line| {
+        text.contains('=')
+            || text.split(|c: char| !c.is_alphabetic()).any(|word| word.eq_ignore_ascii_case("be"))
+    };
+    lines.iter().any(starts_statement) && lines.iter().any(sets)
 }
 
 impl Board {
@@ -43,10 +60,10 @@ impl Board {
             board = board.block(row.wrapping_sub(1), column.wrapping_sub(1)).map_err(off_board)?;
         }
 
-        let (has_diags, diags) = (diags.is_some(), diags.unwrap_or_default());
+        let diags = diags.unwrap_or_default();
         let wanted = diagonals.or(numdiags.map(|(_, count)| count));
-        if wanted.is_some_and(|wanted| !has_diags || wanted > diags.len()) {
-            let (wanted, listed) = (wanted.unwrap_or(0), diags.len());
+        if let Some(wanted) = wanted.filter(|&wanted| wanted > diags.len()) {
+            let listed = diags.len();
             let error =
                 BoardError::new(format!("{wanted} diagonals are asked for, but it lists {listed}"));
             return Err(numdiags
@@ -84,9 +101,10 @@ impl Parameters {
             words.skip("letting");
             let name = words.next()?.to_lowercase();
             let line = words.line;
-            if !["n", "numdiags", "init", "blocks", "diags"].contains(&name.as_str()) {
+            if !NAMES.contains(&name.as_str()) {
                 return Err(words.unexpected(&name, "n, init, blocks, diags or numdiags"));
             }
+            words.skip_type();
             if !words.skip("be") {
                 words.expect("=")?;
             }
@@ -107,16 +125,26 @@ impl Parameters {
 
 /// The words and the signs, without comments and the line that names the language.
 fn words(text: &str) -> impl Iterator<Item = Placed<&str>> {
-    let is_sign = |c: char| "[],=".contains(c);
-    let lines = (1..).zip(text.trim_start_matches('\u{feff}').lines());
-    let code = lines.map(|(line, text)| (line, text.split('$').next().unwrap_or(text).trim()));
-    code.filter(|(_, code)| !code.starts_with("language ")).flat_map(move |(line, code)| {
+    let is_sign = |c: char| "[](),;:=".contains(c);
+    lines(text).flat_map(move |(line, text)| {
+        let code = without_language(text.split('$').next().unwrap_or(text));
         let pieces = code.split_whitespace().flat_map(move |word| word.split_inclusive(is_sign));
         let parted = pieces.flat_map(move |piece| {
             <[_; 2]>::from(piece.split_at(piece.find(is_sign).unwrap_or(0)))
         });
         parted.filter(|word| !word.is_empty()).map(move |word| (line, word))
     })
+}
+
+/// What follows `language ESSENCE' 1.0` on its line must not go with it.
+fn without_language(code: &str) -> &str {
+    let lowered = code.to_ascii_lowercase();
+    match lowered.find("letting") {
+        _ if lowered.split_whitespace().next() != Some("language") => code,
+        Some(rest) => &code[rest..],
+        None if code.contains(['=', '[']) => code,
+        None => "",
+    }
 }
 
 struct Words<I: Iterator> {
@@ -145,7 +173,11 @@ impl<'a, I: Iterator<Item = Placed<&'a str>>> Words<I> {
 
     fn expect(&mut self, sign: &str) -> Result<(), BoardError> {
         let word = self.next()?;
-        if word == sign { Ok(()) } else { Err(self.unexpected(word, &format!("{sign:?}"))) }
+        if word.eq_ignore_ascii_case(sign) {
+            Ok(())
+        } else {
+            Err(self.unexpected(word, &format!("{sign:?}")))
+        }
     }
 
     fn number(&mut self) -> Result<usize, BoardError> {
@@ -153,21 +185,54 @@ impl<'a, I: Iterator<Item = Placed<&'a str>>> Words<I> {
         word.parse().map_err(|_| self.unexpected(word, "a whole number from 0"))
     }
 
+    /// Passes over a type, as in `letting n : int(1..9) = 8`.
+    fn skip_type(&mut self) {
+        const OF_TYPES: [&str; 10] =
+            ["int", "matrix", "indexed", "by", "of", "[", "]", "(", ")", ","];
+        let is_type = |&(_, word): &Placed<&str>| {
+            OF_TYPES.iter().any(|known| word.eq_ignore_ascii_case(known)) || is_bound(word)
+        };
+        if self.skip(":") {
+            while self.words.next_if(is_type).is_some() {}
+        }
+    }
+
+    /// Takes the end of a list, if that is next. It may have an index domain, as in `;int(1..2)]`.
+    fn ends_list(&mut self) -> Result<bool, BoardError> {
+        if !self.skip(";") {
+            return Ok(self.skip("]"));
+        }
+        self.expect("int")?;
+        if self.skip("(") {
+            while self.words.next_if(|&(_, word)| word == "," || is_bound(word)).is_some() {}
+            self.expect(")")?;
+        }
+        self.expect("]").map(|()| true)
+    }
+
     /// Reads `[[1, 2], [3, 4]]`, which may have a comma after its last pair.
     fn pairs(&mut self) -> Result<Vec<Placed<[usize; 2]>>, BoardError> {
         let mut pairs = Vec::new();
         self.expect("[")?;
-        while !self.skip("]") {
+        while !self.ends_list()? {
             self.expect("[")?;
             let first = self.number()?;
             self.expect(",")?;
             let second = self.number()?;
             pairs.push((self.line, [first, second]));
-            self.expect("]")?;
+            if !self.ends_list()? {
+                self.expect("]")?;
+            }
             self.skip(",");
         }
         Ok(pairs)
     }
+}
+
+/// Whether a word is part of a range such as `0..n-1`.
+fn is_bound(word: &str) -> bool {
+    let without_names = word.to_ascii_lowercase().replace("numdiags", "");
+    without_names.chars().all(|c| c.is_ascii_digit() || ".+-*n".contains(c))
 }
 
 #[cfg(test)]
@@ -187,6 +252,14 @@ mod tests {
             (diags, None, ".*./*../*.."),
             (diags, Some(3), "**./**./*.*"),
             (diags, Some(0), ".../.../..."),
+            ("n = 3", Some(0), ".../.../..."),
+            ("language ESSENCE' 1.0 letting n : int(1..9) be 3", None, ".../.../..."),
+            (
+                "n = 3 letting init : matrix indexed by [int(1..1), int(1..2)] of int(0..n-1) = \
+                 [[0,1;int(1..2)];int(1..1)] letting blocks = [;int()]",
+                None,
+                ".Q./.../...",
+            ),
         ] {
             assert_eq!(Board::from_csplib(text, diagonals), grid.parse(), "{text}");
         }

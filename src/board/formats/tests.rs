@@ -1,0 +1,102 @@
+//! The formats side by side: each is told from the others, and random texts break none.
+
+use crate::board::Board;
+use crate::method::testing::is_emulated;
+
+/// Texts, and the grid that each stands for.
+const SAMPLES: &[(&str, &str)] = &[
+    ("0 1 0 0\n0 0 0 0\n0 0 0 0\n0 0 1 0", ".Q../..../..../..Q."),
+    ("My puzzle,,\n_,♛\u{fe0e},_,\n,,,\n\"-\";\"-\";\"*\"\n♕\t0\t.", ".Q./..*/Q.."),
+    ("N queens\n.Q\n..", ".Q/.."),
+    ("10/00", "Q./.."),
+    ("10/10", "Q./Q."),
+    ("1 3 0 2", ".Q../...Q/Q.../..Q."),
+    ("[2,4,1,3]", ".Q../...Q/Q.../..Q."),
+    ("[\n  1,\n  0\n]", ".Q/Q."),
+    ("1", "Q"),
+    (r#"[".Q..","...Q","Q...","..Q."]"#, ".Q../...Q/Q.../..Q."),
+    ("[[\n'.Q',\n'*.'\n]]", ".Q/*."),
+    ("4/1Q2/4/3q w - - 0 1", "..../.Q../..../...Q"),
+    ("11/11", "../.."),
+    ("letting n = 3\n$ two queens\nletting init = [[0,1],[2,0]]", ".Q./.../Q.."),
+    ("n\nbe 2 blocks be[[1,2;int(1..2)]]", ".*/.."),
+];
+
+fn grid_of(text: &str) -> Result<String, String> {
+    text.parse::<Board>().map(|board| format!("{board:#}")).map_err(|error| error.to_string())
+}
+
+#[test]
+fn every_format_is_known_by_its_content_however_its_lines_end() {
+    for (text, grid) in SAMPLES {
+        for end in ["\n", "\r\n", "\r", "\u{2028}", " \n\n"] {
+            let text = format!("\u{feff}{text}\n").replace('\n', end);
+            assert_eq!(grid_of(&text).as_deref(), Ok(*grid), "{text:?}");
+        }
+    }
+    let wide: Board = "10/10/10/10/10/10/10/10/10/9Q".parse().unwrap();
+    assert!(wide.n() == 10 && wide.queens().eq([(9, 9)]));
+}
+
+#[test]
+fn what_is_ambiguous_is_refused_with_its_cause() {
+    for (text, cause) in [
+        ("x.\n..", "'x' could be a queen or a blocked square"),
+        ("..\n.#", "line 2: '#' could be"),
+        ("Q,,\n,,\n,,", "line 1: a cell is empty"),
+        (".,,Q\n.,.", "line 1: a cell is empty"),
+        (".Q\n..\n\n..\nQ.", "just one board"),
+        ("1 3 0 2\n2 0 3 1", "line 2: this is a second board"),
+        ("[1,0]\n[0,1]", "line 2: this is a second board"),
+        (r#"[[".Q",".."],["Q.",".."]]"#, "a second board"),
+        (r#"[".Q","..""#, "a closing bracket is missing"),
+        ("2/2\n1Q/2", "line 2: this is a second board"),
+        ("2/2 w - - 0 1 1Q/2", "a second board"),
+        ("rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w", "'r' is another piece"),
+        ("1./..", "'.' is no square in a FEN"),
+        ("99999999999999999999/1", "a row has over 64"),
+        ("0 4 1 2", "column 4 is off the board"),
+        ("[]", "the list is empty"),
+        ("[[0,1],[1,0]]", "one line of columns, a LeetCode array, a FEN"),
+        ("hello", "one line of columns, a LeetCode array, a FEN"),
+    ] {
+        let error = grid_of(text).unwrap_err();
+        assert!(error.contains(cause), "{text:?}: {error}");
+    }
+}
+
+/// Changes the samples at random. What is still a board must read back from its own grid, and must
+/// not depend on how its lines end.
+fn fuzz(seed: u64, rounds: usize) {
+    let mut rng = fastrand::Rng::with_seed(seed);
+    let sample =
+        |rng: &mut fastrand::Rng| SAMPLES[rng.usize(..SAMPLES.len())].0.chars().collect::<Vec<_>>();
+    for _ in 0..rounds {
+        let mut text = sample(&mut rng);
+        for _ in 0..rng.usize(1..5) {
+            let (other, at) = (sample(&mut rng), rng.usize(..=text.len()));
+            let (from, most) = (rng.usize(..other.len()), if rng.bool() { 2 } else { 12 });
+            let gone = at..text.len().min(at + rng.usize(..most));
+            let odd = (rng.u8(..8) == 0).then(|| rng.char('\u{e}'..='\u{200}'));
+            text.splice(gone, other[from..].iter().copied().take(rng.usize(..most)).chain(odd));
+        }
+        let text: String = text.into_iter().collect();
+        let grid = grid_of(&text);
+        assert_eq!(grid_of(&text.replace('\n', "\r")), grid, "{text:?}");
+        if let Some(grid) = grid.ok().filter(|grid| !grid.is_empty()) {
+            assert_eq!(grid_of(&grid), Ok(grid), "{text:?}");
+        }
+    }
+}
+
+#[test]
+fn no_random_text_breaks_a_reader() {
+    fuzz(0, if is_emulated() { 1_000 } else { 50_000 });
+}
+
+#[test]
+#[ignore = "takes ten minutes"]
+fn no_random_text_breaks_a_reader_in_ten_minutes() {
+    let started = std::time::Instant::now();
+    (1..).take_while(|_| started.elapsed().as_secs() < 600).for_each(|seed| fuzz(seed, 100_000));
+}
