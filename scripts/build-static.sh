@@ -13,24 +13,7 @@ mkdir -p target/static
 cargo rustc --locked --release --bin queens -- -C target-feature=+crt-static -C strip=symbols
 cp target/release/queens target/static/queens
 
-sources=$(mktemp -d)
-trap 'rm -rf "$sources"' EXIT
-cargo vendor --quiet --locked --versioned-dirs "$sources" > /dev/null
-notice() {
-    printf '\n======== %s\n\n' "$1"
-    shift
-    (($# == 0)) || cat "$@"
-}
-shopt -s nullglob nocaseglob
-{
-    notice "queens and the Rust standard library: MIT OR Apache-2.0" LICENSE-MIT LICENSE-APACHE
-    notice "The GNU C Library: LGPL-2.1-or-later" /usr/share/doc/libc6/copyrigh[t] /usr/share/common-licenses/LGPL-2.[1]
-    # A few crates ship no licence file, so each is also given with its repository.
-    cargo tree --locked --edges normal,no-proc-macro --prefix none --no-dedupe --format '{p} {l} {r}' |
-        tail -n +2 | sort -u | while read -r name version licence; do
-        notice "$name $version: $licence" "$sources/$name-${version#v}"/{licen[sc]e,copying,copyright,notice}*
-    done
-} > target/static/NOTICES.txt
+scripts/notices.sh > target/static/NOTICES.txt
 grep '^======== rayon ' target/static/NOTICES.txt | expect MIT
 
 # An ordinary user's PATH lacks chroot.

@@ -31,7 +31,10 @@ use_oldest_rust_for() {
         return
     fi
     local prefix=${XDG_CACHE_HOME:-$HOME/.cache}/queens/rust-$version-$1
-    for target; do packages+=("rust-std-$target=$version"); done
+    for target; do
+        # conda-forge has the standard library for this one only as its source.
+        [[ $target == *-windows-gnu ]] && packages+=("rust-src=$version") || packages+=("rust-std-$target=$version")
+    done
     [[ -x $prefix/bin/cargo ]] ||
         micromamba create --yes --quiet --prefix "$prefix" --channel conda-forge "rust=$version" "${packages[@]}"
     # Only Rust's own tools: the folder also has a C compiler that must not replace the system's.

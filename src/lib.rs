@@ -9,11 +9,26 @@
 //! # Ok::<(), queens::Error>(())
 //! ```
 //!
-//! [`Counter`] adds the choice of method, threads and instruction set, a progress callback,
-//! cancellation, and estimates of what a count will cost. With the `checkpoint` feature it also
-//! records a long count in a folder, resumes it, shares it between machines and verifies it.
+//! # What most programs need
 //!
-//! A [`Board`] has given queens and blocked squares.
+//! | To | Use |
+//! |---|---|
+//! | count the solutions | [`count()`] |
+//! | list them | [`solutions()`], which yields each [`Solution`] |
+//! | choose the threads or the method, follow the progress, or stop | [`Counter`], which gives a [`Count`] |
+//! | give some queens, or block squares | [`Board`] |
+//! | know what went wrong | [`Error`] |
+//!
+//! # The rest
+//!
+//! | For | There are |
+//! |---|---|
+//! | the options of a `Counter` | [`Method`], [`Simd`], [`CancelToken`] |
+//! | its callbacks, and its other results | [`Start`], [`Progress`], [`Estimate`], [`Check`] |
+//! | benchmarks, and single work units | [`Workload`], [`Subject`], [`Route`], [`Tally`] |
+//! | counts that resume, span machines and are verified | the `checkpoint` module, with the feature of that name |
+//!
+//! # Depending on it
 //!
 //! The library never prints, exits or installs a signal handler. Its default `cli` feature is only
 //! for the `queens` program, so depend on it with `default-features = false`.

@@ -23,27 +23,68 @@ jobs:
           fetch-depth: 0
       - run: git config --global --add safe.directory '*'
       - run: rustup component add clippy rustfmt
+      - uses: actions/setup-go@v6
+        with:
+          go-version: stable
+          cache: false
+      - run: go install github.com/rhysd/actionlint/cmd/actionlint@latest
       - run: .ci/run
       - uses: actions/upload-artifact@v6
         with:
-          name: queens-static
+          name: x86_64-linux
           path: target/static
 
-  release:
+  other-systems:
     if: startsWith(github.ref, 'refs/tags/')
-    needs: check
+    strategy:
+      fail-fast: false
+      matrix:
+        include:
+          - {name: x86_64-windows, os: windows-latest, tested: true, static: true, suffix: .exe}
+          - {name: aarch64-macos, os: macos-latest, tested: true, static: false, suffix: ""}
+          - {name: aarch64-linux, os: ubuntu-24.04-arm, tested: false, static: true, suffix: ""}
+    runs-on: ${{ matrix.os }}
+    defaults:
+      run:
+        shell: bash
+    steps:
+      - uses: actions/checkout@v6
+      - run: rustup update stable --no-self-update
+      - if: matrix.tested
+        run: cargo test --locked
+      - name: Build a binary that needs no runtime to be installed, and count with it
+        env:
+          STATIC: ${{ matrix.static && '+' || '-' }}
+          SUFFIX: ${{ matrix.suffix }}
+        run: |
+          cargo rustc --locked --release --bin queens -- -C "target-feature=${STATIC}crt-static" -C strip=symbols
+          test "$(target/release/queens count 18)" = 666090624
+          mkdir out
+          cp "target/release/queens$SUFFIX" out
+          scripts/notices.sh > out/NOTICES.txt
+      - uses: actions/upload-artifact@v6
+        with:
+          name: ${{ matrix.name }}
+          path: out
+
+  release:
+    needs: [check, other-systems]
     runs-on: ubuntu-latest
     permissions:
       contents: write
     steps:
       - uses: actions/download-artifact@v7
         with:
-          name: queens-static
-      - name: Attach the static binary to the release
+          path: built
+      - name: Attach each binary and its licence notices to the release
         env:
           GH_TOKEN: ${{ github.token }}
           GH_REPO: ${{ github.repository }}
         run: |
-          mv queens queens-x86_64-linux
+          mkdir assets
+          for folder in built/*; do
+            for binary in "$folder"/queens*; do cp "$binary" "assets/queens-${folder#built/}${binary##*/queens}"; done
+            cp "$folder/NOTICES.txt" "assets/NOTICES-${folder#built/}.txt"
+          done
           gh release view "$GITHUB_REF_NAME" || gh release create "$GITHUB_REF_NAME" --generate-notes
-          gh release upload "$GITHUB_REF_NAME" queens-x86_64-linux NOTICES.txt --clobber
+          gh release upload "$GITHUB_REF_NAME" assets/* --clobber

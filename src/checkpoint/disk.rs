@@ -1,8 +1,7 @@
-//! Making files and folders survive a power cut.
+//! Naming new files, and making their folders survive a power cut.
 
 use std::fs::{self, File};
 use std::hash::{BuildHasher, RandomState};
-use std::io;
 use std::path::Path;
 
 use super::listing::EXTENSION;
@@ -12,30 +11,6 @@ pub fn new_file_name() -> String {
     // The standard library seeds each `RandomState` from the operating system. A clock would not
     // do: a scheduler starts thousands of processes at once.
     format!("{:016x}.{EXTENSION}", RandomState::new().hash_one(std::process::id()))
-}
-
-/// Waits until a file's contents are on the disk, as far as its file system can tell.
-pub fn sync(file: &File) -> io::Result<()> {
-    file.sync_data().or_else(|error| weaker_sync(file, error))
-}
-
-/// On macOS the standard library asks for a full flush, which network file systems refuse.
-#[cfg(unix)]
-fn weaker_sync(file: &File, error: io::Error) -> io::Result<()> {
-    use rustix::io::Errno;
-    let is_refusal = |error: Errno| {
-        [Errno::NOTSUP, Errno::OPNOTSUPP, Errno::INVAL, Errno::NOTTY, Errno::NOSYS].contains(&error)
-    };
-    if !Errno::from_io_error(&error).is_some_and(is_refusal) {
-        return Err(error);
-    }
-    rustix::fs::fsync(file)
-        .or_else(|error| if is_refusal(error) { Ok(()) } else { Err(error.into()) })
-}
-
-#[cfg(not(unix))]
-fn weaker_sync(_: &File, error: io::Error) -> io::Result<()> {
-    Err(error)
 }
 
 /// Makes a new entry in a folder last, and the folder itself. Another process may just have made any
@@ -60,15 +35,5 @@ mod tests {
         let mut synced = Vec::new();
         for_each_holder(&root.join("a/../a/b"), |folder| synced.push(folder.to_owned()));
         assert_eq!(synced[..3], [root.join("a/b"), root.join("a"), root]);
-    }
-
-    #[cfg(target_os = "linux")]
-    #[test]
-    fn a_refused_sync_is_not_fatal_but_a_failed_one_is() {
-        let refuses = File::create("/dev/null").unwrap();
-        assert!(refuses.sync_data().is_err() && sync(&refuses).is_ok());
-        let file = tempfile::tempfile().unwrap();
-        assert!(weaker_sync(&file, rustix::io::Errno::NOTSUP.into()).is_ok());
-        assert!(weaker_sync(&file, rustix::io::Errno::IO.into()).is_err());
     }
 }

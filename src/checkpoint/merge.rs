@@ -6,12 +6,13 @@ use std::path::{Path, PathBuf};
 
 use sha2::{Digest, Sha256};
 
-use super::disk::{new_file_name, sync, sync_entry};
+use super::disk::{new_file_name, sync_entry};
 use super::distinct::Distinct;
 use super::error::{CheckpointError, cannot};
 use super::format::RecordFormat;
 use super::listing::Listing;
 use super::reader::{self, Entry};
+use super::sync::sync;
 use super::warning::{SILENT, Warning};
 use crate::method::job::Job;
 use crate::{CancelToken, Error};

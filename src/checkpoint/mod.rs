@@ -43,6 +43,7 @@ mod record_file;
 mod rivals;
 mod scope;
 mod status;
+mod sync;
 #[cfg(test)]
 mod tests;
 pub(crate) mod timings;

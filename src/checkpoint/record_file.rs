@@ -6,12 +6,13 @@ use std::path::{Path, PathBuf};
 
 use same_file::Handle;
 
-use super::disk::{new_file_name, sync, sync_entry};
+use super::disk::{new_file_name, sync_entry};
 use super::error::{CheckpointError, cannot};
 use super::format::Header;
 use super::listing::{Listing, Stamp};
 use super::reader::expect_no_other_count;
 use super::rivals;
+use super::sync::sync;
 use super::warning::{Warn, Warning};
 use super::writer::Outlet;
 

@@ -112,10 +112,13 @@ fn compare_ranks_many_machines_and_exports_one_again() {
     let text = shell.output("compare slow fast middle --export-csv c --export-svg s");
     let ranking: Vec<_> =
         text.lines().skip_while(|line| !line.starts_with("machine")).skip(1).take(3).collect();
-    assert_eq!(ranking.iter().map(|line| &line[..4]).collect::<Vec<_>>(), ["B: f", "C: m", "A: s"]);
+    assert_eq!(
+        ranking.iter().map(|line| &line[..5]).collect::<Vec<_>>(),
+        ["B: =f", "C: =m", "A: =s"]
+    );
     assert!(
         shell.read("c").contains("\n1,fast,'=fast,")
-            && shell.read("s").contains("Note on B: fast was warm")
+            && shell.read("s").contains("Note on =fast: fast was warm")
     );
 
     shell
@@ -123,6 +126,80 @@ fn compare_ranks_many_machines_and_exports_one_again() {
         .success()
         .says(&["was warm"]);
     assert!(["c", "s", "m"].iter().all(|name| shell.read(name).contains("=fast") && shell.read(name).contains("was warm")));
+}
+
+#[test]
+fn many_machines_fit_a_terminal_and_a_chart_that_says_what_it_leaves_out() {
+    let shell = Shell::new();
+    let files: Vec<String> = (1..=12).map(|number| format!("f{number}.json")).collect();
+    for (speed, file) in (1..).zip(&files) {
+        shell.report(file, |report| {
+            let cpu =
+                format!("AMD Ryzen(TM) Threadripper PRO {}995WX 96-Core Processor", speed / 2);
+            (report["label"], report["machine"]["cpu"]) = (Value::Null, cpu.into());
+            (report["work"], report["warnings"]) =
+                ((speed * 1_000_000).into(), Value::Array(Vec::new()));
+        });
+    }
+    let line = format!("compare {}", files.join(" "));
+    let text = shell.output(&format!("{line} --export-svg s --export-csv c --title R&D"));
+    let complete = shell.output(&format!("{line} -v"));
+    assert!(
+        text.starts_with("machine") && text.lines().count() == 15 && complete.contains("L/A"),
+        "{text}"
+    );
+    assert!(
+        text.contains("PRO 6995WX ") && text.contains("(f11.json)") && !text.contains("f12"),
+        "{text}"
+    );
+    assert!(text.lines().chain(complete.lines()).all(|line| line.chars().count() <= 80));
+    assert!(
+        shell
+            .read("c")
+            .contains(",efficiency,warnings,core_efficiency,hyperthread_gain\n1,f12.json,")
+    );
+    for words in
+        ["R&amp;D", "All threads", "One thread", "higher is better", "the best 6 of the 12"]
+    {
+        assert!(shell.read("s").contains(words), "{words}");
+    }
+}
+
+#[test]
+fn no_export_overwrites_an_input_or_another_export_under_any_name() {
+    let shell = Shell::new();
+    shell.report("a", |_| {});
+    std::fs::hard_link(shell.path("a"), shell.path("link")).unwrap();
+    std::fs::create_dir(shell.path("d")).unwrap();
+    let before = shell.read("a");
+    for line in ["a --export-csv a", "a a --export-svg d/../a", "a --export-markdown link"] {
+        shell.run(&format!("compare {line}")).code(2).says(&["is an input"]);
+    }
+    shell.run("compare a --export-csv new --export-svg d/../new").code(2).says(&["two exports"]);
+    assert_eq!(shell.read("a"), before);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_pause_is_named_and_is_neither_load_nor_part_of_a_run() {
+    use std::io::BufRead;
+    for options in ["--stress 1.5s", "-t 1 --runs 2"] {
+        let shell = Shell::new();
+        let mut child = shell.start(&format!("bench 12 {options} --export-json j"));
+        std::io::BufReader::new(child.stderr.as_mut().unwrap())
+            .read_line(&mut String::new())
+            .unwrap();
+        shell
+            .script(&format!("sleep 0.6; kill -STOP {0}; sleep 3; kill -CONT {0}", child.id()))
+            .success();
+        child.wait_with_output().unwrap().assert().success().says(&["stood still", "SIGSTOP"]);
+        let report: Value = serde_json::from_str(&shell.read("j")).unwrap();
+        let last = report["results"].as_array().unwrap().last().unwrap();
+        assert!(last["elapsed"].as_f64().is_none_or(|load| load < 3.0), "{report}");
+        assert!(
+            report["warnings"].to_string().contains("stood still") && report["complete"] == true
+        );
+    }
 }
 
 #[cfg(target_os = "linux")]
@@ -202,7 +279,10 @@ fn compare_reads_what_powershell_saves() {
     let marked = format!("\u{feff}{}", shell.read("a").replace('\n', "\r\n"));
     shell.write("utf8", &marked);
     shell.write("utf16", marked.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>());
-    assert_eq!(shell.output("compare utf8 utf16"), shell.output("compare a a"));
+    assert_eq!(
+        ["utf8", "utf16"].map(|name| shell.output(&format!("compare {name}"))),
+        [(); 2].map(|()| shell.output("compare a"))
+    );
 }
 
 #[test]

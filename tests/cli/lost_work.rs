@@ -125,6 +125,6 @@ fn a_resumed_count_reports_what_really_ran_and_all_core_time() {
     }
     let csv = shell.output("count 10 --checkpoint d --unique --format csv");
     assert!(csv.starts_with(
-        "n,solutions,method,simd,threads,seconds,check,version,unique,core_seconds\n"
+        "n,solutions,method,simd,threads,seconds,check,version,unique,core_seconds,half_turn,quarter_turn\n"
     ));
 }

@@ -16,6 +16,8 @@ mod output;
 mod reports;
 mod scaling;
 mod signals;
+#[path = "../../checkpoint/sync.rs"]
+mod sync;
 mod terminal;
 mod values;
 

@@ -9,6 +9,7 @@ use same_file::Handle;
 use tempfile::{NamedTempFile, PersistError};
 
 use crate::exit::usage;
+use crate::sync::sync;
 
 /// Writes to stdout at once, and reports what `print!` would panic on.
 pub fn print(text: impl AsRef<[u8]>) -> Result<()> {
@@ -85,18 +86,6 @@ fn new_file_for(target: &Path) -> io::Result<NamedTempFile> {
     file.as_file().set_permissions(older.permissions()).map(|()| file)
 }
 
-fn sync(file: &File) -> io::Result<()> {
-    // On macOS the standard library asks for a full flush, which network file systems refuse.
-    #[cfg(unix)]
-    let synced = rustix::fs::fsync(file).map_err(io::Error::from);
-    #[cfg(not(unix))]
-    let synced = file.sync_data();
-    synced.or_else(|error| match error.kind() {
-        ErrorKind::Unsupported | ErrorKind::InvalidInput => Ok(()),
-        _ => Err(error),
-    })
-}
-
 impl Output {
     /// The path `-` means stdout. For a FIFO this waits until somebody reads it.
     pub fn create(path: &Path) -> Result<Self> {
@@ -117,6 +106,14 @@ impl Output {
             )));
         }
         Self::create(path)
+    }
+
+    /// Whether the two would spoil each other.
+    pub fn collides_with(&self, other: &Self) -> bool {
+        match (&self.kind, &other.kind) {
+            (Kind::Draft(own), Kind::Draft(other)) => own.target == other.target,
+            _ => self.name == other.name,
+        }
     }
 
     pub fn is_stdout(&self) -> bool {
@@ -151,13 +148,18 @@ pub fn regular_file(path: &Path) -> Option<Handle> {
 fn open(path: &Path) -> io::Result<Kind> {
     // Opening without truncation finds a folder or a read-only file, and changes nothing.
     let target = match File::options().append(true).open(path) {
-        Ok(file) if !file.metadata()?.is_file() || is_inherited(path, &file)? => {
+        // On Windows a device such as NUL has no metadata.
+        Ok(file) if !file.metadata().is_ok_and(|it| it.is_file()) || is_inherited(path, &file)? => {
             return Ok(Kind::Stream(file));
         }
         // The draft must replace the file behind a link, not the link.
         Ok(_) => fs::canonicalize(path)?,
         Err(error) if error.kind() == ErrorKind::NotFound && !names_a_folder(path) => {
-            std::path::absolute(path)?
+            let path = std::path::absolute(path)?;
+            // One folder can have many names.
+            let in_real_folder =
+                || Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?));
+            in_real_folder().unwrap_or(path)
         }
         Err(error) => return Err(error),
     };

@@ -198,10 +198,10 @@ pub fn memory(text: &str) -> Result<u64, String> {
         .ok_or(ALLOWED.into())
 }
 
-/// A name for a machine, on one line.
+/// A name or a title, on one line.
 pub fn label(text: &str) -> Result<String, String> {
     if text.chars().any(char::is_control) {
-        return Err("a label must be one line, without control characters".into());
+        return Err("this must be one line, without control characters".into());
     }
     Ok(text.to_owned())
 }

@@ -7,7 +7,7 @@ use anyhow::Result;
 use queens::{CancelToken, Counter, Method};
 
 use crate::exit::usage;
-use crate::export::Exports;
+use crate::export::{self, Exports};
 use crate::options::{SimdOption, examples};
 use crate::scaling::{
     Bench, Forecast, LoadWatch, Machine, Mode, PinOrder, Report, Row, Step, Topology, can_pin,
@@ -90,11 +90,14 @@ const EXPORTS: &str = "Exports (a FILE of - means stdout)";
 impl Args {
     pub fn run(&self, console: Console) -> Result<()> {
         // An export can wait for a reader, so until then a signal simply ends the process.
-        let exports = Exports::of_report(
-            &self.export_json,
-            &self.export_csv,
-            &self.export_markdown,
-            &self.export_svg,
+        let exports = Exports::create(
+            &[],
+            [
+                (&self.export_json, &export::json::report),
+                (&self.export_csv, &export::csv::report),
+                (&self.export_markdown, &export::markdown::report),
+                (&self.export_svg, &|report| export::svg::report(report, None)),
+            ],
         )?;
         let stopper = Stopper::install()?;
         let (machine, topology) = (Machine::read(), Topology::allowed());
@@ -108,7 +111,7 @@ impl Args {
         let forecast = Forecast::new(&counter).map_err(|error| no_run(error.into()))?;
         let expected = forecast.runs(self.mode(), &steps, machine.usable_cores);
         let (date, load) = (SystemTime::now(), LoadWatch::start(topology.ids()));
-        let mut bench = Bench::new(counter, &stopper.cancel, self.mode());
+        let mut bench = Bench::new(counter, &stopper.cancel, self.mode())?;
         let (results, outcome) = match self.stress {
             Some(duration) => self.stress(&mut bench, &steps[0], duration, expected[0], console),
             None => self.sweep(&mut bench, &mut steps, &expected, console),
@@ -133,12 +136,14 @@ impl Args {
         if report.results.is_empty() {
             return outcome.map_err(no_run);
         }
+        let paused = bench.warning();
         let size_up = |n| {
             let larger =
                 Forecast::new(&self.counter(n, &stopper.cancel).method(method)).ok()?.estimate;
             Some((larger.units, larger.core_seconds))
         };
         report.warnings = warnings::all(&report, workload.units(), &size_up, load.foreign_share());
+        report.warnings.extend(paused);
         let shown = exports.finish_report(&report, console);
         outcome.map_err(|error| {
             stopper.explain(error, "The results are those of the finished runs.")

@@ -6,20 +6,21 @@ use crate::scaling::Report;
 use anyhow::{Context, Result};
 
 use crate::exit::usage;
-use crate::export::{self, Comparison, Exports, Page};
+use crate::export::{self, Comparison, Exports};
 use crate::options::examples;
-use crate::signals;
-use crate::terminal::Console;
+use crate::output::regular_file;
+use crate::terminal::{Console, printable};
+use crate::{signals, values};
 
 /// Rank benchmarks, and say which differences exceed the noise
 #[derive(clap::Args)]
 #[command(help_template = examples!(
     "queens bench 14 --threads 1 --runs 3 --export-json best.json",
     "queens bench 14 --threads 1 --runs 3 --export-json scalar.json --simd scalar",
-    "queens compare scalar.json best.json --export-svg both.svg",
+    "queens compare scalar.json best.json --export-svg both.svg --title Vectors",
 ))]
 pub struct Args {
-    /// Files from queens bench --export-json; the first is the baseline, and one alone is shown again
+    /// Files from queens bench --export-json; one alone is shown again. Up to three, or any number with -v, are also set beside the first
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
 
@@ -34,6 +35,10 @@ pub struct Args {
     /// Write a plot; - means stdout
     #[arg(long, value_name = "FILE")]
     export_svg: Option<PathBuf>,
+
+    /// The plot's title
+    #[arg(long, value_name = "TEXT", value_parser = values::label, allow_hyphen_values = true, requires = "export_svg")]
+    title: Option<String>,
 }
 
 impl Args {
@@ -43,27 +48,34 @@ impl Args {
             Report::read(path).with_context(|| format!("cannot read {}", path.display()))
         };
         let reports = self.files.iter().map(read).collect::<Result<Vec<_>>>()?;
+        let inputs: Vec<_> = self.files.iter().filter_map(|path| regular_file(path)).collect();
+        let title = self.title.as_deref();
         if let [report] = &reports[..] {
-            let exports = Exports::of_report(
-                &None,
-                &self.export_csv,
-                &self.export_markdown,
-                &self.export_svg,
-            )?;
-            return exports.finish_report(report, console);
+            return Exports::create(
+                &inputs,
+                [
+                    (&self.export_csv, &export::csv::report),
+                    (&self.export_markdown, &export::markdown::report),
+                    (&self.export_svg, &|report| export::svg::report(report, title)),
+                ],
+            )?
+            .finish_report(report, console);
         }
         for (path, report) in self.files.iter().zip(&reports) {
             check_comparable((&self.files[0], &reports[0]), (path, report))?;
         }
-        let exports = Exports::<Comparison>::create([
-            (&self.export_csv, export::csv::ranking),
-            (&self.export_markdown, |comparison| {
-                Ok(export::markdown::page(&Page::from(comparison)))
-            }),
-            (&self.export_svg, export::svg::comparison),
-        ])?;
-        let comparison = Comparison::new(self.files.iter().map(PathBuf::as_path).zip(reports));
-        exports.finish(&comparison, &Page::from(&comparison), console)
+        let names = self.files.iter().map(|path| printable(&path.to_string_lossy()));
+        let comparison = Comparison::new(names.zip(reports).collect());
+        let page = comparison.page(console.is_verbose());
+        Exports::create(
+            &inputs,
+            [
+                (&self.export_csv, &export::csv::ranking),
+                (&self.export_markdown, &|_| Ok(export::markdown::page(&page))),
+                (&self.export_svg, &|comparison| export::svg::comparison(comparison, title)),
+            ],
+        )?
+        .finish(&comparison, &page, console)
     }
 }
 

@@ -1,13 +1,9 @@
-//! Several benchmarks of one workload, side by side.
+//! Several benchmarks of one workload, and what each machine comes to.
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::path::Path;
+use std::collections::BTreeMap;
 
-use crate::scaling::{Mode, Ratio, Report, median};
-
-use super::page::Page;
-use super::{summary, verdict};
-use crate::terminal::{Table, human, printable};
+use super::{names, summary};
+use crate::scaling::{Machine, Mode, Report, median};
 
 /// At least two benchmarks. The first is the baseline.
 pub struct Comparison(pub Vec<Entrant>);
@@ -15,8 +11,9 @@ pub struct Comparison(pub Vec<Entrant>);
 pub struct Entrant {
     /// A, B, C, ...
     pub letter: String,
-    /// Its label, or else its file.
+    /// What a reader calls it.
     pub name: String,
+    pub file: String,
     pub report: Report,
     /// The times for one count of all that ran at once, by number of threads, or by CPU.
     pub times: BTreeMap<usize, Vec<f64>>,
@@ -32,25 +29,38 @@ pub struct Standing<'a> {
 }
 
 impl Standing<'_> {
-    /// At the best score.
+    /// At the best score, which may be that of hyperthreads.
     pub fn efficiency(&self) -> Option<f64> {
         Some(self.best / self.one_thread? / self.threads as f64)
     }
-}
 
-/// The characters of a name that the ranking has room for.
-const NAME_WIDTH: usize = 28;
-
-impl Entrant {
-    /// Its letter, and as much of its name as a table or a plot has room for.
-    pub fn short_name(&self) -> String {
-        let name = format!("{}: {}", self.letter, printable(&self.name));
-        match name.char_indices().nth(NAME_WIDTH) {
-            Some(_) => name.chars().take(NAME_WIDTH - 1).chain(['…']).collect(),
-            None => name,
-        }
+    /// The efficiency with one thread for each physical core.
+    pub fn core_efficiency(&self) -> Option<f64> {
+        let (cores, score) = self.on_physical_cores()?;
+        Some(score / self.one_thread? / cores as f64)
     }
 
+    /// The share by which the best step with hyperthreads beats the physical cores alone.
+    pub fn hyperthread_gain(&self) -> Option<f64> {
+        let (Entrant { report, times, .. }, (cores, score)) =
+            (self.entrant, self.on_physical_cores()?);
+        let Machine { logical_cores, usable_cores, .. } = report.machine;
+        let with_hyperthreads = cores + 1..=logical_cores?.min(usable_cores);
+        let steps = times.iter().filter(|(threads, _)| with_hyperthreads.contains(threads));
+        steps.map(|(_, times)| self.entrant.score(times) / score - 1.0).reduce(f64::max)
+    }
+
+    /// The threads and the score of the step that has all physical cores, or as many as were used.
+    fn on_physical_cores(&self) -> Option<(usize, f64)> {
+        let Entrant { report, times, .. } = self.entrant;
+        let Machine { physical_cores, usable_cores, .. } = report.machine;
+        let most_threads = *times.keys().last().filter(|_| report.mode.has_steps())?;
+        let cores = physical_cores.unwrap_or(usable_cores).min(usable_cores).min(most_threads);
+        Some((cores, self.entrant.score(times.get(&cores)?)))
+    }
+}
+
+impl Entrant {
     fn standing(&self) -> Standing<'_> {
         let (step, times) = self.best();
         let (best, is_per_core) = (self.score(times), self.report.mode == Mode::PerCore);
@@ -66,23 +76,17 @@ impl Entrant {
         self.report.work / median(times)
     }
 
-    fn at_its_best(&self) -> String {
-        match (self.report.mode, self.best().0) {
-            (Mode::PerCore, cpu) => format!("{} on CPU {cpu}", self.letter),
-            (_, threads) => format!("{} on {}", self.letter, human::plural(threads, "thread")),
-        }
-    }
-
     /// The step with the best score.
-    fn best(&self) -> (usize, &[f64]) {
+    pub fn best(&self) -> (usize, &[f64]) {
         let best = self.times.iter().min_by(|a, b| median(a.1).total_cmp(&median(b.1)));
         best.map(|(&step, times)| (step, &times[..])).expect("a report that was read has results")
     }
 }
 
 impl Comparison {
-    pub fn new<'a>(files: impl Iterator<Item = (&'a Path, Report)>) -> Self {
-        let entrant = |(at, (path, report)): (usize, (&Path, Report))| {
+    /// From each file's name and contents.
+    pub fn new(files: Vec<(String, Report)>) -> Self {
+        let entrant = |(at, (name, (file, report))): (usize, (String, (String, Report)))| {
             let mut times = BTreeMap::<_, Vec<f64>>::new();
             for row in &report.results {
                 times
@@ -91,18 +95,17 @@ impl Comparison {
                     .extend(row.times.iter().map(|time| time / report.mode.copies(row.threads)));
             }
             let letter = ('A'..='Z').nth(at).map_or_else(|| (at + 1).to_string(), String::from);
-            let name = report
-                .label
-                .clone()
-                .unwrap_or_else(|| crate::terminal::printable(&path.to_string_lossy()));
-            Entrant { letter, name, report, times }
+            Entrant { letter, name, file, report, times }
         };
-        Self(files.enumerate().map(entrant).collect())
+        Self(names::of_machines(&files).into_iter().zip(files).enumerate().map(entrant).collect())
     }
 
-    /// What the steps are numbers of.
-    fn step_name(&self) -> &'static str {
-        if self.0[0].report.mode == Mode::PerCore { "CPU" } else { "threads" }
+    pub fn mode(&self) -> Mode {
+        self.0[0].report.mode
+    }
+
+    pub fn workload(&self) -> String {
+        summary::workload(&self.0[0].report)
     }
 
     /// The entrants, the best first.
@@ -112,104 +115,47 @@ impl Comparison {
         ranking
     }
 
-    fn ranking_table(&self) -> Table {
-        let row = |standing: &Standing| {
-            vec![
-                standing.entrant.short_name(),
-                summary::score(standing.best),
-                standing.threads.to_string(),
-                standing.one_thread.map_or("-".into(), summary::score),
-                standing.efficiency().map_or("-".into(), summary::percent),
-            ]
-        };
-        let header = ["machine", "best score", "threads", "one thread", "efficiency"];
-        Table {
-            header: header.map(String::from).into(),
-            rows: self.ranking().iter().map(row).collect(),
-        }
-    }
-
-    /// One entrant beside the baseline, step by step.
-    fn step_table(&self, other: &Entrant) -> Table {
-        let pair @ [baseline, _] = [&self.0[0], other];
-        let ratio = format!("{}/{}", other.letter, baseline.letter);
-        let header =
-            [self.step_name(), &baseline.letter, &other.letter, &ratio, "interval", "verdict"];
-        let row = |step: &usize| {
-            let score = |entrant: &Entrant| {
-                entrant
-                    .times
-                    .get(step)
-                    .map_or("-".into(), |times| summary::score(entrant.score(times)))
-            };
-            let both = baseline.times.get(step).zip(other.times.get(step));
-            let ratio =
-                both.map(|(base, own)| ratio_cells(Ratio::of(base, own))).unwrap_or_default();
-            [step.to_string()].into_iter().chain(pair.map(score)).chain(ratio).collect()
-        };
-        let steps: BTreeSet<usize> =
-            pair.iter().flat_map(|entrant| entrant.times.keys().copied()).collect();
-        Table { header: header.map(String::from).into(), rows: steps.iter().map(row).collect() }
-    }
-
-    /// Every entrant's warnings.
+    /// What the machines do not have in common, and every one's warnings.
     pub fn caveats(&self) -> impl Iterator<Item = String> {
-        self.0.iter().flat_map(|Entrant { letter, report, .. }| {
+        let differing = |what: &str, fact: fn(&Report) -> &str| {
+            let mut names: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
+            self.0.iter().for_each(|it| names.entry(fact(&it.report)).or_default().push(&it.name));
+            let (&commonest, _) = names.iter().max_by_key(|(_, names)| names.len())?;
+            names.remove(commonest);
+            let others =
+                names.iter().map(|(fact, names)| format!("{fact} on {}", names.join(", ")));
+            let others = others.collect::<Vec<_>>().join("; ");
+            (!names.is_empty()).then(|| format!("The {what} is {commonest}, but {others}."))
+        };
+        let differences = [
+            differing("instruction set", |report| &report.simd),
+            differing("version of queens", |report| &report.machine.version),
+        ];
+        let warnings = self.0.iter().flat_map(|Entrant { name, report, .. }| {
             summary::caveats(report)
                 .into_iter()
-                .map(move |warning| format!("Note on {letter}: {warning}."))
-        })
+                .map(move |warning| format!("Note on {name}: {warning}."))
+        });
+        differences.into_iter().flatten().chain(warnings)
     }
 }
 
-fn ratio_cells(ratio: Ratio) -> [String; 3] {
-    let verdict = match ratio.exceeds_noise() {
-        Some(true) if ratio.value > 1.0 => "faster",
-        Some(true) => "slower",
-        Some(false) => "within noise",
-        None => "too few runs",
-    };
-    let interval =
-        ratio.interval.map_or(String::new(), |[low, high]| format!("{low:.2}-{high:.2}"));
-    [format!("{:.2}", ratio.value), interval, verdict.into()]
-}
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::scaling::made_up::sweep;
 
-impl From<&Comparison> for Page {
-    fn from(comparison: &Comparison) -> Self {
-        let (baseline, entrants) = (&comparison.0[0], comparison.0.iter());
-        let describe = |Entrant { letter, name, report, .. }: &Entrant| {
-            let machine = &report.machine;
-            let parts = [
-                machine.cpu.clone(),
-                Some(summary::cores(machine)),
-                Some(summary::runs_on(report)),
-                Some(summary::program(machine)),
-            ];
-            (
-                letter.clone(),
-                format!("{name}: {}", parts.into_iter().flatten().collect::<Vec<_>>().join("; ")),
-            )
+    #[test]
+    fn hyperthreads_show_as_a_gain_and_not_as_a_loss_of_efficiency() {
+        let figures = |logical_cores| {
+            let mut report = sweep(&[(1, 96.0), (128, 1.0), (256, 0.8)]);
+            report.machine.logical_cores = Some(logical_cores);
+            let comparison = Comparison::new(vec![("a".into(), report)]);
+            let standing = &comparison.ranking()[0];
+            [standing.efficiency(), standing.core_efficiency(), standing.hyperthread_gain()]
+                .map(|share| share.map_or("-".into(), summary::percent))
         };
-        let conclude = |other: &Entrant| {
-            let ratio = Ratio::of(baseline.best().1, other.best().1);
-            let [own, base] = [other, baseline].map(Entrant::at_its_best);
-            format!(
-                "At their best, {own} is {:.2} times as fast as {base}, {}.",
-                ratio.value,
-                verdict::noise_verdict(ratio)
-            )
-        };
-        let workload = ("workload".into(), summary::workload(&baseline.report));
-        Self {
-            facts: [workload].into_iter().chain(entrants.clone().map(describe)).collect(),
-            tables: entrants
-                .clone()
-                .skip(1)
-                .map(|other| comparison.step_table(other))
-                .chain([comparison.ranking_table()])
-                .collect(),
-            sentences: entrants.clone().skip(1).map(conclude).chain(comparison.caveats()).collect(),
-            warnings: Vec::new(),
-        }
+        assert_eq!(figures(256), ["47%", "75%", "25%"]);
+        assert_eq!(figures(128), ["47%", "75%", "-"]);
     }
 }

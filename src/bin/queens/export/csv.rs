@@ -76,6 +76,8 @@ struct Rank {
     one_thread_score: Option<f64>,
     efficiency: Option<f64>,
     warnings: String,
+    core_efficiency: Option<f64>,
+    hyperthread_gain: Option<f64>,
 }
 
 /// One row for each machine, the best first.
@@ -84,13 +86,15 @@ pub fn ranking(comparison: &Comparison) -> Result<String> {
         let report = &standing.entrant.report;
         Rank {
             rank,
-            name: inert(&standing.entrant.name),
+            name: inert(report.label.as_ref().unwrap_or(&standing.entrant.file)),
             cpu_model: report.machine.cpu.as_deref().map(inert),
             simd: inert(&report.simd),
             best_score: standing.best,
             best_threads: standing.threads,
             one_thread_score: standing.one_thread,
             efficiency: standing.efficiency(),
+            core_efficiency: standing.core_efficiency(),
+            hyperthread_gain: standing.hyperthread_gain(),
             warnings: inert(&summary::caveats(report).join("; ")),
         }
     }))

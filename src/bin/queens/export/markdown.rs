@@ -1,28 +1,38 @@
 //! The Markdown export.
 
-use super::page::Page;
+use anyhow::Result;
+
+use super::page::{Block, Page};
+use crate::scaling::Report;
 use crate::terminal::{Table, printable};
 
-pub fn page(Page { facts, tables, sentences, warnings }: &Page) -> String {
+pub fn report(report: &Report) -> Result<String> {
+    Ok(page(&Page::from(report)))
+}
+
+pub fn page(Page(blocks): &Page) -> String {
     let row = |cells: &Vec<String>| {
         format!("| {} |\n", cells.iter().map(|cell| escaped(cell)).collect::<Vec<_>>().join(" | "))
     };
-    let facts: String = facts
-        .iter()
-        .map(|(name, value)| format!("- {}: {}\n", escaped(name), escaped(value)))
-        .collect();
-    let table = |Table { header, rows }: &Table| {
-        let rule = format!("|:--|{}\n", "--:|".repeat(header.len() - 1));
-        format!("\n{}{rule}{}", row(header), rows.iter().map(row).collect::<String>())
+    let paragraphs = |block: &Block| match block {
+        Block::Facts(facts) => {
+            vec![
+                facts
+                    .iter()
+                    .map(|(name, value)| format!("- {}: {}\n", escaped(name), escaped(value)))
+                    .collect(),
+            ]
+        }
+        Block::Table(Table { header, rows }) => {
+            let rule = format!("|:--|{}\n", "--:|".repeat(header.len() - 1));
+            vec![format!("{}{rule}{}", row(header), rows.iter().map(row).collect::<String>())]
+        }
+        Block::Sentences(sentences) => sentences.iter().map(|it| escaped(it) + "\n").collect(),
+        Block::Warnings(warnings) => {
+            warnings.iter().map(|it| format!("Warning: {}.\n", escaped(it))).collect()
+        }
     };
-    let warnings = warnings.iter().map(|warning| format!("Warning: {warning}."));
-    let below: String = sentences
-        .iter()
-        .cloned()
-        .chain(warnings)
-        .map(|text| format!("\n{}\n", escaped(&text)))
-        .collect();
-    format!("{facts}{}{below}", tables.iter().map(table).collect::<String>())
+    blocks.iter().flat_map(paragraphs).collect::<Vec<String>>().join("\n")
 }
 
 fn escaped(text: &str) -> String {

@@ -4,9 +4,12 @@ mod bars;
 mod comparison;
 pub mod csv;
 pub mod json;
+mod legend;
 pub mod markdown;
+mod names;
 mod page;
 mod plot;
+mod ranking;
 mod sheet;
 mod summary;
 pub mod svg;
@@ -15,6 +18,7 @@ mod verdict;
 use std::path::PathBuf;
 
 use anyhow::Result;
+use same_file::Handle;
 
 use crate::exit::usage;
 use crate::output::{Output, print};
@@ -22,25 +26,28 @@ use crate::scaling::Report;
 use crate::signals;
 use crate::terminal::Console;
 pub use comparison::Comparison;
-pub use page::Page;
+use page::Page;
 
 /// Writes a `T` in one format.
-type Render<T> = fn(&T) -> Result<String>;
+type Render<'a, T> = &'a dyn Fn(&T) -> Result<String>;
 
 /// The exports that the user has asked for, all found writable.
-pub struct Exports<T>(Vec<(Output, Render<T>)>);
+pub struct Exports<'a, T>(Vec<(Output, Render<'a, T>)>);
 
-impl<T> Exports<T> {
-    pub fn create<const N: usize>(options: [(&Option<PathBuf>, Render<T>); N]) -> Result<Self> {
-        let (mut outputs, mut taken) = (Vec::new(), Vec::new());
+impl<'a, T> Exports<'a, T> {
+    /// None of them may overwrite another, or one of the `inputs`.
+    pub fn create<const N: usize>(
+        inputs: &[Handle],
+        options: [(&Option<PathBuf>, Render<'a, T>); N],
+    ) -> Result<Self> {
+        let mut outputs: Vec<(Output, _)> = Vec::new();
         for (path, render) in options {
             let Some(path) = path else { continue };
-            let place = std::path::absolute(path).ok();
-            if taken.contains(&place) {
+            let output = Output::create_beside(path, inputs)?;
+            if outputs.iter().any(|(other, _)| other.collides_with(&output)) {
                 return Err(usage(format!("two exports cannot both go to {}", path.display())));
             }
-            taken.push(place);
-            outputs.push((Output::create(path)?, render));
+            outputs.push((output, render));
         }
         Ok(Self(outputs))
     }
@@ -66,26 +73,12 @@ impl<T> Exports<T> {
     }
 }
 
-impl Exports<Report> {
-    pub fn of_report(
-        json: &Option<PathBuf>,
-        csv: &Option<PathBuf>,
-        markdown: &Option<PathBuf>,
-        svg: &Option<PathBuf>,
-    ) -> Result<Self> {
-        Self::create([
-            (json, json::report),
-            (csv, csv::report),
-            (markdown, |report| Ok(markdown::page(&Page::from(report)))),
-            (svg, svg::report),
-        ])
-    }
-
+impl Exports<'_, Report> {
     /// Like [`Self::finish`], and gives the report's warnings.
     pub fn finish_report(self, report: &Report, console: Console) -> Result<()> {
         let page = Page::from(report);
         let shown = self.finish(report, &page, console);
-        page.warnings.iter().for_each(|warning| console.warn(warning));
+        summary::caveats(report).iter().for_each(|warning| console.warn(warning));
         shown
     }
 }

@@ -1,23 +1,36 @@
 //! What a person reads about benchmarks, before it is laid out as text or Markdown.
 
-use crate::terminal::{Table, facts, printable};
+use crate::terminal::{Table, WIDTH, facts, printable, wrapped};
 
-pub struct Page {
-    pub facts: Vec<(String, String)>,
-    pub tables: Vec<Table>,
-    /// The conclusions below the tables.
-    pub sentences: Vec<String>,
+pub struct Page(pub Vec<Block>);
+
+pub enum Block {
+    Facts(Vec<(String, String)>),
+    Table(Table),
+    Sentences(Vec<String>),
     /// The terminal gets these on stderr, so only the exports include them.
-    pub warnings: Vec<String>,
+    Warnings(Vec<String>),
 }
 
 impl Page {
     pub fn to_text(&self) -> String {
-        let named: Vec<_> =
-            self.facts.iter().map(|(name, value)| (name.as_str(), printable(value))).collect();
-        let sentences: String =
-            self.sentences.iter().map(|sentence| printable(sentence) + "\n").collect();
-        let tables: String = self.tables.iter().map(|table| table.to_text() + "\n").collect();
-        format!("{}\n{tables}{sentences}", facts(&named)).trim_end().to_owned() + "\n"
+        let block = |block: &Block| match block {
+            Block::Facts(named) => {
+                let room = WIDTH - 2 - named.iter().map(|(name, _)| name.len()).max().unwrap_or(0);
+                let lines = named.iter().flat_map(|(name, value)| {
+                    let names = [name.as_str()].into_iter().chain(std::iter::repeat(""));
+                    names.zip(wrapped(&printable(value), room))
+                });
+                facts(&lines.collect::<Vec<_>>())
+            }
+            Block::Table(table) => table.to_text(),
+            Block::Sentences(sentences) => sentences
+                .iter()
+                .flat_map(|it| wrapped(&printable(it), WIDTH))
+                .map(|line| line + "\n")
+                .collect(),
+            Block::Warnings(_) => String::new(),
+        };
+        self.0.iter().map(block).filter(|text| !text.is_empty()).collect::<Vec<_>>().join("\n")
     }
 }

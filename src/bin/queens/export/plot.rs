@@ -5,11 +5,15 @@ use plotters::coord::ranged1d::{DefaultFormatting, KeyPointHint};
 use plotters::coord::types::RangedCoordf64;
 use plotters::prelude::*;
 
+use super::legend;
 use super::sheet::{Area, COLOURS, GREY, GRID, INK, font};
-use crate::terminal::{human, printable};
+use crate::terminal::human;
 
 /// Sweeps that reach this many threads have a logarithmic axis.
 const MANY_THREADS: usize = 16;
+
+const MARGIN: i32 = 10;
+const Y_LABEL_WIDTH: i32 = 72;
 
 pub struct Panel {
     pub x: Axis,
@@ -127,10 +131,24 @@ pub fn draw(area: &Area, &Panel { x, y, ref series, ideal, physical_cores }: &Pa
     let heights = points()
         .flat_map(|point| point.bar.unwrap_or([point.y; 2]))
         .chain(ideal_line.iter().map(|point| point.1));
-    let mut chart = ChartBuilder::on(area)
-        .margin(10)
+    let is_passed = |&cores: &usize| cores > 0 && points().any(|point| point.x > cores as f64);
+    let (physical_cores, cores_style) =
+        (physical_cores.filter(is_passed), COLOURS[1].stroke_width(1));
+    let named = series
+        .iter()
+        .zip(COLOURS)
+        .filter_map(|(series, colour)| Some((series.name.clone()?, colour.stroke_width(3))));
+    let cores_end =
+        |cores| (format!("end of the {}", human::plural(cores, "physical core")), cores_style);
+    let entries: Vec<_> = named
+        .chain(ideal.map(|_| ("ideal".into(), GREY.into())))
+        .chain(physical_cores.map(cores_end))
+        .collect();
+    let area = legend::draw(area, MARGIN + Y_LABEL_WIDTH, &entries)?;
+    let mut chart = ChartBuilder::on(&area)
+        .margin(MARGIN)
         .x_label_area_size(44)
-        .y_label_area_size(72)
+        .y_label_area_size(Y_LABEL_WIDTH)
         .build_cartesian_2d(x.scale(points().map(|point| point.x)), y.scale(heights))?;
     chart
         .configure_mesh()
@@ -144,47 +162,21 @@ pub fn draw(area: &Area, &Panel { x, y, ref series, ideal, physical_cores }: &Pa
         .draw()?;
 
     let place = |across: f64, up: f64| (x.position(across), y.position(up));
-    let key = |style: ShapeStyle| {
-        move |(left, top)| PathElement::new([(left, top), (left + 20, top)], style)
-    };
-    let is_passed = |&cores: &usize| cores > 0 && points().any(|point| point.x > cores as f64);
-    if let Some(cores) = physical_cores.filter(is_passed) {
+    if let Some(cores) = physical_cores {
         let (across, up) = (x.position(cores as f64), chart.y_range());
-        let style = COLOURS[1].stroke_width(1);
         chart
-            .draw_series([PathElement::new([(across, up.start), (across, up.end)], style)])?
-            .label(format!("end of the {}", human::plural(cores, "physical core")))
-            .legend(key(style));
+            .draw_series([PathElement::new([(across, up.start), (across, up.end)], cores_style)])?;
     }
-    if ideal.is_some() {
-        let line = ideal_line.iter().map(|&(across, up)| place(across, up));
-        chart
-            .draw_series(DashedLineSeries::new(line, 6, 5, GREY.into()))?
-            .label("ideal")
-            .legend(key(GREY.into()));
-    }
-    for (Series { name, points }, colour) in series.iter().zip(COLOURS.iter().cycle()) {
-        let line = LineSeries::new(
-            points.iter().map(|point| place(point.x, point.y)),
-            colour.filled().stroke_width(2),
-        );
-        let drawn = chart.draw_series(line.point_size(3))?;
-        if let Some(name) = name {
-            drawn.label(printable(name)).legend(key(colour.stroke_width(2)));
-        }
+    let line = ideal_line.iter().map(|&(across, up)| place(across, up));
+    chart.draw_series(DashedLineSeries::new(line, 6, 5, GREY.into()))?;
+    for (Series { points, .. }, colour) in series.iter().zip(COLOURS) {
+        let line = points.iter().map(|point| place(point.x, point.y));
+        chart.draw_series(LineSeries::new(line, colour.filled().stroke_width(2)).point_size(3))?;
         chart.draw_series(points.iter().filter_map(|point| {
             let ([low, high], (across, up)) =
                 (point.bar?.map(|end| y.position(end)), place(point.x, point.y));
             Some(ErrorBar::new_vertical(across, low, up, high, colour.filled(), 7))
         }))?;
-    }
-    if ideal.is_some() || series.len() > 1 || physical_cores.as_ref().is_some_and(is_passed) {
-        let corner = if matches!(y, Axis::Efficiency) {
-            SeriesLabelPosition::LowerLeft
-        } else {
-            SeriesLabelPosition::UpperLeft
-        };
-        chart.configure_series_labels().position(corner).label_font(font(15, INK)).draw()?;
     }
     Ok(())
 }

@@ -5,7 +5,7 @@ use anyhow::Result;
 use plotters::coord::Shift;
 use plotters::prelude::*;
 
-use crate::terminal::printable;
+use crate::terminal::{printable, wrapped};
 
 pub type Area<'a> = DrawingArea<SVGBackend<'a>, Shift>;
 
@@ -16,8 +16,12 @@ const NOTE_HEIGHT: u32 = 20;
 /// The characters of a note that fit on one line.
 const NOTE_WIDTH: usize = 115;
 
+/// The pixels that a character of the usual text takes, on the safe side.
+pub const CHARACTER_WIDTH: u32 = 7;
+
 pub const INK: RGBColor = RGBColor(40, 40, 40);
 pub const GREY: RGBColor = RGBColor(130, 130, 130);
+pub const PALE: RGBColor = RGBColor(185, 185, 185);
 pub const GRID: RGBColor = RGBColor(228, 228, 228);
 
 /// The Okabe-Ito colours, which colour-blind readers can tell apart.
@@ -41,7 +45,7 @@ impl Sheet {
     /// The SVG, in which `plots` gets an area of this height.
     pub fn draw(&self, height: u32, plots: impl FnOnce(&Area) -> Result<()>) -> Result<String> {
         let notes: Vec<String> =
-            self.notes.iter().flat_map(|note| lines(&printable(note))).collect();
+            self.notes.iter().flat_map(|note| wrapped(&printable(note), NOTE_WIDTH)).collect();
         let (mut svg, notes_height) = (String::new(), NOTE_HEIGHT * notes.len() as u32 + 4);
         {
             let size = (WIDTH, HEADING_HEIGHT + height + notes_height);
@@ -58,17 +62,6 @@ impl Sheet {
         }
         Ok(svg)
     }
-}
-
-/// A note, broken between its words.
-fn lines(note: &str) -> Vec<String> {
-    note.split(' ').fold(Vec::new(), |mut lines: Vec<String>, word| {
-        match lines.last_mut().filter(|line| line.len() + word.len() < NOTE_WIDTH) {
-            Some(line) => line.extend([" ", word]),
-            None => lines.push(word.into()),
-        }
-        lines
-    })
 }
 
 pub fn font(size: u32, colour: RGBColor) -> TextStyle<'static> {

@@ -2,7 +2,7 @@
 
 use crate::scaling::{Machine, Mode, PinOrder, Report, Row};
 
-use super::page::Page;
+use super::page::{Block, Page};
 use super::verdict;
 use crate::terminal::{Table, human};
 
@@ -29,15 +29,13 @@ impl From<&Report> for Page {
             ("kernel", machine.kernel.clone()),
             ("date", report.date.clone()),
         ];
-        Self {
-            facts: facts
-                .into_iter()
-                .filter_map(|(name, value)| Some((name.into(), value?)))
-                .collect(),
-            tables: vec![table(report)],
-            sentences: verdict::sentences(report),
-            warnings: caveats(report),
-        }
+        let facts = facts.into_iter().filter_map(|(name, value)| Some((name.into(), value?)));
+        Self(vec![
+            Block::Facts(facts.collect()),
+            Block::Table(table(report)),
+            Block::Sentences(verdict::sentences(report)),
+            Block::Warnings(caveats(report)),
+        ])
     }
 }
 

@@ -3,16 +3,15 @@
 use crate::scaling::{Mode, Report, Row};
 use anyhow::Result;
 
-use super::bars::{self, BAR_HEIGHT, Bar};
+use super::bars::{self, Chart};
 use super::comparison::{Comparison, Entrant, Standing};
 use super::plot::{self, Axis, Panel, Point, Series};
-use super::sheet::{COLOURS, Sheet};
-use super::summary;
-use crate::terminal::human;
+use super::sheet::{COLOURS, PALE, Sheet};
+use super::{names, summary};
 
-const PANEL_HEIGHT: u32 = 356;
+const PANEL_HEIGHT: u32 = 376;
 
-pub fn report(report: &Report) -> Result<String> {
+pub fn report(report: &Report, title: Option<&str>) -> Result<String> {
     let rows = || report.results.iter();
     let [threads, speedups] = Axis::of_sweep(rows().map(|row| row.threads).max().unwrap_or(1));
     let physical_cores = report.machine.physical_cores.filter(|_| report.mode.has_steps());
@@ -65,10 +64,11 @@ pub fn report(report: &Report) -> Result<String> {
             ]
         }
     };
-    let names: Vec<&str> =
-        [&report.label, &report.machine.cpu].into_iter().flatten().map(String::as_str).collect();
+    let names = [report.label.clone(), report.machine.cpu.as_deref().map(names::model)];
+    let names: Vec<String> = names.into_iter().flatten().collect();
+    let own_title = if names.is_empty() { "queens bench".into() } else { names.join(": ") };
     let sheet = Sheet {
-        title: if names.is_empty() { "queens bench".into() } else { names.join(": ") },
+        title: title.map_or(own_title, Into::into),
         subtitle: format!("{}, {}", summary::workload(report), summary::runs_on(report)),
         notes: summary::caveats(report)
             .iter()
@@ -81,49 +81,60 @@ pub fn report(report: &Report) -> Result<String> {
     })
 }
 
-/// The ranking as bars, and below it each entrant's steps, as long as the colours tell them apart.
-pub fn comparison(comparison: &Comparison) -> Result<String> {
-    let bar = |Standing { entrant, best, threads, .. }: Standing| {
-        let cpu =
-            entrant.report.machine.cpu.as_ref().map_or(String::new(), |cpu| format!("{cpu}, "));
-        Bar {
-            name: format!("{}: {} ({cpu}{})", entrant.letter, entrant.name, entrant.report.simd),
-            value: best,
-            figure: format!("{} on {}", summary::score(best), human::plural(threads, "thread")),
-        }
+/// The ranking as bars, and below it the steps of as many of the best as there are colours.
+pub fn comparison(comparison: &Comparison, title: Option<&str>) -> Result<String> {
+    let ranking = comparison.ranking();
+    let colours = COLOURS.into_iter().chain(std::iter::repeat(PALE));
+    let machines: Vec<_> = ranking.iter().map(|it| it.entrant.name.as_str()).zip(colours).collect();
+    let chart = |title, score: fn(&Standing) -> Option<f64>| {
+        let bar = |standing| score(standing).map(|score| (score, summary::score(score)));
+        Chart { title, bars: ranking.iter().map(bar).collect() }
     };
-    let bars: Vec<Bar> = comparison.ranking().into_iter().map(bar).collect();
-    let panel = (bars.len() <= COLOURS.len()).then(|| steps(comparison));
-    let bars_height = BAR_HEIGHT * bars.len() as u32 + 10;
+    let mut charts =
+        vec![chart("All threads", |it| Some(it.best)), chart("One thread", |it| it.one_thread)];
+    if ranking.iter().all(|standing| standing.threads == 1) {
+        charts.remove(0);
+    }
+    charts.retain(|chart| chart.bars.iter().any(Option::is_some));
+
+    let best = &ranking[..ranking.len().min(COLOURS.len())];
+    let dropped = (best.len() < ranking.len()).then(|| {
+        format!(
+            "The curves are those of the best {} of the {} machines.",
+            best.len(),
+            ranking.len()
+        )
+    });
     let sheet = Sheet {
-        title: "queens compare".into(),
-        subtitle: summary::workload(&comparison.0[0].report),
-        notes: comparison.caveats().collect(),
+        title: title.unwrap_or("N-Queens benchmark").into(),
+        subtitle: comparison.workload(),
+        notes: dropped.into_iter().chain(comparison.caveats()).collect(),
     };
-    sheet.draw(bars_height + if panel.is_some() { PANEL_HEIGHT } else { 0 }, |area| {
+    let bars_height = bars::height(ranking.len());
+    sheet.draw(bars_height + PANEL_HEIGHT, |area| {
         let (above, below) = area.split_vertically(bars_height);
-        bars::draw(&above, &bars)?;
-        panel.iter().try_for_each(|panel| plot::draw(&below, panel))
+        bars::draw(&above, &machines, &charts)?;
+        plot::draw(&below, &steps(best, comparison.mode()))
     })
 }
 
-fn steps(Comparison(entrants): &Comparison) -> Panel {
+fn steps(standings: &[Standing], mode: Mode) -> Panel {
+    let entrants = || standings.iter().map(|standing| standing.entrant);
     let series = |entrant: &Entrant| {
         let point = |(&step, times): (&usize, &Vec<f64>)| {
             score_point(step as f64, entrant.report.work, times, entrant.score(times))
         };
         Series {
-            name: Some(entrant.short_name()),
+            name: Some(entrant.name.clone()),
             points: entrant.times.iter().map(point).collect(),
         }
     };
-    let most = entrants.iter().flat_map(|entrant| entrant.times.keys().copied()).max().unwrap_or(1);
-    let x =
-        if entrants[0].report.mode == Mode::PerCore { Axis::Cpu } else { Axis::of_sweep(most)[0] };
+    let most = entrants().flat_map(|entrant| entrant.times.keys().copied()).max().unwrap_or(1);
+    let x = if mode == Mode::PerCore { Axis::Cpu } else { Axis::of_sweep(most)[0] };
     Panel {
         x,
         y: Axis::Score,
-        series: entrants.iter().map(series).collect(),
+        series: entrants().map(series).collect(),
         ideal: None,
         physical_cores: None,
     }
@@ -146,18 +157,18 @@ mod tests {
     #[test]
     fn a_large_sweep_has_a_logarithmic_axis_the_cores_the_cpu_and_the_warnings() {
         let mut large = sweep(&[(1, 128.0), (128, 1.05), (256, 0.8)]);
-        (large.label, large.machine.cpu) = (Some("rack 7".into()), Some("Big <CPU>".into()));
+        (large.label, large.machine.cpu) = (Some("rack 7".into()), Some("Big <chip>".into()));
         large.warnings.push("other load".into());
-        let svg = report(&large).unwrap();
+        let svg = report(&large, None).unwrap();
         for part in [
             "\n64\n",
             "end of the 128 physical cores",
-            "rack 7: Big &lt;CPU&gt;",
+            "rack 7: Big &lt;chip&gt;",
             "Warning: other load.",
         ] {
             assert!(svg.contains(part), "{part}");
         }
-        let small = report(&sweep(&[(1, 8.0), (8, 1.0)])).unwrap();
+        let small = report(&sweep(&[(1, 8.0), (8, 1.0)]), None).unwrap();
         assert!(small.contains("\n7\n") && !small.contains("physical"));
     }
 }

@@ -7,9 +7,11 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, anyhow, ensure};
 use queens::{CancelToken, Counter, Error, Progress, Workload};
 
+use super::pauses::{PauseWatch, Spent};
 use super::report::{Mode, Row};
 use super::statistics::median;
 use super::topology::pin_to;
+use crate::terminal::human;
 
 /// A count is repeated until a sample lasts this long.
 pub(super) const SHORTEST_SAMPLE: Duration = Duration::from_millis(500);
@@ -17,6 +19,9 @@ pub(super) const SHORTEST_SAMPLE: Duration = Duration::from_millis(500);
 /// Without a number of runs, a sweep aims at this time, within the limits below.
 const DEFAULT_TIME: Duration = Duration::from_secs(30);
 const DEFAULT_RUNS: RangeInclusive<usize> = 3..=30;
+
+/// A run is tried this often before it is kept with a pause in it.
+const MOST_TRIES: usize = 5;
 
 /// The timed rounds of a sweep whose rounds take so many seconds each.
 pub(super) fn default_runs(round: f64) -> usize {
@@ -73,6 +78,9 @@ pub struct Bench<'a> {
     cancel: &'a CancelToken,
     mode: Mode,
     solutions: u128,
+    watch: PauseWatch,
+    /// Whether a run that a pause has hit had to be kept.
+    is_spoilt: bool,
 }
 
 /// Some counts, one after the other.
@@ -111,8 +119,28 @@ impl Streak {
 
 impl<'a> Bench<'a> {
     /// A benchmark of `counter`, which `cancel` stops.
-    pub fn new(counter: Counter<'a>, cancel: &'a CancelToken, mode: Mode) -> Self {
-        Self { counter, cancel, mode, solutions: 0 }
+    pub fn new(counter: Counter<'a>, cancel: &'a CancelToken, mode: Mode) -> Result<Self> {
+        Ok(Self {
+            counter,
+            cancel,
+            mode,
+            solutions: 0,
+            watch: PauseWatch::start()?,
+            is_spoilt: false,
+        })
+    }
+
+    /// Names the pauses so far, if there were any.
+    pub fn warning(&self) -> Option<String> {
+        let Spent { paused, pauses, .. } = self.watch.spent();
+        let consequence = match self.mode {
+            _ if self.is_spoilt => "that was too often to keep out of the times",
+            Mode::Stress => "that time is not counted as load",
+            _ => "any run that was hit was timed again",
+        };
+        let (times, paused) = (human::plural(pauses, "pause"), human::time(paused.as_secs_f64()));
+        (pauses > 0)
+            .then(|| format!("the process stood still for {paused} in {times}, as by sleep or SIGSTOP: {consequence}"))
     }
 
     /// The work in one count, once one has run: its solutions, or 1 where there are none.
@@ -139,7 +167,7 @@ impl<'a> Bench<'a> {
         let counter = self.counter.clone().on_progress(|progress| report(progress.fraction));
         let workload = counter.clone().cancel_token(self.cancel.clone()).workload()?;
 
-        let (started, mut done) = (Instant::now(), 0.0);
+        let mut done = 0.0;
         let (mut number, mut rounds) = (0, 1 + runs.unwrap_or_else(|| default_runs(round)));
         while number < rounds {
             for at in 0..steps.len() {
@@ -149,19 +177,36 @@ impl<'a> Bench<'a> {
                 span.lock().iter_mut().for_each(|span| **span = shares);
                 report(0.0);
                 let pool = start_threads(&steps[at])?;
-                let sample = match self.mode {
-                    Mode::Rate => self.rate(&pool, &counter)?,
-                    _ => self.together(&pool, &workload)?,
-                };
+                let sample = self.without_a_pause(|bench| match bench.mode {
+                    Mode::Rate => bench.rate(&pool, &counter),
+                    _ => bench.together(&pool, &workload),
+                })?;
                 steps[at].samples.extend((number > 0).then_some(sample));
                 done += expected[at];
             }
             if number == 0 && runs.is_none() {
-                rounds = 1 + default_runs(started.elapsed().as_secs_f64());
+                rounds = 1 + default_runs(self.watch.spent().running.as_secs_f64());
             }
             number += 1;
         }
         Ok(())
+    }
+
+    /// Repeats a run that a pause has hit.
+    fn without_a_pause(
+        &mut self,
+        run: impl Fn(&mut Self) -> Result<Sample, Error>,
+    ) -> Result<Sample, Error> {
+        let mut tries = 0;
+        loop {
+            let (pauses_before, sample) = (self.watch.spent().pauses, run(self)?);
+            let was_hit = self.watch.spent().pauses > pauses_before;
+            tries += 1;
+            if !was_hit || tries == MOST_TRIES {
+                self.is_spoilt |= was_hit;
+                return Ok(sample);
+            }
+        }
     }
 
     /// One checked count on all threads of `pool`.
@@ -201,7 +246,7 @@ impl<'a> Bench<'a> {
         })
     }
 
-    /// Counts again and again for `duration`, and at least once. `on_window` gets the result of each
+    /// Counts again and again for `duration` without pauses, and at least once. `on_window` gets the result of each
     /// twentieth of it, or of each minute if that is shorter. `show` hears the share that is done.
     pub fn stress(
         &mut self,
@@ -213,35 +258,40 @@ impl<'a> Bench<'a> {
         let window = (duration / 20).min(Duration::from_secs(60));
         let (pool, time_is_up, has_counted) =
             (start_threads(step)?, self.cancel.child(), AtomicBool::new(false));
-        let started = Instant::now();
-        let is_over = || {
-            has_counted.store(true, Ordering::Relaxed);
-            started.elapsed() >= duration
-        };
-        let watch = |Progress { fraction, .. }| {
+        let loaded = || self.watch.spent().running;
+        let is_over = || loaded() >= duration;
+        let on_progress = |Progress { fraction, .. }| {
             let (share, has_counted) =
-                (started.elapsed().div_duration_f64(duration), has_counted.load(Ordering::Relaxed));
+                (loaded().div_duration_f64(duration), has_counted.load(Ordering::Relaxed));
             show(if has_counted { share.min(1.0) } else { share.min(fraction) });
             if has_counted && share >= 1.0 {
                 time_is_up.cancel();
             }
         };
-        let workload =
-            self.counter.clone().cancel_token(time_is_up.clone()).on_progress(watch).workload()?;
+        let workload = self
+            .counter
+            .clone()
+            .cancel_token(time_is_up.clone())
+            .on_progress(on_progress)
+            .workload()?;
         let (mut timed, mut window_end) = (step.clone(), window);
         loop {
-            let mut streak = Streak::default();
+            let (mut streak, pauses_before) = (Streak::default(), self.watch.spent().pauses);
             let outcome = pool.install(|| streak.extend(&workload, step.threads, is_over));
-            if streak.counts > 0.0 {
+            let pauses = self.watch.spent().pauses;
+            let is_last_try = !has_counted.load(Ordering::Relaxed) && pauses >= MOST_TRIES;
+            if streak.counts > 0.0 && (pauses == pauses_before || is_last_try) {
                 timed.samples.push(streak.sample());
-                self.solutions = streak.solutions;
+                (self.solutions, self.is_spoilt) =
+                    (streak.solutions, self.is_spoilt || pauses > pauses_before);
+                has_counted.store(true, Ordering::Relaxed);
             }
-            let is_last = outcome.is_err() || is_over();
-            if (is_last || started.elapsed() >= window_end) && !timed.samples.is_empty() {
-                let elapsed = Some(started.elapsed().as_secs_f64());
+            let is_last = outcome.is_err() || is_over() && has_counted.load(Ordering::Relaxed);
+            if (is_last || loaded() >= window_end) && !timed.samples.is_empty() {
+                let elapsed = Some(loaded().as_secs_f64());
                 on_window(Row { elapsed, ..timed.row(Mode::Stress, self.work(), None) });
                 timed.samples.clear();
-                window_end = started.elapsed() + window;
+                window_end = loaded() + window;
             }
             if is_last {
                 return Ok(if self.cancel.is_cancelled() {

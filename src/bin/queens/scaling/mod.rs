@@ -6,6 +6,7 @@ mod machine;
 #[cfg(test)]
 pub mod made_up;
 mod measure;
+mod pauses;
 mod report;
 mod statistics;
 mod sysfs;

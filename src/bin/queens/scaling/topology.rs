@@ -144,7 +144,9 @@ fn in_turn(cpus: Vec<Cpu>, parts: &[Part]) -> Vec<Cpu> {
 fn kinds(sysfs: &Sysfs, ids: &[usize]) -> Vec<usize> {
     // Cores of one kind differ by a few percent in their capacity, and by more in their highest clock.
     let speeds = |file| ids.iter().map(|&id| sysfs.number(id, file)).collect::<Option<Vec<u64>>>();
-    let (speeds, same_kind_percent) = match speeds("cpu_capacity") {
+    // A recent x86 kernel gives all CPUs one capacity, even if it has fast and slow ones.
+    let differ = |capacities: &Vec<u64>| capacities.iter().min() != capacities.iter().max();
+    let (speeds, same_kind_percent) = match speeds("cpu_capacity").filter(differ) {
         Some(capacities) => (capacities, 90),
         None => (speeds("cpufreq/cpuinfo_max_freq").unwrap_or_else(|| vec![0; ids.len()]), 85),
     };
@@ -242,6 +244,16 @@ mod tests {
         let tree = sys_tree(7, place, &[("cpu_atom/cpus", "4-5,6\n")]);
         let hybrid = Topology::online(&Sysfs::at(tree.path())).unwrap();
         assert_eq!(hybrid.pinning_order(Compact), [0, 2, 4, 5, 6, 1, 3]);
+    }
+
+    #[test]
+    fn where_all_capacities_are_equal_the_clocks_decide() {
+        let place = |id| Place { core: id, capacity: Some(1024), ..Place::default() };
+        let files = [0, 1, 2, 3].map(|id| format!("system/cpu/cpu{id}/cpufreq/cpuinfo_max_freq"));
+        let clocks = ["3300000", "5100000", "3300000", "5000000"];
+        let files: Vec<_> = files.iter().map(String::as_str).zip(clocks).collect();
+        let mixed = Topology::online(&Sysfs::at(sys_tree(4, place, &files).path())).unwrap();
+        assert_eq!(mixed.pinning_order(Compact), [1, 3, 0, 2]);
     }
 
     #[test]

@@ -6,22 +6,26 @@ pub struct Table {
     pub rows: Vec<Vec<String>>,
 }
 
-/// A table that would be wider than this has its columns closer together.
-const WIDTH: usize = 80;
+/// The columns of a narrow terminal. A wider table is set closer, and then has its first column cut.
+pub const WIDTH: usize = 80;
+
+const SHORTEST_CUT: usize = 16;
 
 impl Table {
     pub fn to_text(&self) -> String {
         let lines = || [&self.header].into_iter().chain(&self.rows);
         let width =
             |column: usize| lines().map(|cells| cells[column].chars().count()).max().unwrap_or(0);
-        let widths: Vec<usize> = (0..self.header.len()).map(width).collect();
+        let mut widths: Vec<usize> = (0..self.header.len()).map(width).collect();
         let is_wide = widths.iter().map(|width| width + 2).sum::<usize>() > WIDTH + 2;
         let gap = if is_wide { " " } else { "  " };
+        let others: usize = widths[1..].iter().map(|width| gap.len() + width).sum();
+        widths[0] = widths[0].min(WIDTH.saturating_sub(others).max(SHORTEST_CUT));
         let line = |cells: &Vec<String>| {
             let padded =
                 cells.iter().zip(&widths).enumerate().map(
                     |(column, (cell, &width))| match column {
-                        0 => format!("{cell:<width$}"),
+                        0 => format!("{:<width$}", shortened(cell, width)),
                         _ => format!("{gap}{cell:>width$}"),
                     },
                 );
@@ -29,6 +33,27 @@ impl Table {
         };
         lines().map(line).collect()
     }
+}
+
+/// Text that is cut in its middle if need be, since names mostly differ at their ends.
+pub fn shortened(text: &str, width: usize) -> String {
+    let all: Vec<char> = text.chars().collect();
+    if all.len() <= width {
+        return text.into();
+    }
+    let (start, end) = (&all[..(width - 1) / 2], &all[all.len() - width / 2..]);
+    start.iter().chain(&['…']).chain(end).collect()
+}
+
+/// Text, broken into lines between its words.
+pub fn wrapped(text: &str, width: usize) -> Vec<String> {
+    text.split(' ').fold(Vec::new(), |mut lines: Vec<String>, word| {
+        match lines.last_mut().filter(|line| line.chars().count() + word.chars().count() < width) {
+            Some(line) => line.extend([" ", word]),
+            None => lines.push(word.into()),
+        }
+        lines
+    })
 }
 
 /// One name and its value on each line.
