@@ -8,20 +8,44 @@ const TICK: Duration = Duration::from_micros(if cfg!(windows) { 15_625 } else { 
 
 /// A stopwatch for the thread that made it. It takes the wall time where the system has no other.
 pub struct ThreadClock {
+    first: Reading,
+    last: Reading,
+}
+
+#[derive(Clone, Copy)]
+struct Reading {
     cpu: Option<Duration>,
     wall: Instant,
 }
 
+impl Reading {
+    fn now() -> Self {
+        Self { cpu: cpu_time(), wall: Instant::now() }
+    }
+
+    /// The CPU time and the wall time.
+    fn since(self, before: Self) -> (Duration, Duration) {
+        let wall = self.wall - before.wall;
+        (before.cpu.zip(self.cpu).map_or(wall, |(before, now)| now.saturating_sub(before)), wall)
+    }
+}
+
 impl ThreadClock {
     pub fn start() -> Self {
-        Self { cpu: cpu_time(), wall: Instant::now() }
+        let now = Reading::now();
+        Self { first: now, last: now }
     }
 
     /// The time since the start or the last lap.
     pub fn lap(&mut self) -> Duration {
-        let before = std::mem::replace(self, Self::start());
-        let (wall, cpu) = (self.wall - before.wall, before.cpu.zip(self.cpu));
-        cpu.map_or(wall, |(before, now)| refined(now.saturating_sub(before), wall, TICK))
+        let before = std::mem::replace(&mut self.last, Reading::now());
+        let (cpu, wall) = self.last.since(before);
+        refined(cpu, wall, TICK)
+    }
+
+    /// The time since the start, in whole ticks. Their errors cancel out in a sum of such times.
+    pub fn total(&self) -> Duration {
+        Reading::now().since(self.first).0
     }
 }
 

@@ -27,6 +27,14 @@ pub struct Finished {
     pub time: Duration,
 }
 
+/// Reading a thread's clock is a system call, which under Wine takes longer than a small unit.
+#[derive(Clone, Copy)]
+enum Timing {
+    EachUnit,
+    /// This leaves [`Finished::time`] at zero.
+    ThreadsOnly,
+}
+
 /// Says how to compute a unit, or with `None` to skip it.
 pub type Selection<'a> = &'a (dyn Fn(u64) -> Option<Route> + Sync + 'a);
 
@@ -48,11 +56,9 @@ pub struct Runner<'a> {
 impl Runner<'_> {
     /// Computes every unit, and checks their sum. The count's wall time runs from `started`.
     pub fn count(&self, started: Instant) -> Result<Count, Error> {
-        let (mut sums, mut core_time) = (Sums::default(), Duration::ZERO);
-        self.run(&|_| Some(Route::Direct), &mut |done| {
-            self.job.add(&mut sums, done.unit, done.tally);
-            core_time += done.time;
-        })?;
+        let (mut sums, queue) = (Sums::default(), Schedule::new(self.job.strata()).queue());
+        let add = &mut |done: Finished| self.job.add(&mut sums, done.unit, done.tally);
+        let core_time = self.spread(queue, &|_| Some(Route::Direct), Timing::ThreadsOnly, add)?;
         let (simd, threads) = (self.backend.simd(), self.threads.count);
         let effort = Effort { simd, threads, elapsed: started.elapsed(), core_time };
         conclude(self.job.subject(), self.job.totals(&sums)?, effort)
@@ -74,9 +80,22 @@ impl Runner<'_> {
         select: Selection,
         sink: &mut (dyn FnMut(Finished) + Send),
     ) -> Result<(), Error> {
+        self.spread(queue, select, Timing::EachUnit, sink).map(drop)
+    }
+
+    /// Returns the CPU time of all threads.
+    fn spread(
+        &self,
+        queue: Queue,
+        select: Selection,
+        timing: Timing,
+        sink: &mut (dyn FnMut(Finished) + Send),
+    ) -> Result<Duration, Error> {
+        let core_time = Mutex::new(Duration::ZERO);
         let shared = Shared {
             runner: self,
             select,
+            timing,
             queue: Mutex::new(queue),
             meter: Meter::new(self.on_progress, cost_of(self.job, |unit| select(unit).is_some())),
             sink: Mutex::new(sink),
@@ -87,7 +106,10 @@ impl Runner<'_> {
             // A panic, as of a callback, reaches the caller only when all threads have ended.
             let on_failure = shared.stop.cancel_on_drop();
             match shared.work() {
-                Ok(()) => std::mem::forget(on_failure),
+                Ok(time) => {
+                    *core_time.lock().unwrap_or_else(PoisonError::into_inner) += time;
+                    std::mem::forget(on_failure);
+                }
                 // Only the first failure matters: it is what cancels the other threads.
                 Err(error) => drop(shared.failure.set(error)),
             }
@@ -96,7 +118,8 @@ impl Runner<'_> {
             // The caller should hear of every unit that was finished.
             shared.meter.report(Duration::ZERO);
         }
-        shared.failure.into_inner().map_or(Ok(()), Err)
+        let core_time = core_time.into_inner().unwrap_or_else(PoisonError::into_inner);
+        shared.failure.into_inner().map_or(Ok(core_time), Err)
     }
 }
 
@@ -110,6 +133,7 @@ pub fn cost_of(job: &Job, is_chosen: impl Fn(u64) -> bool) -> f64 {
 struct Shared<'a, 'sink> {
     runner: &'a Runner<'a>,
     select: Selection<'a>,
+    timing: Timing,
     queue: Mutex<Queue<'a>>,
     meter: Meter<'a>,
     sink: Mutex<&'a mut (dyn FnMut(Finished) + Send + 'sink)>,
@@ -125,8 +149,8 @@ impl Shared<'_, '_> {
         queue.find_map(|(unit, cost)| Some((unit, (self.select)(unit)?, cost)))
     }
 
-    /// One thread's loop: take the next unit until none is left.
-    fn work(&self) -> Result<(), Error> {
+    /// One thread's loop: take the next unit until none is left. Returns its CPU time.
+    fn work(&self) -> Result<Duration, Error> {
         // Threads that find no unit never take a worker's memory.
         let (mut worker, mut clock) = (None, ThreadClock::start());
         let (mut unreported, mut reported_at) = (0.0, Instant::now());
@@ -150,10 +174,14 @@ impl Shared<'_, '_> {
             let tally = tick(0.0).and_then(|()| worker.run(unit, route, &mut tick));
             let tally = tally.map_err(|halt| halt.into_error(unit))?;
             self.meter.add(std::mem::take(&mut unreported) + cost * (1.0 - reached), 1);
-            let finished = Finished { unit, route, tally, time: clock.lap() };
+            let time = match self.timing {
+                Timing::EachUnit => clock.lap(),
+                Timing::ThreadsOnly => Duration::ZERO,
+            };
+            let finished = Finished { unit, route, tally, time };
             self.sink.lock().unwrap_or_else(PoisonError::into_inner)(finished);
         }
-        Ok(())
+        Ok(clock.total())
     }
 }
 

@@ -57,7 +57,7 @@ fn each_distinct_square_has_a_checkpoint_that_later_maps_share() {
 fn the_heat_map_has_every_square_and_a_legend() {
     let svg = Shell::new().output("map 8 --queen b4 --block 0,0 --format svg");
     assert_eq!(svg.matches("</title></rect>").count(), 64);
-    for words in ["<title>4,1: 7<", ">7 solutions<", "no solution", "given queen", "blocked"] {
+    for words in ["<title>4,1: 7<", " solutions</text>", "no solution", "given queen", "blocked"] {
         assert!(svg.contains(words), "{words}");
     }
 }

@@ -23,7 +23,7 @@ pub fn draw<'a>(area: &Area<'a>, left: i32, entries: &[(String, ShapeStyle)]) ->
         area.draw(&PathElement::new([(x, y), (x + KEY_WIDTH, y)], *style))?;
         let text = font(15, INK).pos(Pos::new(HPos::Left, VPos::Center));
         area.draw_text(&name, &text, (x + KEY_WIDTH + 6, y))?;
-        x += width + 14;
+        x += width + 20;
     }
     Ok(area.margin(y + LINE_HEIGHT / 2, 0, 0, 0))
 }

@@ -71,8 +71,18 @@ impl Map {
     }
 
     fn shades(&self) -> Shades {
-        let taken = || self.counts.iter().flatten().copied().filter(|&count| count > 0);
-        Shades { least: taken().min().unwrap_or(0), most: taken().max().unwrap_or(0) }
+        // A given queen has all solutions, which would leave the others at one end of the scale.
+        let varying = || {
+            self.counts
+                .iter()
+                .flatten()
+                .copied()
+                .filter(|count| (1..self.solutions).contains(count))
+        };
+        Shades {
+            least: varying().min().unwrap_or(self.solutions),
+            most: varying().max().unwrap_or(self.solutions),
+        }
     }
 }
 
@@ -98,7 +108,7 @@ impl Shades {
     fn of(self, count: u128) -> Option<Shade> {
         let share = || match self.most - self.least {
             0 => 1.0,
-            range => (count - self.least) as f64 / range as f64,
+            range => (count.min(self.most) - self.least) as f64 / range as f64,
         };
         (count > 0).then(|| Self::at(share()))
     }

@@ -26,7 +26,7 @@ pub fn heat_map(map: &Map) -> String {
     let (width, height) = (LEFT + (side * n).max(LEGEND_WIDTH + 40) + 20, bottom + 84);
     let title = format!("{n} queens: the solutions through each square");
     let mut subtitle = format!("{} in all", map.solutions);
-    if side == LABELLED && shades.most > MOST_IN_FULL {
+    if side == LABELLED && shows_shares(map) {
         subtitle += "; each square shows its share";
     }
     let columns: String =
@@ -45,6 +45,10 @@ pub fn heat_map(map: &Map) -> String {
 "##,
         legend(map, shades, bottom + 16)
     )
+}
+
+fn shows_shares(map: &Map) -> bool {
+    map.counts.iter().flatten().any(|&count| count > MOST_IN_FULL)
 }
 
 /// That of a row or a column.
@@ -71,9 +75,9 @@ fn row_of(map: &Map, row: usize, side: usize, shades: Shades) -> String {
             svg += &cross(x, y, side);
         }
         if let Some(Shade { is_dark, .. }) = shade.filter(|_| side == LABELLED) {
-            let figure = match shades.most {
-                ..=MOST_IN_FULL => count.to_string(),
-                _ => format!("{:.1}%", 100.0 * count as f64 / map.solutions as f64),
+            let figure = match shows_shares(map) {
+                false => count.to_string(),
+                true => format!("{:.1}%", 100.0 * count as f64 / map.solutions as f64),
             };
             let (x, y, ink) =
                 (x + side / 2, y + side / 2 + 4, if is_dark { "#fff" } else { "#000" });

@@ -21,9 +21,9 @@ fn quoted_for_cmd(word: &str) -> String {
         let backslashes = &part[part.trim_end_matches('\\').len()..];
         format!("\"{part}{backslashes}\"")
     };
-    // Two quotation marks in a row stand for one. Within them, `%` would still name a variable.
+    // Two quotation marks in a row stand for one. `%NAME%` would be a variable, but `%"NAME"%` is none.
     let part = |part: &str| part.split('"').map(in_quotes).collect::<String>();
-    word.split('%').map(part).collect::<Vec<_>>().join("^%")
+    word.split('%').map(part).collect::<Vec<_>>().join("%")
 }
 
 /// A path as an argument that cannot be taken for an option.
@@ -56,7 +56,7 @@ mod tests {
             ("c k2", r#""c k2""#),
             (r"a&b\", r#""a&b\\""#),
             (r#"5" disk"#, r#""5"" disk""#),
-            ("%OS%", r#"""^%"OS"^%"""#),
+            ("%OS%", r#"""%"OS"%"""#),
             ("", r#""""#),
         ] {
             assert_eq!(quoted_for_cmd(word), quoted);
