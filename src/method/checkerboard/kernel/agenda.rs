@@ -1,37 +1,34 @@
 //! A head's steps, sorted by how much work they are.
 //!
 //! Two queens attack each other if their columns are as far apart as their rows. So if two of a tail's
-//! rows and two of its columns have a *gap* in common, only four of the six orders are left, and the step
-//! is *short*. Over half are. A branch on that in the tail would be mispredicted, and cost more than it
+//! columns have the same *gap* as its paired rows, only four of the six orders are left, and the step is
+//! *short*. Two in five are. A branch on that in the tail would be mispredicted, and cost more than it
 //! saves, so the tail runs over each kind of step in turn.
 
 use fearless_simd::prelude::*;
 
 use super::splits::Head;
-use super::step::{Gaps, Step};
+use super::step::{Gap, Step};
 use crate::simd::{Vectors, store, vectorized};
 
-/// The steps of one head, for each set of gaps that its targets have.
+/// The steps of one head, for each gap that its targets have.
+#[derive(Default)]
 pub struct Agenda {
-    by_gaps: Vec<Sorted>,
+    by_gap: [Sorted; Gap::COUNT],
 }
 
 /// Both kinds of steps, each by ascending strip.
-#[derive(Clone, Default)]
+#[derive(Default)]
 struct Sorted {
     lists: [Vec<u32>; 2],
     lens: [usize; 2],
 }
 
 impl Agenda {
-    pub fn new() -> Self {
-        Self { by_gaps: vec![Sorted::default(); Gaps::SETS] }
-    }
-
-    /// Sorts the steps whose strips are below `limit`, for tails whose rows have these `gaps`.
+    /// Sorts the steps whose strips are below `limit`, for tails whose paired rows have this `gap`.
     #[inline(never)]
-    pub fn sort<V: Vectors>(&mut self, vectors: V, head: &Head, limit: usize, gaps: Gaps) {
-        let Sorted { lists, lens } = &mut self.by_gaps[gaps.0];
+    pub fn sort<V: Vectors>(&mut self, vectors: V, head: &Head, limit: usize, gap: Gap) {
+        let Sorted { lists, lens } = &mut self.by_gap[gap.0];
         if lists[0].len() < head.steps.len() {
             lists.iter_mut().for_each(|list| list.resize(head.steps.len(), 0));
         }
@@ -43,7 +40,7 @@ impl Agenda {
             {
                 let steps = V::u32s::from_slice(vectors, steps);
                 let wanted = steps.simd_lt(beyond).to_bitmask();
-                let is_full = (steps & Step::bits_of(gaps)).simd_eq(0).to_bitmask();
+                let is_full = (steps & Step::bit_of(gap)).simd_eq(0).to_bitmask();
                 for (kind, list, keep) in
                     [(0, &mut *full, wanted & is_full), (1, &mut *short, wanted & !is_full)]
                 {
@@ -57,8 +54,8 @@ impl Agenda {
 
     /// The full steps, and the short ones.
     #[inline(always)]
-    pub fn steps(&self, gaps: Gaps) -> [impl Iterator<Item = Step>; 2] {
-        let Sorted { lists, lens } = &self.by_gaps[gaps.0];
+    pub fn steps(&self, gap: Gap) -> [impl Iterator<Item = Step>; 2] {
+        let Sorted { lists, lens } = &self.by_gap[gap.0];
         let steps = |kind: usize| lists[kind][..lens[kind]].iter().copied().map(Step);
         [steps(0), steps(1)]
     }

@@ -23,6 +23,9 @@ const PAIR_COST: f32 = 0.3;
 /// long.
 const SPREAD: f32 = 3.0;
 
+/// How much more work a tail is if its pair spans the board than if it is adjacent.
+const FAR_PAIR: f32 = 0.15;
+
 /// The most targets that can be covered at once.
 pub const MAX_TARGETS: usize = u64::BITS as usize;
 
@@ -71,8 +74,13 @@ pub fn sequences(lengths: &Lengths, targets: &[Set], tail_len: usize) -> Vec<Vec
     by_head.sort_by_key(|&at| heads[at]);
     for sharers in by_head.chunk_by(|&a, &b| heads[a] == heads[b]) {
         let tails: Vec<Set> = sharers.iter().map(|&at| targets[at] ^ heads[at]).collect();
+        // The tail skips the orders that its pair rules out, and a close pair rules out the most.
+        let work = |pair: Set| {
+            1.0 + FAR_PAIR * (pair.ilog2() - pair.trailing_zeros()) as f32
+                / lengths.alone.len() as f32
+        };
         let pairs =
-            if tail_len == MAX_TAIL { cover(&tails, 1, PAIR_COST, |_| 1.0) } else { tails.clone() };
+            if tail_len == MAX_TAIL { cover(&tails, 1, PAIR_COST, work) } else { tails.clone() };
         for ((&at, tail), pair) in sharers.iter().zip(tails).zip(pairs) {
             sequences[at].extend(ones(pair).chain(ones(tail ^ pair)));
         }

@@ -35,6 +35,7 @@
 //! | head | The odd columns that the first rows of the sequence take, and at most all but the last three |
 //! | level | The heads of one size |
 //! | tail | The last three rows, or the columns that they take |
+//! | pair | The first two rows of a tail |
 //! | order | One of the six ways to give a tail's columns to its rows |
 //! | step | A head and a tail. It adds to the strip of their union. |
 //!
@@ -154,7 +155,7 @@ use seed::Seeder;
 use slots::Slots;
 use splits::{Head, Splits};
 use stack::{Pass, Stock, max_slices};
-use step::Gaps;
+use step::Gap;
 use table::Tables;
 use tail::Tail;
 
@@ -195,7 +196,7 @@ impl<V: Vectors> Kernel<V> {
             slabs: vec![[SimdBase::splat(vectors, 0); _]; slabs],
             pass: Pass::new(vectors),
             slots: Slots::new(),
-            agenda: Agenda::new(),
+            agenda: Agenda::default(),
         }
     }
 
@@ -405,8 +406,8 @@ impl<V: Vectors> Kernel<V> {
             return Ok(());
         }
         let limit = widest(targets.iter());
-        let gap_sets: u64 = targets.iter().fold(0, |sets, target| sets | 1 << target.tail.gaps.0);
-        ones(gap_sets).for_each(|gaps| agenda.sort(*vectors, head, limit, Gaps(gaps)));
+        let gaps: u64 = targets.iter().fold(0, |gaps, target| gaps | 1 << target.tail.gap.0);
+        ones(gaps).for_each(|gap| agenda.sort(*vectors, head, limit, Gap(gap)));
         ahead::fetch_first(*vectors, head, next, &tables.strips[targets[0].table.clone()]);
         let (mut stock, mut ahead) =
             (Stock::new(*vectors, dealt), ReadAhead::new(lists, head, next));

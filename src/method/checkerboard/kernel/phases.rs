@@ -54,7 +54,7 @@ pub fn phases<V: Vectors>(vectors: V, example: &Example, measure: Measure) {
         black_box(Stock::new(vectors, dealt).take(pass));
     });
     phase("transpose", &mut || planes::transpose(vectors, dealt, pass, slabs));
-    agenda.sort(vectors, head, table.len(), targets[0].tail.gaps);
+    agenda.sort(vectors, head, table.len(), targets[0].tail.gap);
     let tail = Tail { vectors, slabs, pass, head, agenda, targets };
     phase("tail", &mut || tail.count(slots, &mut tables, &mut ReadAhead::new(lists, head, None)));
     let factor = multiply::Factor { tables: &tables, table, strip_of };

@@ -19,7 +19,7 @@ const _: () = assert!(choose(MAX_WIDTH, MAX_TAIL) <= 1 << TAIL_BITS);
 const _: () = assert!(choose(MAX_WIDTH, MAX_WIDTH / 2) < u16::MAX as usize);
 const _: () = assert!(STRIP_SHIFT + u16::BITS as usize == u32::BITS as usize);
 
-/// From the lowest bit on: the tail, the [`Gaps`] of its columns, and the strip.
+/// From the lowest bit on: the tail, a bit for each [`Gap`] that two of its columns have, and the strip.
 #[derive(Clone, Copy)]
 pub struct Step(pub u32);
 
@@ -31,7 +31,9 @@ impl Step {
     pub const PADDING: u32 = u32::MAX;
 
     pub fn new(tail: usize, columns: Set, strip: usize) -> Self {
-        Self(tail as u32 | Self::bits_of(Gaps::of(columns)) | Self::first_of_strip(strip))
+        let gaps =
+            (1..=MAX_GAP).filter(|&gap| columns & columns >> gap != 0).map(Gap).map(Self::bit_of);
+        Self(tail as u32 | gaps.sum::<u32>() | Self::first_of_strip(strip))
     }
 
     /// Its position in `Splits::tails`.
@@ -53,21 +55,22 @@ impl Step {
         (strip << STRIP_SHIFT) as u32
     }
 
+    /// The bit of the steps in which two columns are so far apart.
     #[inline(always)]
-    pub fn bits_of(gaps: Gaps) -> u32 {
-        (gaps.0 << TAIL_BITS) as u32
+    pub fn bit_of(Gap(gap): Gap) -> u32 {
+        1 << gap >> 1 << TAIL_BITS
     }
 }
 
-/// A bit for each distance, from 1 up, that two of some lines have.
+/// How far apart two lines are. It is 0, which no step has, for those that are too far apart to matter.
 #[derive(Clone, Copy, Default)]
-pub struct Gaps(pub usize);
+pub struct Gap(pub usize);
 
-impl Gaps {
+impl Gap {
     /// How many different values there are.
-    pub const SETS: usize = 1 << MAX_GAP;
+    pub const COUNT: usize = MAX_GAP + 1;
 
-    pub fn of(lines: Set) -> Self {
-        Self((0..MAX_GAP).filter(|bit| lines & lines >> (bit + 1) != 0).map(|bit| 1 << bit).sum())
+    pub fn between(a: usize, b: usize) -> Self {
+        Self(Some(a.abs_diff(b)).filter(|&gap| gap <= MAX_GAP).unwrap_or(0))
     }
 }

@@ -8,6 +8,9 @@ use std::ops::Range;
 
 use fearless_simd::prelude::*;
 
+use super::super::cell::choose;
+use super::super::frame::MAX_WIDTH;
+use super::splits::MAX_TAIL;
 use crate::simd::{Vectors, vectorized};
 
 /// An entry that has reached this value may be too small, and must be counted another way. That
@@ -20,6 +23,15 @@ pub struct Tables<V: Vectors> {
     /// For each strip, what each lane has gained since the last spill.
     pub strips: Vec<V::u8s>,
     pub spills: Spills,
+    /// Room for one from each step of a head.
+    pub overflows: Vec<Overflow<V>>,
+}
+
+/// The counts of a step, for each tier, which its strip could not take.
+#[derive(Clone, Copy)]
+pub struct Overflow<V: Vectors> {
+    pub strip: usize,
+    pub counts: [V::u8s; 2],
 }
 
 /// What has been taken out of the strips' bytes.
@@ -38,7 +50,9 @@ impl<V: Vectors> Tables<V> {
         let mut entries = Vec::with_capacity((1 + most) * V::BYTES);
         entries.resize(V::BYTES, 0);
         let spills = Spills { places: Vec::with_capacity(most), entries };
-        Self { vectors, strips: Vec::with_capacity(most), spills }
+        let none = Overflow { strip: 0, counts: [V::u8s::splat(vectors, 0); 2] };
+        let overflows = vec![none; 1 + choose(MAX_WIDTH, MAX_TAIL)];
+        Self { vectors, strips: Vec::with_capacity(most), spills, overflows }
     }
 
     pub fn clear(&mut self) {
@@ -49,7 +63,7 @@ impl<V: Vectors> Tables<V> {
 
     /// Appends a table of zeros, and returns its strips.
     pub fn append(&mut self, len: usize) -> Range<usize> {
-        let Self { vectors, strips, spills } = self;
+        let Self { vectors, strips, spills, .. } = self;
         let table = strips.len()..strips.len() + len;
         spills.places.resize(table.end, 0);
         // Outside this block the zeros would be copied 16 bytes at a time.

@@ -16,18 +16,17 @@ use fearless_simd::prelude::*;
 
 use super::agenda::Agenda;
 use super::ahead::{NextTarget, ReadAhead};
-use super::orders::{Group, Orders};
+use super::orders::Group;
 use super::planes::Slab;
 use super::request::Request;
 use super::slots::{Slices, Slots};
 use super::splits::{Head, MAX_TAIL};
 use super::stack::{LAYERS, MAX_OWN, MAX_SHALLOW, Pass, SHARED_LAYERS, max_slices};
-use super::table::{Spills, Tables};
+use super::table::{Overflow, Spills, Tables};
 use crate::simd::{Vectors, vectorized};
 
-/// The orders in a full step, and in a short one.
+/// The orders in a full step.
 const ORDERS: usize = 2 * MAX_TAIL;
-const SHORT_ORDERS: usize = 4;
 
 /// The tails of one head, for one pass over its placements.
 #[derive(Clone, Copy)]
@@ -82,7 +81,7 @@ impl<'a, V: Vectors> Tail<'a, V> {
         vectorized!(vectors, {
             let slices = Slices::new(self.slabs, DEEP + SHALLOW);
             let hosts = [self.pass.0[0].hosts, self.pass.0[1].hosts];
-            let (Tables { strips, spills, .. }, mut pair_key) = (tables, None);
+            let (Tables { strips, spills, overflows, .. }, mut pair_key) = (tables, None);
             for (at, Request { tail: rows, table, .. }) in self.targets.iter().enumerate() {
                 let next = self.targets.get(at + 1).unwrap_or(&self.targets[0]);
                 let next = NextTarget::new(next, strips);
@@ -96,26 +95,29 @@ impl<'a, V: Vectors> Tail<'a, V> {
                 }
                 slots.fill_last(slices, &rows.last, free);
                 let table = Cell::from_mut(table).as_slice_of_cells();
-                let spiller = &mut Spiller { pass: self.pass, table, start, spills };
+                let mut noted = Overflows { table, room: overflows, len: 0 };
                 let (mut counts, mut due) =
                     (Counts::<V, OWN, DEEP, SHALLOW>::zero(vectors), &table[0]);
-                let [full, short] = self.agenda.steps(rows.gaps);
+                let [full, short] = self.agenda.steps(rows.gap);
                 for step in full {
                     let Some(strip) = table.get(step.strip()) else { break };
                     next.fetch(vectors, step);
-                    counts.add_to(vectors, &hosts, due, spiller);
-                    (counts, due) =
-                        (Counts::of(vectors, slots, &orders[step.tail()], ORDERS), strip);
+                    counts.add_to(vectors, &hosts, due, &mut noted);
+                    (counts, due) = (Counts::of(vectors, slots, &orders[step.tail()]), strip);
                 }
                 for step in short {
                     let Some(strip) = table.get(step.strip()) else { break };
                     next.fetch(vectors, step);
                     ahead.advance(vectors);
-                    counts.add_to(vectors, &hosts, due, spiller);
-                    (counts, due) =
-                        (Counts::of(vectors, slots, &orders[step.tail()], SHORT_ORDERS), strip);
+                    counts.add_to(vectors, &hosts, due, &mut noted);
+                    let groups = &orders[step.tail()][..MAX_TAIL - 1];
+                    (counts, due) = (Counts::of(vectors, slots, groups), strip);
                 }
-                counts.add_to(vectors, &hosts, due, spiller);
+                counts.add_to(vectors, &hosts, due, &mut noted);
+                // A call inside those loops would cost them their registers, even if it were never made.
+                if noted.len > 0 {
+                    spill(vectors, self.pass, &noted.room[..noted.len], table, start, spills);
+                }
             }
         });
     }
@@ -133,31 +135,30 @@ impl<V: Vectors, const OWN: bool, const DEEP: usize, const SHALLOW: usize>
         Self([V::u8s::splat(vectors, 0); 2])
     }
 
-    /// The ways to put the queens on one set of three columns, which has at most `len` orders.
+    /// The ways to put the queens on one set of three columns.
     #[inline(always)]
-    fn of(vectors: V, slots: &Slots, orders: &Orders, len: usize) -> Self {
+    fn of(vectors: V, slots: &Slots, groups: &[Group]) -> Self {
         let mut counts = Self::zero(vectors);
-        for (at, &Group { last, pairs }) in orders.iter().enumerate() {
+        for &Group { last, pairs } in groups {
             for slice in 0..DEEP + SHALLOW {
                 let last = slots.get(vectors, last, slice);
-                let mut count = vectors.count_bits(last & slots.get(vectors, pairs[0], slice));
-                if MAX_TAIL + at < len {
-                    count += vectors.count_bits(last & slots.get(vectors, pairs[1], slice));
-                }
-                counts.0[usize::from(slice >= DEEP)] += count;
+                let [a, b] =
+                    [slots.get(vectors, pairs[0], slice), slots.get(vectors, pairs[1], slice)];
+                counts.0[usize::from(slice >= DEEP)] +=
+                    vectors.count_bits(last & a) + vectors.count_bits(last & b);
             }
         }
         counts
     }
 
-    /// Adds each byte's count to the lane whose pile it holds.
+    /// Adds each byte's count to the lane whose pile it holds, unless an entry would overflow.
     #[inline(always)]
     fn add_to(
         self,
         vectors: V,
         hosts: &[[V::u8s; LAYERS]; 2],
         strip: &Cell<V::u8s>,
-        spiller: &mut Spiller<V>,
+        overflows: &mut Overflows<V>,
     ) {
         let Self(counts) = self;
         let layers = if SHALLOW > 0 && !OWN { SHARED_LAYERS } else { LAYERS };
@@ -168,41 +169,45 @@ impl<V: Vectors, const OWN: bool, const DEEP: usize, const SHALLOW: usize>
             }
         }
         if sum.simd_eq(u8::MAX).any_true() {
-            spiller.spill(vectors, counts[0], counts[1], strip);
+            let strip = overflows.table.element_offset(strip).expect("it is in the table");
+            overflows.room[overflows.len] = Overflow { strip, counts };
+            overflows.len += 1;
         } else {
             strip.set(sum);
         }
     }
 }
 
-/// What it takes to spill the strips of one table during one pass.
-struct Spiller<'a, V: Vectors> {
-    pass: &'a Pass<V>,
+/// The steps of one target whose counts still have to be added.
+struct Overflows<'a, V: Vectors> {
     table: &'a [Cell<V::u8s>],
-    /// The number of the table's first strip.
-    start: usize,
-    spills: &'a mut Spills,
+    room: &'a mut [Overflow<V>],
+    len: usize,
 }
 
-impl<V: Vectors> Spiller<'_, V> {
-    /// Moves a strip's bytes to its wide entries, with the counts of a step that they cannot take.
-    #[cold]
-    #[inline(never)]
-    fn spill(&mut self, vectors: V, deep: V::u8s, shallow: V::u8s, strip: &Cell<V::u8s>) {
-        let number = self.start + self.table.element_offset(strip).expect("it is in the table");
-        vectorized!(vectors, {
-            self.spills.add::<V>(number, strip.replace(V::u8s::splat(vectors, 0)));
-            for (tier, counts) in
-                self.pass.0.iter().zip([deep, shallow]).filter(|(tier, _)| tier.depth > 0)
-            {
+/// Moves some strips' bytes to their wide entries, with the counts that they could not take. The
+/// `table` has the strips from `start` on.
+#[inline(never)]
+fn spill<V: Vectors>(
+    vectors: V,
+    pass: &Pass<V>,
+    overflows: &[Overflow<V>],
+    table: &[Cell<V::u8s>],
+    start: usize,
+    spills: &mut Spills,
+) {
+    vectorized!(vectors, {
+        for &Overflow { strip, counts } in overflows {
+            spills.add::<V>(start + strip, table[strip].replace(V::u8s::splat(vectors, 0)));
+            for (tier, counts) in pass.0.iter().zip(counts).filter(|(tier, _)| tier.depth > 0) {
                 if tier.is_own {
-                    self.spills.add::<V>(number, counts);
+                    spills.add::<V>(start + strip, counts);
                 } else {
                     for &hosts in &tier.hosts {
-                        self.spills.add::<V>(number, vectors.pick_bytes(counts, hosts));
+                        spills.add::<V>(start + strip, vectors.pick_bytes(counts, hosts));
                     }
                 }
             }
-        });
-    }
+        }
+    });
 }
