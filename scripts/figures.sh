@@ -1,13 +1,13 @@
 #!/usr/bin/env bash
 # Measures the figures of docs/performance.md: prints its tables, and redraws the plots in
-# docs/figures. It takes about ten minutes, during which nothing else should run.
-# Needs gnuplot. To run some parts only, name them: times, estimates, scaling.
+# docs/figures. It takes about five minutes, during which nothing else should run.
+# Needs gnuplot. To run some parts only, name them: times, estimates, map.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
 cargo build --locked --release --quiet
 queens=target/release/queens
-(($#)) || set -- times estimates scaling
+(($#)) || set -- times estimates map
 
 # The method, the instruction set and the largest n of each row.
 rows=(
@@ -49,6 +49,7 @@ measure_times() {
 set terminal svg size 880,440 font "sans-serif,13" background "white"
 set output "docs/figures/times.svg"
 set logscale y
+set format y "%g"
 set grid
 set key outside right
 set xlabel "n"
@@ -62,7 +63,7 @@ for part; do
     case $part in
         times) measure_times ;;
         estimates) for n in {24..32}; do $queens estimate "$n" --threads 1 --quiet; done ;;
-        scaling) $queens bench --export-svg docs/figures/scaling.svg ;;
+        map) $queens map 8 --format svg -o docs/figures/map.svg ;;
         *) echo "unknown part: $part" >&2 && exit 2 ;;
     esac
 done

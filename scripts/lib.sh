@@ -19,6 +19,14 @@ wait_for() {
     return 1
 }
 
+# Builds the program, and then runs a script with --inside, as root in a network namespace of its own.
+run_again_without_network() {
+    local as_root=()
+    cargo build --locked --release
+    ((EUID == 0)) || as_root=(sudo)
+    exec "${as_root[@]}" unshare --net "$1" --inside
+}
+
 # Makes `cargo` the oldest that we support, with the standard library for these targets: from
 # conda-forge if micromamba is there, and else from rustup.
 use_oldest_rust_for() {

@@ -7,12 +7,7 @@ cd "$(dirname "$0")/.."
 # shellcheck source=scripts/lib.sh
 source scripts/lib.sh
 
-if [[ ${1-} != --inside ]]; then
-    cargo build --locked --release
-    as_root=()
-    ((EUID == 0)) || as_root=(sudo)
-    exec "${as_root[@]}" unshare --net scripts/test-slurm.sh --inside
-fi
+[[ ${1-} == --inside ]] || run_again_without_network scripts/test-slurm.sh
 
 work=$(mktemp -d)
 daemons=()

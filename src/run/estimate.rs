@@ -13,8 +13,8 @@ use crate::simd::Backend;
 use crate::{Error, Method, Simd};
 
 /// Whole units are timed if at least this many fit in the time allowed, and else slices of them.
-/// A slice finds its tables in the cache, which flatters short units by a tenth.
-const ENOUGH_UNITS: f64 = 30.0;
+/// Units differ so much that a few dozen miss by more than slices do, which are off by a few percent.
+const ENOUGH_UNITS: f64 = 300.0;
 
 /// A timing that is still going on so long after the time is up, or an eighth of it, is given up.
 const GRACE: Duration = Duration::from_secs(1);

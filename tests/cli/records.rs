@@ -6,7 +6,7 @@ impl Shell {
     /// The path of the only file in a folder.
     pub fn only_file(&self, folder: &str) -> String {
         let [name] = &self.list(folder)[..] else { panic!("{folder} has not just one file") };
-        format!("{folder}/{name}")
+        Path::new(folder).join(name).display().to_string()
     }
 
     pub fn status(&self, line: &str) -> Value {

@@ -65,11 +65,13 @@ impl FromStr for Board {
     }
 }
 
-/// The lines that are not blank, whichever system or editor has ended them.
+/// The lines that are neither blank nor a fence of Markdown, whichever system or editor has ended them.
 fn lines(text: &str) -> impl Iterator<Item = Line<'_>> {
     const ENDS: [char; 7] = ['\n', '\r', '\u{b}', '\u{c}', '\u{85}', '\u{2028}', '\u{2029}'];
     let lines = text.split("\r\n").flat_map(|part| part.split(ENDS));
-    (1..).zip(lines.map(|line| line.trim_matches(is_blank))).filter(|(_, line)| !line.is_empty())
+    (1..)
+        .zip(lines.map(|line| line.trim_matches(is_blank)))
+        .filter(|(_, line)| !line.is_empty() && !line.starts_with("```"))
 }
 
 /// A byte-order mark counts too, since joining files leaves one in the middle.
@@ -80,7 +82,10 @@ fn is_blank(c: char) -> bool {
 /// Whether a line above a board has a word, and is no FEN. `Q`, `x` and `o` may be squares.
 fn is_title(text: &str) -> bool {
     let is_word = |word: &str| word.matches(|c| !"QqXxOo".contains(c)).count() >= 3;
-    let is_fen = text.split_whitespace().next().is_some_and(|first| first.contains('/'));
+    let is_fen = text
+        .split_whitespace()
+        .next()
+        .is_some_and(|first| first.trim_start_matches('/').contains('/'));
     !is_fen && !text.starts_with('[') && text.split(|c: char| !c.is_alphabetic()).any(is_word)
 }
 
