@@ -32,7 +32,8 @@ cat > root/init << 'INIT'
 /bin/busybox --install /bin
 mount -t proc proc /proc
 export QUEENS_EMULATED=1 QUEENS_EXPECT_SIMD=avx512
-/queens the_best_instruction_set vector_kernels both_routes random_cells outermost_diagonals phase_tests &&
+/queens the_best_instruction_set vector_kernels both_routes random_cells outermost_diagonals phase_tests \
+    a_small_budget needs_too_much_memory &&
     /boards on_random_boards a_full_board
 echo "exit $?"
 sleep 1
@@ -65,4 +66,4 @@ until screen=$(grep -so '/dev/pts/[0-9]*' screen.log) || ! kill -0 $bochs; do sl
 { stty raw -echo && cat; } < "$screen" > /dev/null 2>&1 || true
 wait $bochs || true
 cat serial.log
-grep -q '^exit 0' serial.log && grep -q ' 14 passed' serial.log && grep -q ' 2 passed' serial.log
+grep -q '^exit 0' serial.log && grep -q ' 16 passed' serial.log && grep -q ' 2 passed' serial.log

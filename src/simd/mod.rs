@@ -16,7 +16,8 @@ pub(crate) use vectors::{Cache, NO_BYTE, Vectors, load, store};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Simd {
-    /// AVX-512 with vector popcount: Ice Lake, Zen 4 and later.
+    /// AVX-512 with vector popcount: Ice Lake, Zen 4 and later. It needs AVX-512 F, BW, CD, DQ, VL, IFMA,
+    /// VBMI, VBMI2, VNNI, BITALG and VPOPCNTDQ, with GFNI, VAES and VPCLMULQDQ.
     Avx512,
     /// AVX2 with BMI2: Haswell, Zen and later.
     Avx2,
