@@ -183,19 +183,17 @@ fn no_export_overwrites_an_input_or_another_export_under_any_name() {
 #[test]
 fn a_pause_is_named_and_is_neither_load_nor_part_of_a_run() {
     use std::io::BufRead;
-    for options in ["--stress 1.5s", "-t 1 --runs 2"] {
+    for options in ["--stress 2.5s", "-t 1 --runs 3"] {
         let shell = Shell::new();
         let mut child = shell.start(&format!("bench 12 {options} --export-json j"));
         std::io::BufReader::new(child.stderr.as_mut().unwrap())
             .read_line(&mut String::new())
             .unwrap();
-        shell
-            .script(&format!("sleep 0.6; kill -STOP {0}; sleep 3; kill -CONT {0}", child.id()))
-            .success();
+        shell.script(&format!("kill -STOP {0}; sleep 5; kill -CONT {0}", child.id())).success();
         child.wait_with_output().unwrap().assert().success().says(&["stood still", "SIGSTOP"]);
         let report: Value = serde_json::from_str(&shell.read("j")).unwrap();
         let last = report["results"].as_array().unwrap().last().unwrap();
-        assert!(last["elapsed"].as_f64().is_none_or(|load| load < 3.0), "{report}");
+        assert!(last["elapsed"].as_f64().is_none_or(|load| load < 5.0), "{report}");
         assert!(
             report["warnings"].to_string().contains("stood still") && report["complete"] == true
         );
