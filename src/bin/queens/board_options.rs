@@ -10,7 +10,7 @@ use queens::{Board, BoardError, Counter, MAX_N};
 use same_file::Handle;
 
 use crate::exit::usage;
-use crate::output::regular_file;
+use crate::output::{Output, regular_file};
 use crate::terminal::Console;
 use crate::values::{self, Rows, Sizes, Square};
 
@@ -112,8 +112,22 @@ impl BoardOptions {
         Ok(board)
     }
 
-    /// The board's file, which no output may replace.
-    pub fn input(&self) -> Option<Handle> {
+    /// Where a command's `-o` sends its result. That must not be the board's file.
+    pub fn output(
+        &self,
+        path: Option<&Path>,
+        has_format: bool,
+        console: Console,
+    ) -> Result<Output> {
+        let path = path.unwrap_or(Path::new("-"));
+        if !has_format && path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("svg"))
+        {
+            console.warn("this writes text, though the file's name suggests --format svg");
+        }
+        Output::create_beside(path, self.input().as_slice())
+    }
+
+    fn input(&self) -> Option<Handle> {
         let path = self.board.as_deref()?;
         if path == Path::new("-") { Handle::stdin().ok() } else { regular_file(path) }
     }

@@ -4,11 +4,9 @@ mod colour;
 mod svg;
 mod text;
 
-use std::path::Path;
-
 use queens::{Board, Solution};
 
-use crate::terminal::{Console, stdout_takes_colour};
+use crate::terminal::stdout_takes_colour;
 pub use svg::MAX_BOARDS as MAX_SVG_BOARDS;
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -44,12 +42,5 @@ impl Format {
             Self::Columns => Box::new(text::Columns),
             Self::Svg => Box::new(svg::Sheet::new(board, boards)),
         }
-    }
-}
-
-/// For an output whose format was not chosen.
-pub fn warn_if_named_as_svg(path: &Path, console: Console) {
-    if path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("svg")) {
-        console.warn("this writes text, though the file's name suggests --format svg");
     }
 }

@@ -1,18 +1,16 @@
 //! `queens map`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Once;
 
 use anyhow::Result;
 use queens::{Board, CancelToken, Counter};
 
 use crate::board_options::{BoardOptions, Puzzle};
-use crate::boards::warn_if_named_as_svg;
 use crate::exit::usage;
 use crate::map::{Format, Map, Squares};
 use crate::narrator::warn_if_memory_is_short;
 use crate::options::{MemoryOption, MethodOptions, ThreadsOption, examples};
-use crate::output::Output;
 use crate::signals::{self, Stopper};
 use crate::terminal::{Console, ProgressDisplay, human, shell};
 use crate::values;
@@ -76,11 +74,8 @@ impl Args {
                 return Err(usage(format!("row {row} is off the board: it has {n} rows, from 0")));
             }
         };
-        let path = self.output.as_deref().unwrap_or(Path::new("-"));
-        if self.format.is_none() {
-            warn_if_named_as_svg(path, console);
-        }
-        let mut output = Output::create_beside(path, self.board.input().as_slice())?;
+        let mut output =
+            self.board.output(self.output.as_deref(), self.format.is_some(), console)?;
 
         let squares = Squares::new(&board, rows);
         let task = |&(row, column): &(usize, usize)| {

@@ -1,6 +1,6 @@
 //! `queens solve`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::task::Poll;
 use std::time::{Duration, Instant};
 
@@ -8,7 +8,7 @@ use anyhow::Result;
 use queens::{Board, CancelToken, Solutions};
 
 use crate::board_options::{BoardOptions, Puzzle};
-use crate::boards::{self, Format, MAX_SVG_BOARDS};
+use crate::boards::{Format, MAX_SVG_BOARDS};
 use crate::exit::usage;
 use crate::options::examples;
 use crate::output::Output;
@@ -138,11 +138,7 @@ impl Args {
     }
 
     fn output(&self, console: Console) -> Result<Output> {
-        let path = self.output.as_deref().unwrap_or(Path::new("-"));
-        if self.format.is_none() {
-            boards::warn_if_named_as_svg(path, console);
-        }
-        Output::create_beside(path, self.board.input().as_slice())
+        self.board.output(self.output.as_deref(), self.format.is_some(), console)
     }
 
     fn format(&self) -> Format {

@@ -4,7 +4,7 @@ use anyhow::Result;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
-use super::sheet::{Area, CHARACTER_WIDTH, GREY, INK, font};
+use super::sheet::{Area, CHARACTER_WIDTH, GREY, INK, NAME_LENGTH, font};
 use crate::terminal::shortened;
 
 const HEADING_HEIGHT: i32 = 52;
@@ -13,9 +13,6 @@ const BAR_HEIGHT: i32 = 18;
 
 /// The pixels beside the longest bar, for its figure.
 const FIGURE_WIDTH: i32 = 80;
-
-/// The most characters of a name.
-const NAME_LENGTH: usize = 44;
 
 /// One figure of every machine that has it, as a value and as text.
 pub struct Chart {

@@ -4,12 +4,11 @@ use anyhow::Result;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
-use super::sheet::{Area, CHARACTER_WIDTH, INK, font};
+use super::sheet::{Area, CHARACTER_WIDTH, INK, NAME_LENGTH, font};
 use crate::terminal::{printable, shortened};
 
 const LINE_HEIGHT: i32 = 20;
 const KEY_WIDTH: i32 = 20;
-const NAME_LENGTH: usize = 44;
 
 /// Draws the entries in lines from `left` on, and returns the area below them.
 pub fn draw<'a>(area: &Area<'a>, left: i32, entries: &[(String, ShapeStyle)]) -> Result<Area<'a>> {

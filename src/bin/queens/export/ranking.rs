@@ -6,7 +6,7 @@ use super::comparison::{Comparison, Entrant, Standing};
 use super::page::{Block, Page};
 use super::{summary, verdict};
 use crate::scaling::{Mode, Ratio};
-use crate::terminal::{Table, human};
+use crate::terminal::{Column, Table, human};
 
 /// With more machines, the pairs would bury the ranking.
 const MOST_PAIRED: usize = 3;
@@ -27,12 +27,11 @@ impl Comparison {
 }
 
 fn ranking(comparison: &Comparison, with_letters: bool) -> Table {
-    type Column<'a> = (&'a str, &'a dyn Fn(&Standing) -> Option<String>);
     let name = |Entrant { letter, name, .. }: &Entrant| match with_letters {
         true => format!("{letter}: {name}"),
         false => name.clone(),
     };
-    let columns: [Column; _] = [
+    let columns: [Column<Standing>; _] = [
         ("machine", &|it| Some(name(it.entrant))),
         ("score", &|it| Some(summary::score(it.best))),
         ("threads", &|it| Some(it.threads.to_string())),
@@ -40,14 +39,7 @@ fn ranking(comparison: &Comparison, with_letters: bool) -> Table {
         ("efficiency", &|it| it.core_efficiency().map(summary::percent)),
         ("SMT", &|it| it.hyperthread_gain().map(|gain| format!("{:+.0}%", 100.0 * gain))),
     ];
-    let standings = comparison.ranking();
-    let columns =
-        || columns.iter().filter(|(_, cell)| standings.iter().any(|it| cell(it).is_some()));
-    let row = |standing| columns().map(|(_, cell)| cell(standing).unwrap_or("-".into())).collect();
-    Table {
-        header: columns().map(|(name, _)| name.to_string()).collect(),
-        rows: standings.iter().map(row).collect(),
-    }
+    Table::of(&comparison.ranking(), &columns, "-")
 }
 
 fn description(Entrant { letter, name, report, .. }: &Entrant) -> (String, String) {

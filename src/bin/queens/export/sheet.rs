@@ -16,6 +16,9 @@ const NOTE_HEIGHT: u32 = 20;
 /// The characters of a note that fit on one line.
 const NOTE_WIDTH: usize = 115;
 
+/// The most characters of a machine's name.
+pub const NAME_LENGTH: usize = 44;
+
 /// The pixels that a character of the usual text takes, on the safe side.
 pub const CHARACTER_WIDTH: u32 = 7;
 

@@ -4,7 +4,7 @@ use crate::scaling::{Machine, Mode, PinOrder, Report, Row};
 
 use super::page::{Block, Page};
 use super::verdict;
-use crate::terminal::{Table, human};
+use crate::terminal::{Column, Table, human};
 
 const BAR_WIDTH: usize = 20;
 
@@ -97,9 +97,6 @@ pub fn score(score: f64) -> String {
     human::scaled(score) + "/s"
 }
 
-/// A column's name, and its cell in a row if that has the figure.
-type Column<'a> = (&'a str, &'a dyn Fn(&Row) -> Option<String>);
-
 fn table(report: &Report) -> Table {
     let rows = || report.results.iter();
     let has_speedup = rows().any(|row| row.speedup.is_some());
@@ -109,7 +106,7 @@ fn table(report: &Report) -> Table {
         Mode::PerCore => "CPU",
         Mode::Stress => "after",
     };
-    let columns: [Column; _] = [
+    let columns: [Column<Row>; _] = [
         (first, &|row| {
             Some(
                 row.elapsed.map_or_else(|| row.cpu.unwrap_or(row.threads).to_string(), human::time),
@@ -128,14 +125,7 @@ fn table(report: &Report) -> Table {
         ("slowdown", &|row| Some(format!("{:.2}", row.slowdown?))),
         ("", &|row| (!has_speedup).then(|| bar(row.score / best_score))),
     ];
-    let columns: Vec<_> =
-        columns.iter().filter(|(_, cell)| rows().any(|row| cell(row).is_some())).collect();
-    Table {
-        header: columns.iter().map(|(name, _)| name.to_string()).collect(),
-        rows: rows()
-            .map(|row| columns.iter().map(|(_, cell)| cell(row).unwrap_or_default()).collect())
-            .collect(),
-    }
+    Table::of(&report.results, &columns, "")
 }
 
 pub fn percent(share: f64) -> String {

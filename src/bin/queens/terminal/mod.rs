@@ -12,7 +12,7 @@ use std::time::Duration;
 
 use crate::background;
 pub use progress::{ProgressDisplay, clear_line};
-pub use table::{Table, WIDTH, facts, shortened, wrapped};
+pub use table::{Column, Table, WIDTH, facts, shortened, wrapped};
 
 /// Writes messages to stderr, as many as the user wants.
 #[derive(Clone, Copy)]

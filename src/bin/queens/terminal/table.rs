@@ -11,7 +11,21 @@ pub const WIDTH: usize = 80;
 
 const SHORTEST_CUT: usize = 16;
 
+/// A column's name, and its cell for an item if that has the figure.
+pub type Column<'a, T> = (&'a str, &'a dyn Fn(&T) -> Option<String>);
+
 impl Table {
+    /// A row for each item, and the columns in which any has a cell. The others are `missing`.
+    pub fn of<T>(items: &[T], columns: &[Column<T>], missing: &str) -> Self {
+        let columns =
+            || columns.iter().filter(|(_, cell)| items.iter().any(|item| cell(item).is_some()));
+        let row = |item| columns().map(|(_, cell)| cell(item).unwrap_or(missing.into())).collect();
+        Self {
+            header: columns().map(|(name, _)| name.to_string()).collect(),
+            rows: items.iter().map(row).collect(),
+        }
+    }
+
     pub fn to_text(&self) -> String {
         let lines = || [&self.header].into_iter().chain(&self.rows);
         let width =
