@@ -40,6 +40,14 @@ fn printed_records_make_the_same_count_as_a_folder() {
 }
 
 #[test]
+fn status_prints_a_long_host_name_whole() {
+    let (shell, host) = (Shell::new(), "node-0417.rack-12.a-very-long-name-of-a-cluster.example");
+    shell.print_records("a", &format!("--label {host}"));
+    let status = shell.output("status a");
+    assert!(status.split_whitespace().any(|word| word == host), "{status}");
+}
+
+#[test]
 fn an_output_that_was_cut_off_does_not_spoil_the_one_joined_to_it() {
     let shell = Shell::new();
     shell.print_records("a", "--shard 0/2 --label a");

@@ -23,7 +23,7 @@ impl Page {
                 });
                 facts(&lines.collect::<Vec<_>>())
             }
-            Block::Table(table) => table.to_text(),
+            Block::Table(table) => table.to_text_within(WIDTH),
             Block::Sentences(sentences) => sentences
                 .iter()
                 .flat_map(|it| wrapped(&printable(it), WIDTH))

@@ -6,7 +6,7 @@ pub struct Table {
     pub rows: Vec<Vec<String>>,
 }
 
-/// The columns of a narrow terminal. A wider table is set closer, and then has its first column cut.
+/// The columns of a narrow terminal. A wider table is set closer.
 pub const WIDTH: usize = 80;
 
 const SHORTEST_CUT: usize = 16;
@@ -26,7 +26,13 @@ impl Table {
         }
     }
 
+    /// All cells whole, for names that a user may have to copy.
     pub fn to_text(&self) -> String {
+        self.to_text_within(usize::MAX)
+    }
+
+    /// The first column is cut if a line would have more than `room` characters.
+    pub fn to_text_within(&self, room: usize) -> String {
         let lines = || [&self.header].into_iter().chain(&self.rows);
         let width =
             |column: usize| lines().map(|cells| cells[column].chars().count()).max().unwrap_or(0);
@@ -34,7 +40,7 @@ impl Table {
         let is_wide = widths.iter().map(|width| width + 2).sum::<usize>() > WIDTH + 2;
         let gap = if is_wide { " " } else { "  " };
         let others: usize = widths[1..].iter().map(|width| gap.len() + width).sum();
-        widths[0] = widths[0].min(WIDTH.saturating_sub(others).max(SHORTEST_CUT));
+        widths[0] = widths[0].min(room.saturating_sub(others).max(SHORTEST_CUT));
         let line = |cells: &Vec<String>| {
             let padded =
                 cells.iter().zip(&widths).enumerate().map(
