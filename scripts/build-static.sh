@@ -4,8 +4,8 @@
 # target/static/NOTICES.txt, which has the licences of all that is in it.
 set -euo pipefail
 cd "$(dirname "$0")/.."
-# shellcheck source=scripts/lib.sh
-source scripts/lib.sh
+# shellcheck source=scripts/dev/lib.sh
+source scripts/dev/lib.sh
 
 # Only the program itself needs the flag, so the dependencies of a release build serve as they are.
 rm -rf target/static
@@ -13,7 +13,7 @@ mkdir -p target/static
 cargo rustc --locked --release --bin queens -- -C target-feature=+crt-static -C strip=symbols
 cp target/release/queens target/static/queens
 
-scripts/notices.sh > target/static/NOTICES.txt
+scripts/dev/notices.sh > target/static/NOTICES.txt
 grep '^======== rayon ' target/static/NOTICES.txt | expect MIT
 
 # An ordinary user's PATH lacks chroot.

@@ -61,7 +61,7 @@ jobs:
           test "$(target/release/queens count 18)" = 666090624
           mkdir out
           cp "target/release/queens$SUFFIX" out
-          scripts/notices.sh > out/NOTICES.txt
+          scripts/dev/notices.sh > out/NOTICES.txt
       - uses: actions/upload-artifact@v6
         with:
           name: ${{ matrix.name }}

@@ -40,11 +40,11 @@ pub struct Claim {
     pub host: String,
     /// In which file.
     pub path: PathBuf,
-    pub(super) routes: Routes,
+    pub(crate) routes: Routes,
     /// The host's position in the ledger.
-    pub(super) recorder: usize,
+    pub(crate) recorder: usize,
     /// Whether a host of another name has recorded it too.
-    pub(super) has_second_host: bool,
+    pub(crate) has_second_host: bool,
 }
 
 impl fmt::Display for Claim {
@@ -68,7 +68,7 @@ pub struct Dispute {
 
 impl Dispute {
     /// Adds a claim, and tells whether it brings a new value or a new route.
-    pub(super) fn add(&mut self, claim: Claim, route: Route) -> bool {
+    pub(crate) fn add(&mut self, claim: Claim, route: Route) -> bool {
         let known = self.claims.iter().position(|known| known.tally == claim.tally);
         let at = known.unwrap_or(self.claims.len());
         match self.claims.get_mut(at) {

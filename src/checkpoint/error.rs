@@ -112,7 +112,7 @@ pub enum CheckpointError {
 }
 
 /// The first few, one on each line.
-pub(super) fn list(disputes: &[Dispute]) -> String {
+pub(crate) fn list(disputes: &[Dispute]) -> String {
     const SHOWN: usize = 10;
     let mut lines: Vec<String> = disputes.iter().take(SHOWN).map(Dispute::to_string).collect();
     if disputes.len() > SHOWN {
@@ -122,6 +122,6 @@ pub(super) fn list(disputes: &[Dispute]) -> String {
 }
 
 /// Describes a failure to `action` a path.
-pub(super) fn cannot(action: &'static str, path: &Path) -> impl Fn(io::Error) -> CheckpointError {
+pub(crate) fn cannot(action: &'static str, path: &Path) -> impl Fn(io::Error) -> CheckpointError {
     move |source| CheckpointError::Io { action, path: path.to_owned(), source }
 }

@@ -4,15 +4,15 @@ use std::path::Path;
 use std::time::Instant;
 
 use super::error::CheckpointError;
+use super::format::origin::Origin;
 use super::format::{Header, Task};
 use super::ledger::Ledger;
-use super::listing::Listing;
-use super::origin::Origin;
-use super::reader::{self, Found};
-use super::record_file::RecordFile;
-use super::rivals::warn_of_rival;
+use super::store::listing::Listing;
+use super::store::reader::{self, Found};
+use super::store::record_file::RecordFile;
+use super::store::rivals::warn_of_rival;
+use super::store::writer::Writer;
 use super::warning::{SILENT, Warn, Warning};
-use super::writer::Writer;
 use crate::method::PORTABLE_SIMD;
 use crate::method::job::Job;
 use crate::method::subject::Problem;
@@ -117,13 +117,13 @@ impl Folder<'_> {
     }
 
     /// Who this run is in the records.
-    pub(super) fn origin(&self, subject: &Subject) -> Result<Origin, Error> {
+    pub(crate) fn origin(&self, subject: &Subject) -> Result<Origin, Error> {
         Origin::labelled(self.options.backend(subject.method())?.simd(), self.label)
     }
 
     /// Starts a file, and a section of `ledger`, for the selected units. The files in `known` have
     /// been found to be of this count.
-    pub(super) fn writer(
+    pub(crate) fn writer(
         &self,
         header: Header,
         known: &Listing,
@@ -138,7 +138,7 @@ impl Folder<'_> {
 
     /// If files of earlier runs have changed since `before`, reads the folder again, and warns of the
     /// units that are lost by that. A merge loses none. Returns their number.
-    pub(super) fn vanished(
+    pub(crate) fn vanished(
         &self,
         before: &Listing,
         job: &Job,

@@ -6,13 +6,13 @@ use std::path::{Path, PathBuf};
 
 use sha2::{Digest, Sha256};
 
-use super::disk::{new_file_name, sync_entry};
-use super::distinct::Distinct;
 use super::error::{CheckpointError, cannot};
 use super::format::RecordFormat;
-use super::listing::Listing;
-use super::reader::{self, Entry};
-use super::sync::sync;
+use super::ledger::distinct::Distinct;
+use super::store::disk::{new_file_name, sync_entry};
+use super::store::listing::Listing;
+use super::store::reader::{self, Entry};
+use super::store::sync::sync;
 use super::warning::{SILENT, Warning};
 use crate::method::job::Job;
 use crate::{CancelToken, Error};

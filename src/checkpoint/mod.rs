@@ -22,47 +22,33 @@
 //! Each process writes a file of its own, so nothing depends on locks or on atomic appends, and no
 //! file is ever rewritten. `docs/specification.md` defines the format.
 
-mod activity;
-mod audit;
-mod digest;
-mod disk;
 mod dispute;
-mod distinct;
 mod error;
 mod folder;
 mod format;
-mod hosts;
 mod ledger;
-mod lines;
-mod listing;
 mod merge;
-mod origin;
 mod print;
-mod reader;
-mod record_file;
-mod rivals;
-mod scope;
 mod status;
-mod sync;
+mod store;
 #[cfg(test)]
 mod tests;
-pub(crate) mod timings;
 mod verify;
 mod warning;
-mod writer;
 
 pub use crate::run::{InvalidShards, Shard, Shards};
-pub(crate) use audit::{audit, subject_in};
 pub use dispute::{Claim, Dispute};
 pub use error::CheckpointError;
 pub(crate) use folder::Folder;
-pub use hosts::Host;
+pub use format::origin::Origin;
 pub(crate) use ledger::LEDGER_BYTES_PER_UNIT;
+pub use ledger::hosts::Host;
 pub use merge::{Merged, merge};
-pub use origin::Origin;
 pub(crate) use print::print;
-pub use scope::Scope;
+pub(crate) use status::timings;
 pub use status::{Status, status};
-pub use verify::Verification;
+pub(crate) use verify::audit::{audit, subject_in};
+pub use verify::confirm::Verification;
+pub use verify::scope::Scope;
 pub(crate) use warning::Warn;
 pub use warning::Warning;

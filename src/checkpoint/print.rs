@@ -3,9 +3,9 @@
 use std::io::Write;
 
 use super::error::CheckpointError;
+use super::format::origin::Origin;
 use super::format::{Header, Task};
-use super::origin::Origin;
-use super::writer::{Outlet, Writer};
+use super::store::writer::{Outlet, Writer};
 use crate::method::job::Job;
 use crate::run::{RunOptions, Shards, cost_of};
 use crate::{Error, Route};

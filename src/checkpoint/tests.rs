@@ -9,8 +9,8 @@ use tempfile::TempDir;
 
 use super::format::{Header, RecordFormat};
 use super::ledger::Ledger;
-use super::listing::Listing;
-use super::timings::Timings;
+use super::status::timings::Timings;
+use super::store::listing::Listing;
 use super::warning::SILENT;
 use super::*;
 use crate::method::job::Job;
@@ -334,8 +334,9 @@ fn merging_keeps_every_record_and_its_host() {
 fn of_two_counts_that_start_at_once_the_second_leaves_no_file() {
     let files = folder(&[]);
     let before = Listing::of(&[&files]).unwrap();
-    let start =
-        |header| record_file::RecordFile::create(files.path(), &header, &before, SILENT).map(drop);
+    let start = |header| {
+        store::record_file::RecordFile::create(files.path(), &header, &before, SILENT).map(drop)
+    };
     start(header("a")).and(start(header("b"))).unwrap();
     let rival = start(Header::new(&Job::new(&plain(6, Method::Rows), false), origin("c")));
     assert!(matches!(rival, Err(CheckpointError::OtherCount { .. })));
@@ -378,7 +379,7 @@ fn the_rate_is_that_of_the_units_which_were_first_done_lately() {
 #[test]
 fn a_run_repeats_its_header_while_no_unit_finishes() {
     struct Listener<'a>(Vec<Header>, &'a CancelToken);
-    impl writer::Outlet for Listener<'_> {
+    impl store::writer::Outlet for Listener<'_> {
         fn save(&mut self, lines: &str, _: bool) -> Result<(), CheckpointError> {
             self.0.extend(lines.lines().filter_map(|line| Header::parse(line).ok()));
             self.1.cancel();
@@ -388,7 +389,7 @@ fn a_run_repeats_its_header_while_no_unit_finishes() {
     let job = Job::new(&plain(26, Method::Rows), false);
     let options = RunOptions { threads: Some(1), ..RunOptions::default() };
     let listener = Listener(Vec::new(), &options.cancel);
-    let mut writer = writer::Writer::new(listener, Header::new(&job, origin("a")));
+    let mut writer = store::writer::Writer::new(listener, Header::new(&job, origin("a")));
     writer.header_every = Duration::ZERO;
     let (runner, whole) = (options.start(&job, 0.0, 0.0).unwrap(), Shard::WHOLE.into());
     writer.record(&runner, &whole, &|_| Some(Route::Direct), &mut |_| {}).unwrap_err();

@@ -14,7 +14,7 @@ pub type Warn<'a> = &'a (dyn Fn(&Warning) + Sync + 'a);
 pub const SILENT: Warn = &|_| {};
 
 impl Warning {
-    pub(super) fn new(text: impl fmt::Display) -> Self {
+    pub(crate) fn new(text: impl fmt::Display) -> Self {
         Self(text.to_string())
     }
 }

@@ -3,9 +3,9 @@
 use std::time::{Duration, Instant};
 
 use super::cancel::CancelToken;
-use super::memory::Limit;
 use super::options::RunOptions;
-use super::threads::{self, Demand, Threads, default_threads};
+use super::resources::limits::Limit;
+use super::resources::threads::{self, Demand, Threads, default_threads};
 use crate::clock::ThreadClock;
 use crate::method::job::Job;
 use crate::method::unit::{Halt, Route, Stratum, Worker};

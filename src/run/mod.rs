@@ -3,9 +3,9 @@
 mod cancel;
 mod conclude;
 mod estimate;
-pub mod memory;
 mod options;
 mod progress;
+pub mod resources;
 mod runner;
 mod schedule;
 #[cfg(feature = "checkpoint")]
@@ -13,16 +13,15 @@ mod shard;
 #[cfg(feature = "checkpoint")]
 mod shards;
 mod start;
-mod threads;
 mod workload;
 
 pub use cancel::CancelToken;
 pub use estimate::{Estimate, estimate_with};
 pub use options::RunOptions;
 pub use progress::Progress;
+pub use resources::threads::{MAX_THREADS, default_threads, usable_cpus};
 pub use schedule::Schedule;
 pub use start::Start;
-pub use threads::{MAX_THREADS, default_threads, usable_cpus};
 pub use workload::Workload;
 #[cfg(feature = "checkpoint")]
 pub use {

@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use super::cancel::CancelToken;
 use super::progress::Progress;
+use super::resources::threads::Threads;
 use super::runner::Runner;
 use super::start::Start;
-use super::threads::Threads;
 use crate::method::job::Job;
 use crate::simd::Backend;
 use crate::{Error, Method, Simd};

@@ -5,8 +5,8 @@ use std::fmt;
 use std::time::Duration;
 
 use super::estimate::{costliest_unit, estimate};
+use super::resources::threads::usable_cpus;
 use super::runner::Runner;
-use super::threads::usable_cpus;
 use crate::method::job::Job;
 use crate::{Simd, Subject};
 

@@ -4,8 +4,8 @@ use std::fmt;
 use std::time::Instant;
 
 use super::options::RunOptions;
+use super::resources::threads::{self, Threads};
 use super::runner::{Runner, cost_of};
-use super::threads::{self, Threads};
 use crate::method::job::Job;
 use crate::method::unit::{Route, Tally};
 use crate::simd::Backend;

@@ -144,7 +144,7 @@ fn a_board_is_recorded_in_shards_audited_and_told_from_others() {
                 .code(2)
                 .says(&["1 given, 0 blocked"]);
         }
-        let (unit, _, value, census) = records::records_in(&shell.read(&file))[0];
+        let (unit, _, value, census) = long::records::records_in(&shell.read(&file))[0];
         assert_eq!(
             shell.output(&format!("unit {board} {unit} --method {method} --flipped")),
             format!("{value} {census}\n")

@@ -1,17 +1,13 @@
 //! The program, end to end.
 
-mod audit;
 mod bench;
 mod boards;
-mod checkpoints;
 mod count;
 mod help;
-mod lost_work;
-mod machines;
+mod long;
 mod manual;
 mod map;
 mod memory;
-mod records;
 #[cfg(target_os = "linux")]
 mod shells;
 mod solve;

@@ -4,12 +4,12 @@ use anyhow::Result;
 use clap::error::ErrorKind;
 use clap::{CommandFactory, Parser, Subcommand};
 
+use crate::args::options::examples;
+use crate::args::values;
 use crate::commands::{
     bench, compare, count, estimate, help_files, map, merge, solve, status, unit, verify,
 };
-use crate::options::examples;
 use crate::terminal::Console;
-use crate::values;
 
 /// Count the solutions of the N-Queens puzzle, fast and exactly.
 #[derive(Parser)]

@@ -1,25 +1,16 @@
 //! The `queens` command line.
 
+mod args;
 mod background;
-mod board_options;
-mod boards;
+mod bench;
 mod cli;
 mod commands;
-mod exit;
-mod export;
-mod input;
-mod launcher;
-mod map;
 mod narrator;
-mod options;
-mod output;
+mod process;
 mod reports;
-mod scaling;
-mod signals;
-#[path = "../../checkpoint/sync.rs"]
+#[path = "../../checkpoint/store/sync.rs"]
 mod sync;
 mod terminal;
-mod values;
 
 use std::process::ExitCode;
 
@@ -30,5 +21,5 @@ fn main() -> ExitCode {
     let cli = Cli::parse_or_exit();
     let console = Console::new(cli.quiet, cli.verbose);
     let outcome = cli.run(console);
-    exit::code(outcome, console)
+    process::exit::code(outcome, console)
 }

@@ -6,8 +6,8 @@ use std::time::Duration;
 
 use queens::{Counter, Progress, Start};
 
-use crate::scaling::Machine;
-use crate::signals::Stopper;
+use crate::bench::measure::Machine;
+use crate::process::signals::Stopper;
 use crate::terminal::{Console, ProgressDisplay, human};
 
 /// A run that takes about an hour or more says so. The forecast is rough, and a needless warning

@@ -1,7 +1,7 @@
 //! A rough model of what a cell costs. It orders the units, weights the progress bar, and helps to
 //! choose the method for a board. Estimates measure, and do not depend on it.
 
-use super::class::Class;
+use super::cells::class::Class;
 use crate::bits::ones;
 
 /// The seconds that a unit takes even if the bound rules out all its cells.

@@ -1,12 +1,12 @@
 //! Typical work for the kernel, for the benchmarks of its phases.
 
-use super::cell::Colour;
-use super::class::Class;
-use super::frame::Frame;
+use super::cells::cell::Colour;
+use super::cells::class::Class;
+use super::cells::frame::Frame;
 use super::kernel::ColourLayout;
-use super::kernel::geometry::Geometry;
 use super::kernel::phases::{Example, Measure, phases};
-use super::prepared::Prepared;
+use super::kernel::shapes::geometry::Geometry;
+use super::tiles::prepared::Prepared;
 use crate::board::Size;
 use crate::method::unit::Route;
 use crate::simd::{Backend, with_vectors};

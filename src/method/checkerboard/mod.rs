@@ -5,27 +5,15 @@
 //! independent, and the cell's solutions number dark placements times light placements.
 //! `docs/algorithms.md` tells the whole story.
 
-mod audit;
-mod blocked;
-mod bound;
-mod budget;
-mod cell;
-mod class;
+mod cells;
 mod cost;
 mod example;
-mod frame;
 mod kernel;
-mod layout;
 mod observe;
-#[cfg(test)]
-mod outside_checks;
 mod plan;
-mod prepared;
-mod reference;
 #[cfg(test)]
 mod tests;
-mod tile;
-mod tile_counter;
+mod tiles;
 
 pub use cost::{FEATURES, Features};
 pub use example::for_each_phase;

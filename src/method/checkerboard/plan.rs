@@ -2,15 +2,16 @@
 
 use std::sync::OnceLock;
 
-use super::audit::Audit;
-use super::budget::{Budget, Needs};
-use super::cell::Squares;
-use super::class::{self, Class, SCALE};
-use super::layout::{Band, Block, SHORT_RUN};
-use super::prepared::Prepared;
-use super::tile::{SeedGroup, Tile};
-use super::tile_counter::TileCounter;
-use super::{blocked, cost};
+use super::cells::blocked;
+use super::cells::cell::Squares;
+use super::cells::class::{self, Class, SCALE};
+use super::cells::layout::{Band, Block, SHORT_RUN};
+use super::cost;
+use super::tiles::budget::{Budget, Needs};
+use super::tiles::prepared::Prepared;
+use super::tiles::spot_check::Audit;
+use super::tiles::tile::{SeedGroup, Tile};
+use super::tiles::tile_counter::TileCounter;
 use crate::board::Size;
 use crate::clock::ThreadClock;
 use crate::method::unit::{Halt, Memory, Plan, Route, Stratum, Tally, Tick, Worker};

@@ -6,16 +6,16 @@ use std::time::{Duration, SystemTime};
 use anyhow::Result;
 use queens::{CancelToken, Counter, Method};
 
-use crate::exit::usage;
-use crate::export::{self, Exports};
-use crate::options::{SimdOption, examples};
-use crate::scaling::{
+use crate::args::options::{SimdOption, examples};
+use crate::args::values::{self, Auto, ThreadSteps};
+use crate::bench::measure::{
     Bench, Forecast, LoadWatch, Machine, Mode, PinOrder, Report, Row, Step, Topology, can_pin,
     warnings,
 };
-use crate::signals::Stopper;
+use crate::bench::report::{self, Exports};
+use crate::process::exit::usage;
+use crate::process::signals::Stopper;
 use crate::terminal::{Console, ProgressDisplay, human};
-use crate::values::{self, Auto, ThreadSteps};
 
 /// Measure how this CPU scales, by timing one count on more and more threads
 #[derive(clap::Args)]
@@ -93,10 +93,10 @@ impl Args {
         let exports = Exports::create(
             &[],
             [
-                (&self.export_json, &export::json::report),
-                (&self.export_csv, &export::csv::report),
-                (&self.export_markdown, &export::markdown::report),
-                (&self.export_svg, &|report| export::svg::report(report, None)),
+                (&self.export_json, &report::json::report),
+                (&self.export_csv, &report::csv::report),
+                (&self.export_markdown, &report::markdown::report),
+                (&self.export_svg, &|report| report::charts::report(report, None)),
             ],
         )?;
         let stopper = Stopper::install()?;

@@ -2,15 +2,16 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::scaling::Report;
+use crate::bench::measure::Report;
 use anyhow::{Context, Result};
 
-use crate::exit::usage;
-use crate::export::{self, Comparison, Exports};
-use crate::options::examples;
-use crate::output::regular_file;
+use crate::args::options::examples;
+use crate::args::values;
+use crate::bench::report::{self, Comparison, Exports};
+use crate::process::exit::usage;
+use crate::process::output::regular_file;
+use crate::process::signals;
 use crate::terminal::{Console, printable};
-use crate::{signals, values};
 
 /// Rank benchmarks, and say which differences exceed the noise
 #[derive(clap::Args)]
@@ -54,9 +55,9 @@ impl Args {
             return Exports::create(
                 &inputs,
                 [
-                    (&self.export_csv, &export::csv::report),
-                    (&self.export_markdown, &export::markdown::report),
-                    (&self.export_svg, &|report| export::svg::report(report, title)),
+                    (&self.export_csv, &report::csv::report),
+                    (&self.export_markdown, &report::markdown::report),
+                    (&self.export_svg, &|report| report::charts::report(report, title)),
                 ],
             )?
             .finish_report(report, console);
@@ -70,9 +71,9 @@ impl Args {
         Exports::create(
             &inputs,
             [
-                (&self.export_csv, &export::csv::ranking),
-                (&self.export_markdown, &|_| Ok(export::markdown::page(&page))),
-                (&self.export_svg, &|comparison| export::svg::comparison(comparison, title)),
+                (&self.export_csv, &report::csv::ranking),
+                (&self.export_markdown, &|_| Ok(report::markdown::page(&page))),
+                (&self.export_svg, &|comparison| report::charts::comparison(comparison, title)),
             ],
         )?
         .finish(&comparison, &page, console)

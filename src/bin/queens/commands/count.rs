@@ -7,14 +7,14 @@ use queens::checkpoint::{Shard, Shards};
 use queens::{CancelToken, Counter, Route};
 use same_file::Handle;
 
-use crate::board_options::{BoardOptions, Puzzle};
-use crate::exit::usage;
+use crate::args::board_options::{BoardOptions, Puzzle};
+use crate::args::options::{LongRunOptions, MemoryOption, MethodOptions, ThreadsOption, examples};
+use crate::args::values::{self, Sizes};
 use crate::narrator::Narrator;
-use crate::options::{LongRunOptions, MemoryOption, MethodOptions, ThreadsOption, examples};
+use crate::process::exit::usage;
+use crate::process::signals::Stopper;
 use crate::reports::counts::{self, Format, Printer};
-use crate::signals::Stopper;
 use crate::terminal::{Console, human, shell};
-use crate::values::{self, Sizes};
 
 /// Count the solutions
 #[derive(clap::Args)]

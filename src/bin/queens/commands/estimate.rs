@@ -5,13 +5,13 @@ use std::time::Duration;
 use anyhow::Result;
 use queens::Counter;
 
-use crate::board_options::BoardOptions;
-use crate::options::{MemoryOption, MethodOptions, ReportFormat, default_threads, examples};
-use crate::output::{print, print_json};
+use crate::args::board_options::BoardOptions;
+use crate::args::options::{MemoryOption, MethodOptions, ReportFormat, default_threads, examples};
+use crate::args::values::{self, Sizes};
+use crate::process::output::{print, print_json};
+use crate::process::signals::Stopper;
 use crate::reports::estimate;
-use crate::signals::Stopper;
 use crate::terminal::{Console, human};
-use crate::values::{self, Sizes};
 
 /// Tell what a count will cost, by timing a sample of it on one core
 #[derive(clap::Args)]

@@ -3,8 +3,8 @@
 use anyhow::Result;
 use clap_mangen::roff::{Roff, bold, roman};
 
-use crate::options::examples;
-use crate::output::print;
+use crate::args::options::examples;
+use crate::process::output::print;
 
 /// Print the script that completes queens' commands in a shell
 #[derive(clap::Args)]

@@ -6,14 +6,14 @@ use std::sync::Once;
 use anyhow::Result;
 use queens::{Board, CancelToken, Counter};
 
-use crate::board_options::{BoardOptions, Puzzle};
-use crate::exit::usage;
-use crate::map::{Format, Map, Squares};
+use crate::args::board_options::{BoardOptions, Puzzle};
+use crate::args::options::{MemoryOption, MethodOptions, ThreadsOption, examples};
+use crate::args::values;
 use crate::narrator::warn_if_memory_is_short;
-use crate::options::{MemoryOption, MethodOptions, ThreadsOption, examples};
-use crate::signals::{self, Stopper};
+use crate::process::exit::usage;
+use crate::process::signals::{self, Stopper};
+use crate::reports::map::{Format, Map, Squares};
 use crate::terminal::{Console, ProgressDisplay, human, shell};
-use crate::values;
 
 /// Count the solutions that have a queen on each square
 #[derive(clap::Args)]

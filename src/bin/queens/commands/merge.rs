@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use anyhow::Result;
 use queens::checkpoint::merge;
 
-use crate::options::examples;
-use crate::signals::Stopper;
+use crate::args::options::examples;
+use crate::process::signals::Stopper;
 use crate::terminal::{Console, human};
 
 /// Pack many checkpoint files into one, and leave the old ones as they are

@@ -7,14 +7,14 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use queens::{Board, CancelToken, Solutions};
 
-use crate::board_options::{BoardOptions, Puzzle};
-use crate::boards::{Format, MAX_SVG_BOARDS};
-use crate::exit::usage;
-use crate::options::examples;
-use crate::output::Output;
-use crate::signals::{self, Stopper};
+use crate::args::board_options::{BoardOptions, Puzzle};
+use crate::args::options::examples;
+use crate::args::values;
+use crate::process::exit::usage;
+use crate::process::output::Output;
+use crate::process::signals::{self, Stopper};
+use crate::reports::solutions::{Format, MAX_SVG_BOARDS};
 use crate::terminal::{Console, ProgressDisplay, human};
-use crate::values;
 
 /// Print the solutions, for an empty board in lexicographic order
 #[derive(clap::Args)]

@@ -5,11 +5,11 @@ use std::path::PathBuf;
 use anyhow::Result;
 use queens::checkpoint::{self, Shard};
 
-use crate::exit::incomplete_or_failed;
-use crate::options::{ReportFormat, examples};
-use crate::output::{print, print_json};
+use crate::args::options::{ReportFormat, examples};
+use crate::process::exit::incomplete_or_failed;
+use crate::process::output::{print, print_json};
+use crate::process::signals;
 use crate::reports::status::Report;
-use crate::signals;
 use crate::terminal::Console;
 
 /// Show how far a checkpointed count has come, and its result once it is complete

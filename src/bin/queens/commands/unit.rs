@@ -4,13 +4,13 @@ use anyhow::Result;
 use queens::{Method, Route};
 use serde_json::json;
 
-use crate::board_options::{BoardOptions, Puzzle};
+use crate::args::board_options::{BoardOptions, Puzzle};
+use crate::args::options::{MemoryOption, MethodOptions, ReportFormat, examples};
+use crate::args::values;
 use crate::narrator::Narrator;
-use crate::options::{MemoryOption, MethodOptions, ReportFormat, examples};
-use crate::output::{print, print_json};
-use crate::signals::Stopper;
+use crate::process::output::{print, print_json};
+use crate::process::signals::Stopper;
 use crate::terminal::Console;
-use crate::values;
 
 /// Compute one unit of work, and print its value and census as a checkpoint has them
 #[derive(clap::Args)]

@@ -7,14 +7,14 @@ use anyhow::{Result, anyhow};
 use queens::checkpoint::{CheckpointError, Scope, Shard, Verification};
 use queens::{Counter, Error};
 
-use crate::exit::{incomplete_or_failed, usage};
-use crate::narrator::Narrator;
-use crate::options::{
+use crate::args::options::{
     LongRunOptions, MemoryOption, ReportFormat, SimdOption, ThreadsOption, examples,
 };
-use crate::output::{print, print_json};
+use crate::narrator::Narrator;
+use crate::process::exit::{incomplete_or_failed, usage};
+use crate::process::output::{print, print_json};
+use crate::process::signals::Stopper;
 use crate::reports::verification::Report;
-use crate::signals::Stopper;
 use crate::terminal::{Console, human, shell};
 
 const DEFAULT_SAMPLE: u64 = 20;

@@ -4,7 +4,7 @@ use anyhow::Result;
 use queens::{Count, Error};
 use serde::Serialize;
 
-use crate::output::{print, print_json};
+use crate::process::output::{print, print_json};
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 pub enum Format {

@@ -3,5 +3,7 @@
 
 pub mod counts;
 pub mod estimate;
+pub mod map;
+pub mod solutions;
 pub mod status;
 pub mod verification;

@@ -6,11 +6,11 @@
 //! *cover* of the targets. It covers those sets in turn by sets of one row less, down to none. And it
 //! covers the tails by pairs of rows, whose slots they then share.
 
-use super::super::cell::{Set, subsets};
-use super::super::frame::MAX_WIDTH;
-use super::geometry::Geometry;
-use super::splits::MAX_TAIL;
+use super::shapes::geometry::Geometry;
+use super::shapes::splits::MAX_TAIL;
 use crate::bits::ones;
+use crate::method::checkerboard::cells::cell::{Set, subsets};
+use crate::method::checkerboard::cells::frame::MAX_WIDTH;
 
 /// What it costs to make a head's list, a shorter head's, and a pair's slots, as multiples of the cost
 /// of using each once.
@@ -158,9 +158,9 @@ fn candidates(sets: &[Set], fewer: usize, work: impl Fn(Set) -> f32) -> Vec<Cand
 
 #[cfg(test)]
 mod tests {
-    use super::super::super::cell::Colour;
-    use super::super::super::tests::size;
     use super::*;
+    use crate::method::checkerboard::cells::cell::Colour;
+    use crate::method::checkerboard::tests::size;
     use crate::method::unit::Route;
 
     fn lengths() -> Lengths {

@@ -103,33 +103,16 @@
 //!                   slice 0, slice 1, ...
 //! ```
 
-pub mod agenda;
-pub mod ahead;
 pub mod cover;
-pub mod deal;
-pub mod geometry;
-pub mod grow;
-pub mod lanes;
 pub mod lists;
-pub mod multiply;
-pub mod orders;
-#[cfg(test)]
-mod phase_tests;
 pub mod phases;
 #[cfg(test)]
 mod plain;
-pub mod planes;
-pub mod prune;
 pub mod pulse;
 pub mod request;
-pub mod room;
 mod sample;
-pub mod seed;
-pub mod slots;
-pub mod splits;
-pub mod stack;
-pub mod step;
-pub mod table;
+pub mod shapes;
+pub mod tables;
 pub mod tail;
 #[cfg(test)]
 mod tests;
@@ -141,23 +124,25 @@ use fearless_simd::SimdBase;
 use crate::bits::ones;
 use crate::method::unit::{Halt, Tick};
 use crate::simd::{Vectors, vectorized};
-use agenda::Agenda;
-use ahead::ReadAhead;
-use deal::Dealt;
-use geometry::Geometry;
-use lists::Lists;
-use planes::{SLAB_BITS, Slab};
-use prune::Pruner;
+use lists::deal::Dealt;
+use lists::grow;
+use lists::prune::Pruner;
+use lists::room::{Room, Share, Stop};
+use lists::seed::Seeder;
+use lists::stored::Lists;
 use pulse::Pulse;
 use request::{Call, Request, widest};
-use room::{Room, Share, Stop};
-use seed::Seeder;
-use slots::Slots;
-use splits::{Head, Splits};
-use stack::{Pass, Stock, max_slices};
-use step::Gap;
-use table::Tables;
-use tail::Tail;
+use shapes::geometry::Geometry;
+use shapes::splits::{Head, Splits};
+use shapes::step::Gap;
+use tables::Tables;
+use tail::agenda::Agenda;
+use tail::ahead::ReadAhead;
+use tail::planes::{SLAB_BITS, Slab};
+use tail::slots::Slots;
+use tail::stack::{Pass, Stock, max_slices};
+use tail::three_rows::Tail;
+use tail::{ahead, planes};
 
 /// The work for a head however short its list, and for one step of a pass. See [`Pulse`].
 const HEAD_WORK: usize = 300;

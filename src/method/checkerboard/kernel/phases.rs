@@ -2,8 +2,9 @@
 
 use std::hint::black_box;
 
-use super::super::cell::Set;
+use super::tables::multiply;
 use super::*;
+use crate::method::checkerboard::cells::cell::Set;
 
 /// Takes a phase's name, and a function that runs the phase once.
 pub type Measure<'a> = &'a mut dyn FnMut(&str, &mut dyn FnMut());

@@ -5,9 +5,9 @@
 
 use std::collections::BTreeMap;
 
-use super::super::cell::Set;
-use super::geometry::RowSquares;
+use super::shapes::geometry::RowSquares;
 use crate::bits::ones;
+use crate::method::checkerboard::cells::cell::Set;
 
 /// For each set of odd columns, the placements that take it.
 pub type Lists = BTreeMap<Set, Vec<u64>>;

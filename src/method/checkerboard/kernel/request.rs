@@ -4,11 +4,11 @@ use std::collections::HashMap;
 use std::ops::Range;
 use std::rc::Rc;
 
-use super::super::cell::{Colour, Set, choose};
 use super::ColourLayout;
 use super::cover::{self, Lengths};
-use super::orders::{Orders, TailRows};
-use super::splits::MAX_TAIL;
+use super::shapes::splits::MAX_TAIL;
+use super::tail::orders::{Orders, TailRows};
+use crate::method::checkerboard::cells::cell::{Colour, Set, choose};
 use crate::method::unit::Route;
 use crate::simd::Vectors;
 

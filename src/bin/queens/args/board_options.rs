@@ -1,0 +1,156 @@
+//! The options that put queens and blocked squares on the board.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::ops::RangeInclusive;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use queens::{Board, BoardError, Counter, MAX_N};
+use same_file::Handle;
+
+use super::values::{self, Rows, Sizes, Square};
+use crate::process::exit::usage;
+use crate::process::output::{Output, regular_file};
+use crate::terminal::Console;
+
+/// The most bytes that a board's file can have.
+const MAX_BYTES: u64 = 1 << 20;
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Given queens and blocked squares (rows and columns count from 0)")]
+pub struct BoardOptions {
+    /// A given queen, as ROW,COLUMN or as in chess: 4,1 or b4; it repeats
+    #[arg(long, value_name = "SQUARE", value_parser = values::square, allow_hyphen_values = true)]
+    queen: Vec<Square>,
+
+    /// A square that no queen may take; it repeats
+    #[arg(long, value_name = "SQUARE", value_parser = values::square, allow_hyphen_values = true)]
+    block: Vec<Square>,
+
+    /// The queens of exactly these rows stand on dark squares, where row + column is even
+    #[arg(long, value_name = "R,R,...", value_parser = values::rows, allow_hyphen_values = true)]
+    dark_rows: Option<Rows>,
+
+    /// A grid of . (open), * (blocked) and Q, a line of columns, a LeetCode array, a FEN or a .param file of CSPLib; - means stdin
+    #[expect(clippy::doc_markdown, reason = "this is help text")]
+    #[arg(long, value_name = "FILE")]
+    board: Option<PathBuf>,
+
+    /// Use only the first D of a .param file's excluded diagonals
+    #[arg(long, value_name = "D", requires = "board", allow_negative_numbers = true)]
+    diagonals: Option<usize>,
+}
+
+/// What a command is to work on.
+pub enum Puzzle {
+    Plain(usize),
+    Board(Board),
+}
+
+impl Puzzle {
+    pub fn counter<'a>(&self) -> Counter<'a> {
+        match self {
+            &Self::Plain(n) => Counter::new(n),
+            Self::Board(board) => Counter::for_board(board),
+        }
+    }
+}
+
+impl BoardOptions {
+    fn are_given(&self) -> bool {
+        self.queen.len() + self.block.len() > 0 || self.dark_rows.is_some() || self.board.is_some()
+    }
+
+    /// One puzzle for each size.
+    pub fn puzzles(&self, sizes: Option<&Sizes>, console: Console) -> Result<Vec<Puzzle>> {
+        match sizes {
+            Some(Sizes::Range(_)) if self.are_given() => {
+                Err(usage("given queens and blocked squares take one N, not a range"))
+            }
+            Some(Sizes::Range(range)) => {
+                Ok(RangeInclusive::clone(range).map(Puzzle::Plain).collect())
+            }
+            Some(&Sizes::One(n)) => Ok(vec![self.puzzle(Some(n), console)?]),
+            None => Ok(vec![self.puzzle(None, console)?]),
+        }
+    }
+
+    pub fn puzzle(&self, n: Option<usize>, console: Console) -> Result<Puzzle> {
+        match n.filter(|_| !self.are_given()) {
+            None => self.board(n, console).map(Puzzle::Board),
+            Some(n) if n <= MAX_N => Ok(Puzzle::Plain(n)),
+            Some(n) => Err(usage(format!(
+                "n = {n} is too large: {}. For one solution, run `queens solve {n} --any`",
+                values::allowed_sizes()
+            ))),
+        }
+    }
+
+    /// The board, which may be empty. It says at once if the given queens leave no solution.
+    pub fn board(&self, n: Option<usize>, console: Console) -> Result<Board> {
+        let wrong = |error: BoardError| usage(error.to_string());
+        let mut board = match (&self.board, n) {
+            (Some(path), _) => self.read(path, n)?,
+            (None, Some(n)) => Board::new(n).map_err(wrong)?,
+            (None, None) => return Err(usage("N is missing")),
+        };
+        for square in &self.queen {
+            let (row, column) = square.on_board(board.n()).map_err(usage)?;
+            board = board.queen(row, column).map_err(wrong)?;
+        }
+        for square in &self.block {
+            let (row, column) = square.on_board(board.n()).map_err(usage)?;
+            board = board.block(row, column).map_err(wrong)?;
+        }
+        if let Some(Rows(rows)) = &self.dark_rows {
+            board = board.dark_rows(rows.iter().copied()).map_err(wrong)?;
+        }
+        if let Some(conflict) = board.conflict() {
+            console.warn(format_args!("there is no solution: {conflict}"));
+        }
+        Ok(board)
+    }
+
+    /// Where a command's `-o` sends its result. That must not be the board's file.
+    pub fn output(
+        &self,
+        path: Option<&Path>,
+        has_format: bool,
+        console: Console,
+    ) -> Result<Output> {
+        let path = path.unwrap_or(Path::new("-"));
+        if !has_format && path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("svg"))
+        {
+            console.warn("this writes text, though the file's name suggests --format svg");
+        }
+        Output::create_beside(path, self.input().as_slice())
+    }
+
+    fn input(&self) -> Option<Handle> {
+        let path = self.board.as_deref()?;
+        if path == Path::new("-") { Handle::stdin().ok() } else { regular_file(path) }
+    }
+
+    fn read(&self, path: &Path, n: Option<usize>) -> Result<Board> {
+        let name = if path == Path::new("-") { "stdin".into() } else { path.display().to_string() };
+        let text = read_text(path).with_context(|| format!("cannot read {name}"))?;
+        let text =
+            text.ok_or_else(|| usage(format!("{name} is larger than 1 MB, which no board is")))?;
+        let board = Board::from_text(&text, self.diagonals);
+        let board = board.map_err(|error| usage(format!("{name}: {error}")))?;
+        match n {
+            Some(n) if n != board.n() => {
+                Err(usage(format!("N is {n}, but the board in {name} has {} rows", board.n())))
+            }
+            _ => Ok(board),
+        }
+    }
+}
+
+/// A file's text, unless it is too large.
+fn read_text(path: &Path) -> io::Result<Option<String>> {
+    let source: Box<dyn Read> =
+        if path == Path::new("-") { Box::new(io::stdin()) } else { Box::new(File::open(path)?) };
+    crate::process::input::text_within(source, MAX_BYTES)
+}

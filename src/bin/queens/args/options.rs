@@ -1,0 +1,130 @@
+//! The options that several commands share.
+
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use queens::checkpoint::Shards;
+use queens::{Counter, Method, Simd};
+
+use super::launcher;
+use super::values::{self, Auto};
+use crate::terminal::Console;
+
+/// The help text of a command: its examples first.
+macro_rules! examples {
+    ($($line:literal),+ $(,)?) => {
+        concat!("Examples:\n", $("  ", $line, "\n",)+ "\n{about-with-newline}\n{usage-heading} {usage}\n\n{all-args}{after-help}")
+    };
+}
+pub(crate) use examples;
+
+/// The instruction set.
+#[derive(clap::Args)]
+pub struct SimdOption {
+    /// The instruction set
+    #[arg(long, value_name = "SET", default_value = "auto", value_parser = values::simd(), ignore_case = true)]
+    simd: Auto<Simd>,
+}
+
+impl SimdOption {
+    pub fn apply<'a>(&self, counter: Counter<'a>) -> Counter<'a> {
+        self.simd.0.into_iter().fold(counter, Counter::simd)
+    }
+}
+
+/// The method and the instruction set.
+#[derive(clap::Args)]
+pub struct MethodOptions {
+    /// How to count; auto takes the fastest
+    #[arg(long, default_value = "auto", value_parser = values::method(), ignore_case = true)]
+    method: Auto<Method>,
+
+    #[command(flatten)]
+    simd: SimdOption,
+}
+
+impl MethodOptions {
+    pub fn apply<'a>(&self, counter: Counter<'a>) -> Counter<'a> {
+        self.method.0.into_iter().fold(self.simd.apply(counter), Counter::method)
+    }
+}
+
+/// The number of threads.
+#[derive(clap::Args)]
+pub struct ThreadsOption {
+    /// The number of threads [default: RAYON_NUM_THREADS, else all usable CPUs]
+    #[expect(clippy::doc_markdown, reason = "this is help text")]
+    #[arg(short, long, value_name = "T", value_parser = values::threads, allow_negative_numbers = true)]
+    threads: Option<usize>,
+}
+
+impl ThreadsOption {
+    pub fn apply<'a>(&self, counter: Counter<'a>) -> Result<Counter<'a>> {
+        match self.threads {
+            Some(threads) => Ok(counter.threads(threads)),
+            None => default_threads().map(|_| counter),
+        }
+    }
+}
+
+/// The limit on memory.
+#[derive(clap::Args)]
+pub struct MemoryOption {
+    /// The most memory for all threads together, as in 800MB or 16GiB [default: what the machine allows]
+    #[arg(long, value_name = "SIZE", value_parser = values::memory, allow_hyphen_values = true)]
+    pub memory: Option<u64>,
+}
+
+impl MemoryOption {
+    pub fn apply<'a>(&self, counter: Counter<'a>) -> Counter<'a> {
+        self.memory.into_iter().fold(counter, Counter::memory)
+    }
+}
+
+/// Of the sources of the default, only the variable can be out of range.
+pub fn default_threads() -> Result<usize> {
+    queens::default_threads().context("RAYON_NUM_THREADS is too large")
+}
+
+/// The options of runs that are spread over machines, or over time.
+#[derive(clap::Args)]
+#[group(id = "long_run")]
+#[command(next_help_heading = "Long runs")]
+pub struct LongRunOptions {
+    /// Compute only the I-th of K shares, from 0, or a list such as 0-5,9/16; `auto` asks mpirun or srun
+    #[arg(long, value_name = "I/K", value_parser = values::shards, allow_hyphen_values = true)]
+    shard: Option<Auto<Shards>>,
+
+    /// Stop within this time and exit 3, as in 11h30m, 11:30:00 or 1-12:00:00
+    #[arg(long, value_name = "TIME", value_parser = values::duration, allow_hyphen_values = true)]
+    pub time_limit: Option<Duration>,
+
+    /// Put this name in the records, in place of the host's
+    #[arg(long, value_name = "NAME", value_parser = values::label)]
+    label: Option<String>,
+}
+
+impl LongRunOptions {
+    /// The shards that were asked for, if any. Warns if other processes are given the same.
+    pub fn shards(&self, console: Console) -> Result<Option<Shards>> {
+        match &self.shard {
+            Some(Auto(Some(shards))) => Ok(Some(shards.clone())),
+            Some(Auto(None)) => launcher::shard(console).map(|shard| Some(shard.into())),
+            None => {
+                launcher::warn_of_whole_count(console);
+                Ok(None)
+            }
+        }
+    }
+
+    pub fn apply<'a>(&self, counter: Counter<'a>) -> Counter<'a> {
+        self.label.iter().fold(counter, Counter::label)
+    }
+}
+
+/// The output of a command that prints one report.
+#[derive(Clone, Copy, clap::ValueEnum)]
+pub enum ReportFormat {
+    Text,
+    Json,
+}

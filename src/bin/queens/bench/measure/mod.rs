@@ -1,0 +1,22 @@
+//! Measuring how a machine scales: its description, the timing, and the statistics.
+
+mod forecast;
+mod load;
+mod machine;
+#[cfg(test)]
+pub mod made_up;
+mod pauses;
+mod results;
+mod statistics;
+mod sysfs;
+mod timing;
+mod topology;
+pub mod warnings;
+
+pub use forecast::Forecast;
+pub use load::LoadWatch;
+pub use machine::Machine;
+pub use results::{Mode, Report, Row};
+pub use statistics::{Ratio, median};
+pub use timing::{Bench, Step};
+pub use topology::{PinOrder, Topology, can_pin};

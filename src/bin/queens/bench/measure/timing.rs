@@ -1,0 +1,323 @@
+//! Timing counts.
+
+use std::ops::RangeInclusive;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, anyhow, ensure};
+use queens::{CancelToken, Counter, Error, Progress, Workload};
+
+use super::pauses::{PauseWatch, Spent};
+use super::results::{Mode, Row};
+use super::statistics::median;
+use super::topology::pin_to;
+use crate::terminal::human;
+
+/// A count is repeated until a sample lasts this long.
+pub(super) const SHORTEST_SAMPLE: Duration = Duration::from_millis(500);
+
+/// Without a number of runs, a sweep aims at this time, within the limits below.
+const DEFAULT_TIME: Duration = Duration::from_secs(30);
+const DEFAULT_RUNS: RangeInclusive<usize> = 3..=30;
+
+/// A run is tried this often before it is kept with a pause in it.
+const MOST_TRIES: usize = 5;
+
+/// The timed rounds of a sweep whose rounds take so many seconds each.
+pub(super) fn default_runs(round: f64) -> usize {
+    let affordable = ((DEFAULT_TIME.as_secs_f64() / round) as usize).saturating_sub(1);
+    affordable.clamp(*DEFAULT_RUNS.start(), *DEFAULT_RUNS.end())
+}
+
+/// One configuration to time, and its timings.
+#[derive(Clone, Debug)]
+pub struct Step {
+    pub threads: usize,
+    /// The CPUs that the threads take in turn. If there are none, the system places them.
+    pub cpus: Vec<usize>,
+    pub samples: Vec<Sample>,
+}
+
+/// The seconds for one count, in one run.
+#[derive(Clone, Copy, Debug)]
+pub struct Sample {
+    pub wall: f64,
+    /// The CPU time of its units.
+    pub core: f64,
+}
+
+impl Step {
+    /// Sums up at least one sample of a count of `work`.
+    pub fn row(&self, mode: Mode, work: f64, one_thread: Option<&Self>) -> Row {
+        let each = |step: &Self, figure: &dyn Fn(&Sample) -> f64| {
+            step.samples.iter().map(figure).collect::<Vec<_>>()
+        };
+        let core = |step: &Self| median(&each(step, &|sample| sample.core));
+        let sharers = self.threads as f64 / mode.copies(self.threads);
+        let baseline = one_thread.map(|step| each(step, &|sample| sample.wall));
+        Row {
+            cpu: self.cpus.first().copied().filter(|_| mode == Mode::PerCore),
+            busy: Some(median(&each(self, &|sample| sample.core / (sharers * sample.wall)))),
+            slowdown: one_thread
+                .map(|step| core(self) / core(step))
+                .filter(|ratio| ratio.is_finite()),
+            ..Row::new(
+                mode,
+                self.threads,
+                each(self, &|sample| sample.wall),
+                work,
+                baseline.as_deref(),
+            )
+        }
+    }
+}
+
+/// Times one count.
+pub struct Bench<'a> {
+    counter: Counter<'a>,
+    cancel: &'a CancelToken,
+    mode: Mode,
+    solutions: u128,
+    watch: PauseWatch,
+    /// Whether a run that a pause has hit had to be kept.
+    is_spoilt: bool,
+}
+
+/// Some counts, one after the other.
+#[derive(Default)]
+struct Streak {
+    counts: f64,
+    wall: f64,
+    core: f64,
+    solutions: u128,
+}
+
+impl Streak {
+    /// Counts until the sample is long enough, or until `is_over` after a count.
+    fn extend(
+        &mut self,
+        workload: &Workload,
+        threads: usize,
+        is_over: impl Fn() -> bool,
+    ) -> Result<(), Error> {
+        let started = Instant::now();
+        loop {
+            let count = workload.run(threads)?;
+            (self.wall, self.solutions) = (started.elapsed().as_secs_f64(), count.solutions);
+            self.counts += 1.0;
+            self.core += count.core_time.as_secs_f64();
+            if is_over() || started.elapsed() >= SHORTEST_SAMPLE {
+                return Ok(());
+            }
+        }
+    }
+
+    fn sample(&self) -> Sample {
+        Sample { wall: self.wall / self.counts, core: self.core / self.counts }
+    }
+}
+
+impl<'a> Bench<'a> {
+    /// A benchmark of `counter`, which `cancel` stops.
+    pub fn new(counter: Counter<'a>, cancel: &'a CancelToken, mode: Mode) -> Result<Self> {
+        Ok(Self {
+            counter,
+            cancel,
+            mode,
+            solutions: 0,
+            watch: PauseWatch::start()?,
+            is_spoilt: false,
+        })
+    }
+
+    /// Names the pauses so far, if there were any.
+    pub fn warning(&self) -> Option<String> {
+        let Spent { paused, pauses, .. } = self.watch.spent();
+        let consequence = match self.mode {
+            _ if self.is_spoilt => "that was too often to keep out of the times",
+            Mode::Stress => "that time is not counted as load",
+            _ => "any run that was hit was timed again",
+        };
+        let (times, paused) = (human::plural(pauses, "pause"), human::time(paused.as_secs_f64()));
+        (pauses > 0)
+            .then(|| format!("the process stood still for {paused} in {times}, as by sleep or SIGSTOP: {consequence}"))
+    }
+
+    /// The work in one count, once one has run: its solutions, or 1 where there are none.
+    pub fn work(&self) -> f64 {
+        self.solutions.max(1) as f64
+    }
+
+    /// Warms up, and then times every step in each of several rounds, so that a drift of the machine
+    /// hits all steps alike. `show` hears the share that is done, for which `expected` has each step's
+    /// seconds. After an error the steps keep the runs that have finished.
+    pub fn sweep(
+        &mut self,
+        steps: &mut [Step],
+        runs: Option<usize>,
+        expected: &[f64],
+        show: &(dyn Fn(f64) + Sync),
+    ) -> Result<()> {
+        let round: f64 = expected.iter().sum();
+        // Where the current run starts and ends, as shares of all.
+        let span = std::sync::Mutex::new([0.0; 2]);
+        let report = |fraction: f64| {
+            span.lock().iter().for_each(|span| show(span[0] + fraction * (span[1] - span[0])))
+        };
+        let counter = self.counter.clone().on_progress(|progress| report(progress.fraction));
+        let workload = counter.clone().cancel_token(self.cancel.clone()).workload()?;
+
+        let mut done = 0.0;
+        let (mut number, mut rounds) = (0, 1 + runs.unwrap_or_else(|| default_runs(round)));
+        while number < rounds {
+            for at in 0..steps.len() {
+                // Every other round goes backward, so that no step always follows the hottest one.
+                let at = if number == 0 || number % 2 == 1 { at } else { steps.len() - 1 - at };
+                let shares = [done, done + expected[at]].map(|done| done / (round * rounds as f64));
+                span.lock().iter_mut().for_each(|span| **span = shares);
+                report(0.0);
+                let pool = start_threads(&steps[at])?;
+                let sample = self.without_a_pause(|bench| match bench.mode {
+                    Mode::Rate => bench.rate(&pool, &counter),
+                    _ => bench.together(&pool, &workload),
+                })?;
+                steps[at].samples.extend((number > 0).then_some(sample));
+                done += expected[at];
+            }
+            if number == 0 && runs.is_none() {
+                rounds = 1 + default_runs(self.watch.spent().running.as_secs_f64());
+            }
+            number += 1;
+        }
+        Ok(())
+    }
+
+    /// Repeats a run that a pause has hit.
+    fn without_a_pause(
+        &mut self,
+        run: impl Fn(&mut Self) -> Result<Sample, Error>,
+    ) -> Result<Sample, Error> {
+        let mut tries = 0;
+        loop {
+            let (pauses_before, sample) = (self.watch.spent().pauses, run(self)?);
+            let was_hit = self.watch.spent().pauses > pauses_before;
+            tries += 1;
+            if !was_hit || tries == MOST_TRIES {
+                self.is_spoilt |= was_hit;
+                return Ok(sample);
+            }
+        }
+    }
+
+    /// One checked count on all threads of `pool`.
+    fn together(&mut self, pool: &rayon::ThreadPool, workload: &Workload) -> Result<Sample, Error> {
+        let mut streak = Streak::default();
+        pool.install(|| streak.extend(workload, pool.current_num_threads(), || false))?;
+        self.solutions = streak.solutions;
+        Ok(streak.sample())
+    }
+
+    /// A checked count on each thread of `pool`. A thread that has finished keeps its core loaded until
+    /// all have, so the slowest gains nothing at the end.
+    fn rate(&mut self, pool: &rayon::ThreadPool, counter: &Counter) -> Result<Sample, Error> {
+        let (all_done, running) =
+            (self.cancel.child(), AtomicUsize::new(pool.current_num_threads()));
+        let workload = counter.clone().cancel_token(all_done.clone()).workload()?;
+        let mut streaks = pool.broadcast(|_| {
+            let mut streak = Streak::default();
+            let mut outcome = streak.extend(&workload, 1, || false);
+            if running.fetch_sub(1, Ordering::Relaxed) == 1 {
+                all_done.cancel();
+            }
+            while outcome.is_ok() && !all_done.is_cancelled() {
+                outcome = workload.run(1).map(drop).or_else(unless_cancelled);
+            }
+            outcome.map(|()| streak).inspect_err(|_| all_done.cancel())
+        });
+        // A wrong count cancels the other threads, and must not hide behind them.
+        streaks.sort_by_key(|streak| matches!(streak, Err(Error::Cancelled)));
+        let streaks = streaks.into_iter().collect::<Result<Vec<Streak>, _>>()?;
+        self.solutions = streaks[0].solutions;
+        let sum = |figure: fn(&Streak) -> f64| streaks.iter().map(figure).sum::<f64>();
+        let throughput = sum(|streak| streak.counts / streak.wall);
+        Ok(Sample {
+            wall: streaks.len() as f64 / throughput,
+            core: sum(|streak| streak.core / streak.wall) / throughput,
+        })
+    }
+
+    /// Counts again and again for `duration` without pauses, and at least once. `on_window` gets the result of each
+    /// twentieth of it, or of each minute if that is shorter. `show` hears the share that is done.
+    pub fn stress(
+        &mut self,
+        step: &Step,
+        duration: Duration,
+        show: &(dyn Fn(f64) + Sync),
+        on_window: &mut dyn FnMut(Row),
+    ) -> Result<()> {
+        let window = (duration / 20).min(Duration::from_secs(60));
+        let (pool, time_is_up, has_counted) =
+            (start_threads(step)?, self.cancel.child(), AtomicBool::new(false));
+        let loaded = || self.watch.spent().running;
+        let is_over = || loaded() >= duration;
+        let on_progress = |Progress { fraction, .. }| {
+            let (share, has_counted) =
+                (loaded().div_duration_f64(duration), has_counted.load(Ordering::Relaxed));
+            show(if has_counted { share.min(1.0) } else { share.min(fraction) });
+            if has_counted && share >= 1.0 {
+                time_is_up.cancel();
+            }
+        };
+        let workload = self
+            .counter
+            .clone()
+            .cancel_token(time_is_up.clone())
+            .on_progress(on_progress)
+            .workload()?;
+        let (mut timed, mut window_end) = (step.clone(), window);
+        loop {
+            let (mut streak, pauses_before) = (Streak::default(), self.watch.spent().pauses);
+            let outcome = pool.install(|| streak.extend(&workload, step.threads, is_over));
+            let pauses = self.watch.spent().pauses;
+            let is_last_try = !has_counted.load(Ordering::Relaxed) && pauses >= MOST_TRIES;
+            if streak.counts > 0.0 && (pauses == pauses_before || is_last_try) {
+                timed.samples.push(streak.sample());
+                (self.solutions, self.is_spoilt) =
+                    (streak.solutions, self.is_spoilt || pauses > pauses_before);
+                has_counted.store(true, Ordering::Relaxed);
+            }
+            let is_last = outcome.is_err() || is_over() && has_counted.load(Ordering::Relaxed);
+            if (is_last || loaded() >= window_end) && !timed.samples.is_empty() {
+                let elapsed = Some(loaded().as_secs_f64());
+                on_window(Row { elapsed, ..timed.row(Mode::Stress, self.work(), None) });
+                timed.samples.clear();
+                window_end = loaded() + window;
+            }
+            if is_last {
+                return Ok(if self.cancel.is_cancelled() {
+                    outcome
+                } else {
+                    outcome.or_else(unless_cancelled)
+                }?);
+            }
+        }
+    }
+}
+
+fn unless_cancelled(error: Error) -> Result<(), Error> {
+    if matches!(error, Error::Cancelled) { Ok(()) } else { Err(error) }
+}
+
+/// A pool whose threads are all running, and pinned if the step says so.
+fn start_threads(step: &Step) -> Result<rayon::ThreadPool> {
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(step.threads).build();
+    // Rayon's error is also its own source, so as a context it would be said twice.
+    let pool = pool.map_err(|error| anyhow!("cannot start {} threads: {error}", step.threads))?;
+    let refused = AtomicBool::new(false);
+    pool.broadcast(|thread| {
+        let cpu = step.cpus.iter().cycle().nth(thread.index());
+        refused.fetch_or(cpu.is_some_and(|&cpu| !pin_to(cpu)), Ordering::Relaxed);
+    });
+    ensure!(!refused.into_inner(), "cannot pin threads to the CPUs {:?}", step.cpus);
+    Ok(pool)
+}

@@ -1,0 +1,47 @@
+//! The Markdown export.
+
+use anyhow::Result;
+
+use super::page::{Block, Page};
+use crate::bench::measure::Report;
+use crate::terminal::{Table, printable};
+
+pub fn report(report: &Report) -> Result<String> {
+    Ok(page(&Page::from(report)))
+}
+
+pub fn page(Page(blocks): &Page) -> String {
+    let row = |cells: &Vec<String>| {
+        format!("| {} |\n", cells.iter().map(|cell| escaped(cell)).collect::<Vec<_>>().join(" | "))
+    };
+    let paragraphs = |block: &Block| match block {
+        Block::Facts(facts) => {
+            vec![
+                facts
+                    .iter()
+                    .map(|(name, value)| format!("- {}: {}\n", escaped(name), escaped(value)))
+                    .collect(),
+            ]
+        }
+        Block::Table(Table { header, rows }) => {
+            let rule = format!("|:--|{}\n", "--:|".repeat(header.len() - 1));
+            vec![format!("{}{rule}{}", row(header), rows.iter().map(row).collect::<String>())]
+        }
+        Block::Sentences(sentences) => sentences.iter().map(|it| escaped(it) + "\n").collect(),
+        Block::Warnings(warnings) => {
+            warnings.iter().map(|it| format!("Warning: {}.\n", escaped(it))).collect()
+        }
+    };
+    blocks.iter().flat_map(paragraphs).collect::<Vec<String>>().join("\n")
+}
+
+fn escaped(text: &str) -> String {
+    let escape = |c| match c {
+        '<' => "&lt;".to_owned(),
+        '>' => "&gt;".to_owned(),
+        '&' => "&amp;".to_owned(),
+        '\\' | '`' | '*' | '_' | '[' | ']' | '|' | '~' | '$' => format!("\\{c}"),
+        _ => c.to_string(),
+    };
+    printable(text).chars().map(escape).collect()
+}

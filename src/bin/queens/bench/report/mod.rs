@@ -1,0 +1,80 @@
+//! Presenting benchmarks: as text for the terminal, and in one file for each export format.
+
+pub mod charts;
+mod comparison;
+pub mod csv;
+pub mod json;
+pub mod markdown;
+mod names;
+mod page;
+mod ranking;
+mod summary;
+mod verdict;
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use same_file::Handle;
+
+use super::measure::Report;
+use crate::process::exit::usage;
+use crate::process::output::{Output, print};
+use crate::process::signals;
+use crate::terminal::Console;
+pub use comparison::Comparison;
+use page::Page;
+
+/// Writes a `T` in one format.
+type Render<'a, T> = &'a dyn Fn(&T) -> Result<String>;
+
+/// The exports that the user has asked for, all found writable.
+pub struct Exports<'a, T>(Vec<(Output, Render<'a, T>)>);
+
+impl<'a, T> Exports<'a, T> {
+    /// None of them may overwrite another, or one of the `inputs`.
+    pub fn create<const N: usize>(
+        inputs: &[Handle],
+        options: [(&Option<PathBuf>, Render<'a, T>); N],
+    ) -> Result<Self> {
+        let mut outputs: Vec<(Output, _)> = Vec::new();
+        for (path, render) in options {
+            let Some(path) = path else { continue };
+            let output = Output::create_beside(path, inputs)?;
+            if outputs.iter().any(|(other, _)| other.collides_with(&output)) {
+                return Err(usage(format!("two exports cannot both go to {}", path.display())));
+            }
+            outputs.push((output, render));
+        }
+        Ok(Self(outputs))
+    }
+
+    /// Writes every export, even if one fails, and shows `page`: on stdout unless an export is there.
+    pub fn finish(self, value: &T, page: &Page, console: Console) -> Result<()> {
+        let write = |(mut output, render): (Output, Render<T>)| {
+            output.write(render(value)?.as_bytes())?;
+            output.finish()
+        };
+        let (files, streams): (Vec<_>, Vec<_>) =
+            self.0.into_iter().partition(|(output, _)| output.is_draft());
+        let saved = files.into_iter().map(write).fold(Ok(()), Result::and);
+        // All that is left can wait for a reader for ever.
+        let endable = signals::exit_at_once();
+        let shown = if streams.iter().any(|(output, _)| output.is_stdout()) {
+            console.note(page.to_text().trim_end());
+            Ok(())
+        } else {
+            print(page.to_text())
+        };
+        streams.into_iter().map(write).fold(saved, Result::and).and(shown).and(endable)
+    }
+}
+
+impl Exports<'_, Report> {
+    /// Like [`Self::finish`], and gives the report's warnings.
+    pub fn finish_report(self, report: &Report, console: Console) -> Result<()> {
+        let page = Page::from(report);
+        let shown = self.finish(report, &page, console);
+        summary::caveats(report).iter().for_each(|warning| console.warn(warning));
+        shown
+    }
+}

@@ -1,0 +1,69 @@
+//! What a reader calls each of some machines.
+
+use crate::bench::measure::Report;
+use crate::terminal::printable;
+
+/// Each one's label, or else its CPU. Its file is named only where nothing else tells it apart.
+pub fn of_machines(files: &[(String, Report)]) -> Vec<String> {
+    let own = |(file, report): &(String, Report)| {
+        let names = [report.label.clone(), report.machine.cpu.as_deref().map(model)];
+        printable(names.iter().flatten().find(|name| !name.trim().is_empty()).unwrap_or(file))
+    };
+    let names: Vec<String> = files.iter().map(own).collect();
+    let distinct = |(name, (file, _)): (&String, &(String, Report))| match names
+        .iter()
+        .filter(|&other| other == name)
+        .count()
+    {
+        2.. if name != file => format!("{name} ({file})"),
+        _ => name.clone(),
+    };
+    names.iter().zip(files).map(distinct).collect()
+}
+
+/// A CPU's name without its trademarks, its clock, and what all CPUs have.
+pub fn model(cpu: &str) -> String {
+    let cpu =
+        ["(R)", "(TM)", "(tm)"].iter().fold(cpu.to_owned(), |cpu, mark| cpu.replace(mark, " "));
+    let is_filler = |word: &&str| {
+        let word = word.to_lowercase();
+        ["processor", "cpu"].contains(&word.as_str())
+            || word.ends_with("-core")
+            || word.ends_with("-cores")
+    };
+    let words = cpu.split_whitespace().take_while(|word| !["@", "with", "w/"].contains(word));
+    words.filter(|word| !is_filler(word)).collect::<Vec<_>>().join(" ")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::bench::measure::made_up::sweep;
+
+    #[test]
+    fn a_machine_goes_by_its_label_its_cpu_or_its_file() {
+        let file = |(file, label, cpu): (&str, Option<&str>, Option<&str>)| {
+            let mut report = sweep(&[(1, 1.0)]);
+            (report.label, report.machine.cpu) = (label.map(Into::into), cpu.map(Into::into));
+            (file.to_owned(), report)
+        };
+        let ryzen = Some("AMD Ryzen 9 7950X 16-Core Processor");
+        let files = [
+            ("a", Some("rack 7"), ryzen),
+            ("b", None, Some("Intel(R) Core(TM) i7-8700K CPU @ 3.70GHz")),
+            ("c", None, ryzen),
+            ("d", None, ryzen),
+            ("e", None, None),
+        ];
+        assert_eq!(
+            of_machines(&files.map(file)),
+            [
+                "rack 7",
+                "Intel Core i7-8700K",
+                "AMD Ryzen 9 7950X (c)",
+                "AMD Ryzen 9 7950X (d)",
+                "e"
+            ]
+        );
+    }
+}

@@ -1,0 +1,71 @@
+//! Who computed a record.
+
+use serde::{Deserialize, Serialize};
+use sysinfo::{CpuRefreshKind, RefreshKind, System};
+
+use crate::{Error, Simd};
+
+/// As long as a host name can be.
+const LONGEST_LABEL: usize = 255;
+
+/// Where and by what some records were computed.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Origin {
+    /// The version of queens.
+    pub program: String,
+    /// The machine's name, or the label that it was given.
+    pub host: String,
+    /// Its CPU model, if that could be read.
+    pub cpu: Option<String>,
+    /// The name of the instruction set.
+    pub simd: String,
+}
+
+impl Origin {
+    /// This process, when it runs on `simd`.
+    pub fn here(simd: Simd) -> Self {
+        Self {
+            program: env!("CARGO_PKG_VERSION").into(),
+            host: System::host_name().unwrap_or_else(|| Self::unknown().host),
+            cpu: cpu_model(),
+            simd: simd.to_string(),
+        }
+    }
+
+    /// This process under the name `label`, if it has one.
+    pub(crate) fn labelled(simd: Simd, label: Option<&str>) -> Result<Self, Error> {
+        let here = Self::here(simd);
+        match label {
+            None => Ok(here),
+            Some(label) if !label.trim().is_empty() && label.len() <= LONGEST_LABEL => {
+                Ok(Self { host: label.into(), ..here })
+            }
+            Some(_) => Err(Error::Unsupported(format!(
+                "a label must not be empty, nor longer than {LONGEST_LABEL} bytes"
+            ))),
+        }
+    }
+
+    /// Host names do not depend on letter case.
+    pub(crate) fn is_on(&self, host: &str) -> bool {
+        self.host.eq_ignore_ascii_case(host)
+    }
+
+    /// For records whose header is lost.
+    pub(crate) fn unknown() -> Self {
+        let unknown = || "unknown".to_owned();
+        Self { program: unknown(), host: unknown(), cpu: None, simd: unknown() }
+    }
+}
+
+/// A chip with several kinds of core is named by all of them.
+fn cpu_model() -> Option<String> {
+    let system =
+        System::new_with_specifics(RefreshKind::nothing().with_cpu(CpuRefreshKind::nothing()));
+    let mut names: Vec<&str> = system.cpus().iter().map(|cpu| cpu.brand().trim()).collect();
+    names.sort_unstable();
+    names.dedup();
+    names.retain(|name| !name.is_empty());
+    (!names.is_empty()).then(|| names.join(" + "))
+}

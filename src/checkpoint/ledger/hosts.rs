@@ -1,0 +1,46 @@
+//! What each machine has contributed.
+
+use std::collections::HashMap;
+use std::time::SystemTime;
+
+use crate::checkpoint::format::origin::Origin;
+
+/// The records of one machine, with one instruction set and one version of queens. Those that only
+/// repeat an earlier record are not counted.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Host {
+    /// The machine.
+    pub origin: Origin,
+    /// The units that it has computed, by either route.
+    pub units: u64,
+    /// The core time behind them.
+    pub core_seconds: f64,
+    /// How many of its values have been overruled.
+    pub overruled: u64,
+    /// The time in its latest header, by its own clock. A run writes one every few minutes.
+    pub last_heard: Option<SystemTime>,
+}
+
+/// The hosts, in the order in which they were met.
+#[derive(Default)]
+pub struct Hosts {
+    pub all: Vec<Host>,
+    positions: HashMap<Origin, usize>,
+}
+
+impl Hosts {
+    /// The position of a host, which is added if it is new.
+    pub fn position(&mut self, origin: Origin) -> usize {
+        *self.positions.entry(origin).or_insert_with_key(|origin| {
+            self.all.push(Host {
+                origin: origin.clone(),
+                units: 0,
+                core_seconds: 0.0,
+                overruled: 0,
+                last_heard: None,
+            });
+            self.all.len() - 1
+        })
+    }
+}

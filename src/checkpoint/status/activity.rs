@@ -1,0 +1,103 @@
+//! When the work was done, and how much of it was needless.
+
+use std::time::{Duration, SystemTime};
+
+use crate::checkpoint::format::Header;
+use crate::checkpoint::ledger::distinct::Distinct;
+use crate::checkpoint::store::writer::HEADER_EVERY;
+use crate::method::job::Job;
+use crate::run::{Finished, cost_of};
+
+/// The time before the latest header over which the rate is taken. It spans several shards, since
+/// a machine may hand in its records only as each shard ends.
+const RECENT: Duration = Duration::from_secs(6 * 3600);
+
+/// How far a writer's clock may be ahead of ours and still be believed.
+const CLOCK_SLACK: Duration = Duration::from_secs(600);
+
+/// Follows the reading of a count's files.
+pub struct Activity {
+    now: SystemTime,
+    distinct: Distinct,
+    sections: Vec<Section>,
+    /// For each unit, the number from 1 of the earliest section that has it, or 0.
+    earliest: Vec<u32>,
+    /// The core time behind all distinct records.
+    pub total_seconds: f64,
+    /// The part of it behind records that only repeat a value by the same route.
+    pub repeated_seconds: f64,
+}
+
+/// The records under one header. They were finished within minutes of its time.
+struct Section {
+    time: Option<SystemTime>,
+    has_records: bool,
+}
+
+/// How fast a count has lately gone.
+pub struct Pace {
+    /// In the cost model's seconds, for each second of wall time.
+    pub cost_per_second: f64,
+    /// Whether any host has been heard from lately.
+    pub goes_on: bool,
+}
+
+impl Activity {
+    pub const BYTES_PER_UNIT: u64 = Distinct::BYTES_PER_UNIT + size_of::<u32>() as u64;
+
+    pub fn new(units: u64, now: SystemTime) -> Self {
+        Self {
+            now,
+            distinct: Distinct::new(units),
+            sections: Vec::new(),
+            earliest: vec![0; units as usize],
+            total_seconds: 0.0,
+            repeated_seconds: 0.0,
+        }
+    }
+
+    pub fn begin_section(&mut self, header: &Header) {
+        self.distinct.begin_section(&header.origin);
+        let time = header.time.filter(|&time| time <= self.now + CLOCK_SLACK);
+        self.sections.push(Section { time, has_records: false });
+    }
+
+    /// Adds a record of the section that began last. It `is_news` if it has a new value or route.
+    pub fn add(&mut self, record: Finished, is_news: bool) {
+        if self.distinct.insert(record) {
+            self.total_seconds += record.time.as_secs_f64();
+            self.repeated_seconds += if is_news { 0.0 } else { record.time.as_secs_f64() };
+        }
+        let (section, unit) = (self.sections.len() - 1, record.unit as usize);
+        self.sections[section].has_records = true;
+        if self.earliest[unit] == 0 || self.sections[section].time < self.time_of(record.unit) {
+            self.earliest[unit] = section as u32 + 1;
+        }
+    }
+
+    /// When a unit was first done, if that is known.
+    fn time_of(&self, unit: u64) -> Option<SystemTime> {
+        self.sections[self.earliest[unit as usize].checked_sub(1)? as usize].time
+    }
+
+    /// The pace of the units that were first done in the last hours for which there are headers.
+    pub fn pace(&self, job: &Job) -> Option<Pace> {
+        let last = self.sections.iter().max_by_key(|section| section.time)?;
+        let latest = last.time?;
+        let since = |time: SystemTime, until: SystemTime| until.duration_since(time).ok();
+        let is_recent = |time| since(time, latest).is_some_and(|age| age <= RECENT);
+        let times = self.sections.iter().filter_map(|section| section.time);
+        let start = times.filter(|&time| is_recent(time)).min()?;
+        // Records after the last header are from a run that goes on, or that died before its next.
+        let end = match last.has_records {
+            true => self.now.clamp(latest, latest + HEADER_EVERY),
+            false => latest,
+        };
+        let seconds = since(start, end).filter(|span| !span.is_zero())?.as_secs_f64();
+        Some(Pace {
+            cost_per_second: cost_of(job, |unit| self.time_of(unit).is_some_and(is_recent))
+                / seconds,
+            goes_on: since(latest, self.now).is_none_or(|silence| silence <= RECENT),
+        })
+    }
+}

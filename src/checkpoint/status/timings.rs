@@ -1,0 +1,42 @@
+//! The recorded time of each unit, for the benchmark that replays them.
+
+use std::collections::HashMap;
+use std::path::Path;
+
+use crate::checkpoint::store::listing::Listing;
+use crate::checkpoint::store::reader::{self, Entry};
+use crate::checkpoint::warning::SILENT;
+use crate::method::job::Job;
+use crate::method::unit::Stratum;
+use crate::run::Shard;
+use crate::{Error, Subject};
+
+/// What a folder's units were expected to cost, and what they did.
+pub struct Timings {
+    /// What it counts.
+    pub subject: Subject,
+    /// The method's units.
+    pub strata: Vec<Stratum>,
+    /// The seconds in each unit's first record.
+    pub seconds: HashMap<u64, f64>,
+}
+
+impl Timings {
+    /// Reads a folder.
+    pub fn read(folder: &Path) -> Result<Self, Error> {
+        let listing = Listing::of(&[folder])?;
+        let (subject, mut seconds) = (reader::subject(&listing)?, HashMap::new());
+        reader::read(&listing, &Job::new(&subject, true), SILENT, |entry| {
+            if let Entry::Record(record) = entry {
+                seconds.entry(record.unit).or_insert(record.time.as_secs_f64());
+            }
+            Ok(())
+        })?;
+        Ok(Self { strata: Job::new(&subject, false).strata().to_vec(), subject, seconds })
+    }
+}
+
+/// Which of `count` shards holds a unit.
+pub fn shard_of(unit: u64, count: u64) -> u64 {
+    Shard::owner(unit, count)
+}

@@ -1,0 +1,11 @@
+//! Checkpoint files on the disk. To read, start at `listing.rs`, which finds them, and go on to
+//! `reader.rs`. To write, start at `writer.rs`, which saves each second to a `record_file.rs`.
+
+pub mod disk;
+mod lines;
+pub mod listing;
+pub mod reader;
+pub mod record_file;
+pub mod rivals;
+pub mod sync;
+pub mod writer;

@@ -1,0 +1,212 @@
+//! Reading checkpoint files: what they count, and their sound records.
+
+use std::path::{Path, PathBuf};
+
+use super::lines::{BARE_CR, Line, Lines};
+use super::listing::Listing;
+use crate::checkpoint::error::CheckpointError;
+use crate::checkpoint::format::origin::Origin;
+use crate::checkpoint::format::{Header, RecordFormat, Unusable};
+use crate::checkpoint::warning::{Warn, Warning};
+use crate::method::job::Job;
+use crate::run::Finished;
+use crate::{Error, Subject};
+
+/// The most damaged lines that get a warning each.
+const NAMED_LINES: u64 = 100;
+
+/// A file that has content, but no sound line.
+pub struct Unsound {
+    path: PathBuf,
+    /// What is wrong with its first line.
+    reason: &'static str,
+    lines: u64,
+}
+
+impl Unsound {
+    /// One bad line is what a process leaves that dies as it starts.
+    pub fn may_hold_work(&self) -> bool {
+        self.lines > 1 || self.reason == BARE_CR
+    }
+
+    fn note(found: &mut Option<Self>, path: &Path, reason: &'static str) {
+        found.get_or_insert_with(|| Self { path: path.to_owned(), reason, lines: 0 }).lines += 1;
+    }
+}
+
+impl From<Unsound> for CheckpointError {
+    fn from(Unsound { path, reason, .. }: Unsound) -> Self {
+        Self::Unusable { path, reason: format!("no line of it is sound: {reason}") }
+    }
+}
+
+/// What some files count.
+pub enum Found {
+    /// As this file says.
+    Subject(Subject, PathBuf),
+    /// No line tells, although this file has some.
+    Unknown(Unsound),
+    Nothing,
+}
+
+/// The subject of the first sound header. If all are lost, a record's checksum fits only one subject,
+/// so each of `candidates` is tried.
+pub fn find_subject(
+    listing: &Listing,
+    candidates: impl Iterator<Item = Subject>,
+) -> Result<Found, CheckpointError> {
+    let formats: Vec<_> =
+        candidates.map(|subject| (RecordFormat::new(&subject), subject)).collect();
+    let (mut by_record, mut worst) = (None, None::<Unsound>);
+    for path in listing.files() {
+        let (mut lines, mut unsound) = (Lines::open(path)?, None);
+        while let Some(Line { text, .. }) = lines.next()? {
+            let reason = match text.map(|line| (line, Header::parse(line))) {
+                Ok(("", _)) => continue,
+                Ok((_, Ok(header))) => return Ok(Found::Subject(header.subject, path.to_owned())),
+                Ok((_, Err(Unusable::TooNew(what)))) => return Err(too_new(path, what)),
+                Ok((line, Err(Unusable::Damaged(reason)))) => {
+                    if by_record.is_none() {
+                        let fitting = formats.iter().find(|(format, _)| format.parse(line).is_ok());
+                        by_record = fitting.map(|(_, subject)| (subject.clone(), path.to_owned()));
+                    }
+                    reason
+                }
+                Err(reason) => reason,
+            };
+            Unsound::note(&mut unsound, path, reason);
+        }
+        worst = worst.into_iter().chain(unsound).max_by_key(Unsound::may_hold_work);
+    }
+    Ok(match (by_record, worst) {
+        (Some((subject, path)), _) => Found::Subject(subject, path),
+        (None, Some(unsound)) => Found::Unknown(unsound),
+        (None, None) => Found::Nothing,
+    })
+}
+
+/// What the files count, which they must tell.
+pub fn subject(listing: &Listing) -> Result<Subject, CheckpointError> {
+    match find_subject(listing, Subject::all_plain())? {
+        Found::Subject(subject, _) => Ok(subject),
+        Found::Unknown(Unsound { path, reason, lines: 2.. }) if reason != BARE_CR => {
+            let advice = "If it counts a board, run the count again with that board";
+            Err(CheckpointError::Unusable {
+                path,
+                reason: format!("no line of it is sound: {reason}. {advice}"),
+            })
+        }
+        Found::Unknown(unsound) => Err(unsound.into()),
+        Found::Nothing => Err(listing.empty()),
+    }
+}
+
+/// What a reader meets in a file.
+pub enum Entry<'a> {
+    /// The records from here on are in this file, under this header. A header that is lost is made
+    /// up, with an unknown origin.
+    Section(&'a Path, Header),
+    Record(Finished),
+}
+
+/// What a reader had to skip.
+#[derive(Default)]
+pub struct Damage {
+    pub lines: u64,
+    pub files: Vec<Unsound>,
+}
+
+/// Reads all files, which must belong to `job`. That has the units of a count of families too.
+pub fn read(
+    listing: &Listing,
+    job: &Job,
+    warn: Warn,
+    mut visit: impl FnMut(Entry) -> Result<(), Error>,
+) -> Result<Damage, Error> {
+    let lost_header =
+        Header { unique: false, units: job.method_units(), ..Header::new(job, Origin::unknown()) };
+    let (format, mut damage) = (RecordFormat::new(job.subject()), Damage::default());
+    for path in listing.files() {
+        let (mut has_header, mut has_sound_line, mut unsound) = (false, false, None);
+        let mut lines = Lines::open(path)?;
+        while let Some(Line { number, text }) = lines.next()? {
+            let entry = match text {
+                Ok("") => continue,
+                Err(reason) => Err(Unusable::Damaged(reason)),
+                Ok(line) if Header::resembles(line) => {
+                    has_header = false;
+                    Header::parse(line).map(|header| Entry::Section(path, header))
+                }
+                Ok(line) => format.parse(line).and_then(|record| match record.unit < job.units() {
+                    true => Ok(Entry::Record(record)),
+                    false => Err(Unusable::Damaged("there is no such unit")),
+                }),
+            };
+            match entry {
+                Ok(entry) => {
+                    match &entry {
+                        Entry::Section(_, header) => check_header(path, header, job)?,
+                        _ if !has_header => visit(Entry::Section(path, lost_header.clone()))?,
+                        _ => {}
+                    }
+                    (has_header, has_sound_line) = (true, true);
+                    visit(entry)?;
+                }
+                Err(Unusable::TooNew(what)) => return Err(too_new(path, what).into()),
+                Err(Unusable::Damaged(reason)) => {
+                    Unsound::note(&mut unsound, path, reason);
+                    damage.lines += 1;
+                    if damage.lines <= NAMED_LINES {
+                        let path = path.display();
+                        warn(&Warning::new(format_args!(
+                            "skipped {path}, line {number}: {reason}"
+                        )));
+                    }
+                }
+            }
+        }
+        damage.files.extend(unsound.filter(|_| !has_sound_line));
+    }
+    if let Some(more @ 1..) = damage.lines.checked_sub(NAMED_LINES) {
+        let s = if more == 1 { "" } else { "s" };
+        warn(&Warning::new(format_args!("skipped {more} more damaged line{s}")));
+    }
+    for Unsound { path, .. } in damage.files.iter().filter(|file| file.may_hold_work()) {
+        warn(&Warning::new(format_args!("left out {}: no line of it is sound", path.display())));
+    }
+    Ok(damage)
+}
+
+fn too_new(path: &Path, what: String) -> CheckpointError {
+    CheckpointError::TooNew { path: path.to_owned(), what }
+}
+
+/// Fails if the file at `path`, which counts `found`, is not for `expected`.
+pub fn expect_subject(
+    path: &Path,
+    found: &Subject,
+    expected: &Subject,
+) -> Result<(), CheckpointError> {
+    if found == expected {
+        return Ok(());
+    }
+    let (path, found, expected) = (path.to_owned(), found.clone(), expected.clone());
+    Err(CheckpointError::OtherCount { path, found, expected })
+}
+
+/// Fails if the files hold, or may hold, another count than `expected`.
+pub fn expect_no_other_count(listing: &Listing, expected: &Subject) -> Result<(), CheckpointError> {
+    match find_subject(listing, Subject::all_plain().chain([expected.clone()]))? {
+        Found::Subject(found, path) => expect_subject(&path, &found, expected),
+        Found::Unknown(unsound) if unsound.may_hold_work() => Err(unsound.into()),
+        _ => Ok(()),
+    }
+}
+
+fn check_header(path: &Path, header: &Header, job: &Job) -> Result<(), CheckpointError> {
+    expect_subject(path, &header.subject, job.subject())?;
+    if header.units != if header.unique { job.units() } else { job.method_units() } {
+        return Err(too_new(path, format!("a plan of {} units", header.units)));
+    }
+    Ok(())
+}

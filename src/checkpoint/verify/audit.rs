@@ -1,0 +1,46 @@
+//! Checking records that are not trusted, and writing nothing.
+
+use std::path::PathBuf;
+
+use super::confirm::Verification;
+use super::scope::{Choice, Scope};
+use crate::checkpoint::dispute::Dispute;
+use crate::checkpoint::error::CheckpointError;
+use crate::checkpoint::store::listing::Listing;
+use crate::checkpoint::store::reader;
+use crate::checkpoint::warning::Warn;
+use crate::run::{Finished, RunOptions, Shards, cost_of};
+use crate::{Error, Route, Subject};
+
+/// What some folders and files count. If that fails, `warn` hears what was left out.
+pub fn subject_in(sources: &[PathBuf], warn: Warn) -> Result<Subject, CheckpointError> {
+    let listing = Listing::of(sources)?;
+    reader::subject(&listing).inspect_err(|_| listing.warn(warn))
+}
+
+/// Computes the chosen units by the flipped route, and compares each with the value that counts.
+pub fn audit(
+    sources: &[PathBuf],
+    subject: &Subject,
+    scope: &Scope,
+    shards: &Shards,
+    options: &RunOptions,
+    warn: Warn,
+) -> Result<Verification, Error> {
+    options.backend(subject.method())?;
+    let listing = Listing::of(sources)?;
+    listing.warn(warn);
+    let choice = Choice::new(&listing, subject, scope, shards, warn)?;
+    let (ledger, job) = (&choice.ledger, choice.ledger.job());
+    let is_chosen = |unit| choice.units.binary_search(&unit).is_ok();
+    let mut findings = Vec::new();
+    let mut compare = |Finished { unit, tally, .. }| {
+        if ledger.settled(unit) != Some(tally) {
+            findings.push(Dispute { unit, claims: ledger.claims(unit), winner: Some(tally) });
+        }
+    };
+    let runner = options.start(&job, cost_of(&job, is_chosen), 0.0)?;
+    let outcome = runner.run(&|unit| is_chosen(unit).then_some(Route::Flipped), &mut compare);
+    findings.sort_by_key(|finding| finding.unit);
+    Verification::new(choice, &job, 0, findings, outcome)
+}

@@ -1,0 +1,6 @@
+//! Computing recorded units again. `scope.rs` chooses them. Then `confirm.rs` adds the second route
+//! to the folder, or `audit.rs` only compares.
+
+pub mod audit;
+pub mod confirm;
+pub mod scope;

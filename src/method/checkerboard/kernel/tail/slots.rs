@@ -1,0 +1,141 @@
+//! The planes that the tail combines: safe squares of its last row, and safe pairs of squares on
+//! the two rows before it.
+//!
+//! There is one slot for each ordered pair of columns (j, k), which holds the placements that leave
+//! both j on the first row and k on the second safe. Further slots hold the last row's squares, and
+//! one is always zero. Targets that differ only in their last row share the pairs.
+
+use fearless_simd::prelude::*;
+
+use super::planes::{SLAB_BITS, Slab};
+use super::stack::{MAX_SLICES, max_slices};
+use crate::bits::ones;
+use crate::method::checkerboard::cells::cell::Set;
+use crate::method::checkerboard::cells::frame::MAX_WIDTH;
+use crate::method::checkerboard::kernel::shapes::geometry::RowDiagonals;
+use crate::method::checkerboard::kernel::shapes::lanes::MAX_LANES;
+use crate::simd::{Vectors, load, store};
+
+/// The most bytes in a slot: five slices of the widest vector.
+const MAX_SLOT_BYTES: usize = 5 * MAX_LANES;
+
+/// An x86 load can multiply its index by this for free.
+const SCALE: usize = 8;
+
+/// A slot, as its offset in units of [`SCALE`].
+#[derive(Clone, Copy, PartialEq)]
+pub struct Slot(u16);
+
+impl Slot {
+    /// The slot that is always zero.
+    pub const NEVER: Self = Self(0);
+
+    #[inline(always)]
+    pub const fn pair<V: Vectors>(first: usize, second: usize) -> Self {
+        Self((offset::<V>(first, second, 0) / SCALE) as u16)
+    }
+
+    #[inline(always)]
+    pub const fn last<V: Vectors>(column: usize) -> Self {
+        Self::pair::<V>(LAST, column)
+    }
+}
+
+/// In place of a first column, this stands for the last row.
+const LAST: usize = MAX_WIDTH;
+
+/// Where one slice of the slot for two columns lies, in bytes.
+#[inline(always)]
+const fn offset<V: Vectors>(first: usize, second: usize, slice: usize) -> usize {
+    const { assert!((1 + (LAST + 1) * MAX_WIDTH) * MAX_SLOT_BYTES <= SCALE << u16::BITS) };
+    const { assert!(max_slices::<V>() * V::BYTES <= MAX_SLOT_BYTES) };
+    ((1 + first * MAX_WIDTH + second) * max_slices::<V>() + slice) * V::BYTES
+}
+
+/// The slots of a pass. It has room for any `u16` offset, so no access needs a bounds check; what
+/// lies beyond the slots is never touched.
+#[repr(align(64))]
+pub struct Slots([u8; (SCALE << u16::BITS) + MAX_SLOT_BYTES]);
+
+impl Slots {
+    pub fn new() -> Box<Self> {
+        Box::new(Self([0; _]))
+    }
+
+    #[inline(always)]
+    pub fn get<V: Vectors>(&self, vectors: V, slot: Slot, slice: usize) -> V::u8s {
+        load(vectors, &self.0, usize::from(slot.0) * SCALE + slice * V::BYTES)
+    }
+
+    /// Fills the slots of the last row's `free` columns.
+    #[inline(always)]
+    pub fn fill_last<V: Vectors>(&mut self, slices: Slices<V>, row: &RowDiagonals, free: Set) {
+        for column in ones(free) {
+            for slice in 0..slices.count {
+                store(
+                    slices.safe(slice, row[column]),
+                    &mut self.0,
+                    offset::<V>(LAST, column, slice),
+                );
+            }
+        }
+    }
+
+    /// Fills the slots of all pairs of `free` columns, and uses the last row's as scratch space.
+    #[inline(always)]
+    pub fn fill_pairs<V: Vectors>(
+        &mut self,
+        vectors: V,
+        slices: Slices<V>,
+        rows: &[RowDiagonals],
+        free: Set,
+    ) {
+        let Some(first) = rows.first() else { return };
+        let everywhere = V::u8s::splat(vectors, !0);
+        match rows.get(1) {
+            Some(second) => self.fill_last(slices, second, free),
+            None => ones(free).for_each(|k| {
+                (0..slices.count)
+                    .for_each(|slice| store(everywhere, &mut self.0, offset::<V>(LAST, k, slice)));
+            }),
+        }
+        for j in ones(free) {
+            let mut safe = [everywhere; MAX_SLICES];
+            for (slice, safe) in safe.iter_mut().enumerate().take(slices.count) {
+                *safe = slices.safe(slice, first[j]);
+            }
+            for k in ones(free ^ 1 << j) {
+                for (slice, &safe) in safe.iter().enumerate().take(slices.count) {
+                    let second: V::u8s = load(vectors, &self.0, offset::<V>(LAST, k, slice));
+                    store(safe & second, &mut self.0, offset::<V>(j, k, slice));
+                }
+            }
+        }
+    }
+}
+
+/// The slices of one pass.
+#[derive(Clone, Copy)]
+pub struct Slices<'a, V: Vectors> {
+    slabs: &'a [Slab<V>],
+    count: usize,
+}
+
+impl<'a, V: Vectors> Slices<'a, V> {
+    #[inline(always)]
+    pub fn new(slabs: &'a [Slab<V>], count: usize) -> Self {
+        Self { slabs: &slabs[..(count * V::COUNTED_BITS).div_ceil(SLAB_BITS)], count }
+    }
+
+    /// The placements of one slice that leave both diagonals of a square free.
+    #[inline(always)]
+    fn safe(self, slice: usize, [rising, falling]: [u8; 2]) -> V::u8s {
+        let first_bit = slice * V::COUNTED_BITS;
+        let slab = &self.slabs[first_bit / SLAB_BITS];
+        // A diagonal is below 64, so `%` changes nothing but spares a bounds check.
+        let taken =
+            slab[usize::from(rising) % slab.len()] | slab[usize::from(falling) % slab.len()];
+        let lowered = V::u16s::from_bytes(taken) >> (first_bit % SLAB_BITS) as u32;
+        !lowered.to_bytes() & u8::MAX >> (SLAB_BITS - V::COUNTED_BITS)
+    }
+}

@@ -1,0 +1,364 @@
+//! Each vector phase against its plain twin, on every instruction set, so that a failure names the phase.
+
+use crate::method::checkerboard::cells::cell::{Colour, Set, Squares, subsets};
+use crate::method::checkerboard::cells::frame::Frame;
+use crate::method::checkerboard::kernel::request::Requester;
+use crate::method::checkerboard::kernel::shapes::lanes::VACANT;
+use crate::method::checkerboard::kernel::tables::multiply::{Factor, multiply};
+use crate::method::checkerboard::kernel::*;
+use crate::method::checkerboard::tests::size;
+use crate::method::testing::is_emulated;
+use crate::method::unit::Route;
+use crate::simd::{Backend, with_vectors};
+
+/// One target of the dark colour, with random rows and lanes.
+struct Case {
+    geometry: Geometry,
+    splits: Splits,
+    column_sets: Vec<Set>,
+    seed_rows: Set,
+    grown_rows: Set,
+    lanes: Vec<Set>,
+}
+
+fn cases() -> impl Iterator<Item = Case> {
+    // The size, the queens on even columns, and the blocked squares in 100. The cases have no tail,
+    // short lists, crowded ones, long ones, blocked squares and nearly all 64 bits.
+    let shapes = [(9, 1, 0), (14, 4, 0), (20, 6, 0), (22, 6, 0), (19, 6, 15), (31, 5, 0)];
+    shapes.into_iter().take(if is_emulated() { 3 } else { 6 }).map(|(n, queens, blocked)| {
+        let (mut rng, frame) = (fastrand::Rng::with_seed(n as u64), Frame::new(size(n)));
+        let mut squares = Squares::from(size(n));
+        for (row, column) in (0..n * n).map(|at| (at / n, at % n)) {
+            squares.open[row] &= !(u32::from(rng.u32(..100) < blocked) << column);
+        }
+        let evens: Vec<Set> = subsets(n.div_ceil(2), queens).collect();
+        let column_sets: Vec<Set> = subsets(frame.odd_lines(), queens - n % 2).collect();
+        Case {
+            geometry: Geometry::new(&squares, Colour::Dark, Route::Direct),
+            splits: Splits::new(frame.odd_lines(), &column_sets),
+            seed_rows: *rng.choice(&evens).unwrap(),
+            grown_rows: *rng.choice(&column_sets).unwrap(),
+            lanes: (0..shapes::lanes::MAX_LANES).map(|_| *rng.choice(&evens).unwrap()).collect(),
+            column_sets,
+        }
+    })
+}
+
+/// A kernel that has grown all but the last level, and the plain phases' results for each lane.
+struct Rig<'a, V: Vectors> {
+    case: &'a Case,
+    call: Call<'a>,
+    kernel: Kernel<V>,
+    seeds: Vec<Vec<u64>>,
+    lists: Vec<plain::Lists>,
+}
+
+impl<'a, V: Vectors> Rig<'a, V> {
+    fn new(vectors: V, case: &'a Case) -> Self {
+        let layout = ColourLayout { geometry: &case.geometry, splits: &case.splits };
+        let table = std::iter::once(0..case.column_sets.len());
+        let requests =
+            Requester::default().requests::<V>(layout, case.seed_rows, &[case.grown_rows], table);
+        let (seed_rows, wanted) = (case.seed_rows, u64::MAX >> (64 - V::BYTES));
+        let call = Call { layout, seed_rows, lanes: &case.lanes, wanted, requests };
+        let (mut kernel, rows) = (Kernel::new(vectors, roomy::<V>()), &call.requests[0].rows);
+        kernel.seed(&call, Share::ALL, &mut Pulse::new(&mut |_| Ok(()))).unwrap();
+        kernel.load_batch(Share::ALL).unwrap();
+        for (level, &row) in rows[..case.splits.head_len().saturating_sub(1)].iter().enumerate() {
+            // Not `Kernel::grow`, which prunes.
+            let (Kernel { lists, dealt, .. }, row) =
+                (&mut kernel, case.geometry.grown_squares(row));
+            lists.start_level(level + 1);
+            for head in &case.splits.levels[level + 1] {
+                grow::grow_head(vectors, lists, head, row, dealt);
+                lists.push(vectors, dealt).unwrap();
+            }
+        }
+
+        let seed_rows = case.geometry.seed_rows(case.seed_rows);
+        let seed = |lane| plain::seed(&seed_rows, case.lanes[lane], 0);
+        let seeds: Vec<Vec<u64>> = (0..V::BYTES).map(seed).collect();
+        let grow = |seeds: &Vec<u64>| {
+            let head_rows = rows[..case.splits.head_len()].iter();
+            let grow = |lists, &row| plain::grow(&lists, case.geometry.grown_squares(row));
+            head_rows.fold(plain::Lists::from([(0, seeds.clone())]), grow)
+        };
+        let lists = seeds.iter().map(grow).collect();
+        Self { case, call, kernel, seeds, lists }
+    }
+
+    /// Grows each complete head in turn, and shows `check` the plain list of each lane for it.
+    fn for_each_head(&mut self, mut check: impl FnMut(&mut Self, &Head, Vec<Vec<u64>>)) {
+        let head_len = self.case.splits.head_len();
+        for head in &self.case.splits.levels[head_len] {
+            if head_len > 0 {
+                self.kernel.grow_last(
+                    self.call.layout,
+                    head,
+                    self.call.requests[0].rows[head_len - 1],
+                );
+            }
+            let columns = head.parents.iter().map(|&(column, _)| 1 << column).sum();
+            let list = |lists: &plain::Lists| sorted(lists.get(&columns).map_or(&[], |list| list));
+            let expected = self.lists.iter().map(list).collect();
+            check(self, head, expected);
+        }
+    }
+
+    /// Each lane's dealt placements, sorted.
+    fn dealt(&self) -> Vec<Vec<u64>> {
+        let dealt = &self.kernel.dealt;
+        let own = |lane: usize| dealt.starts()[lane] as usize..dealt.ends()[lane] as usize;
+        (0..V::BYTES).map(|lane| sorted(&dealt.words()[own(lane)])).collect()
+    }
+
+    fn tail_rows(&self) -> Vec<&'a shapes::geometry::RowSquares> {
+        let rows = &self.call.requests[0].rows[self.case.splits.head_len()..];
+        rows.iter().map(|&row| self.case.geometry.grown_squares(row)).collect()
+    }
+}
+
+fn roomy<V: Vectors>() -> Room {
+    Room::new::<V>(size(24), Room::most_bytes(size(24)))
+}
+
+fn sorted(placements: &[u64]) -> Vec<u64> {
+    let mut sorted = placements.to_vec();
+    sorted.sort_unstable();
+    sorted
+}
+
+macro_rules! on_every_rig {
+    ($test:ident) => {
+        for case in cases() {
+            for backend in Backend::available() {
+                with_vectors!(backend, vectors => $test(Rig::new(vectors, &case)));
+            }
+        }
+    };
+}
+
+#[test]
+fn phase_seed() {
+    fn test<V: Vectors>(Rig { kernel, seeds, .. }: Rig<V>) {
+        assert_eq!(kernel.seeds, seeds);
+    }
+    on_every_rig!(test);
+}
+
+#[test]
+fn phase_grow_and_deal() {
+    fn test<V: Vectors>(mut rig: Rig<V>) {
+        rig.for_each_head(|rig, _, lanes| assert_eq!(rig.dealt(), lanes));
+    }
+    on_every_rig!(test);
+}
+
+#[test]
+fn phase_store_a_list() {
+    fn test<V: Vectors>(mut rig: Rig<V>) {
+        rig.for_each_head(|rig, _, lanes| {
+            let mut lists = Lists::new(Room { lists: 100_000, ..roomy::<V>() });
+            lists.start_level(0);
+            lists.push_empty();
+            lists.push(rig.kernel.vectors, &rig.kernel.dealt).unwrap();
+            let (list, mut found) = (lists.get(0, 1), vec![Vec::new(); V::BYTES]);
+            for (vector, &lane) in list.vectors.iter().zip(list.lanes) {
+                found[usize::from(lane)]
+                    .extend(vector.as_slice().iter().filter(|&&taken| taken != VACANT));
+            }
+            assert_eq!(found.iter().map(|lane| sorted(lane)).collect::<Vec<_>>(), lanes);
+            assert_eq!(Some(list.longest), lanes.iter().map(Vec::len).max());
+        });
+    }
+    on_every_rig!(test);
+}
+
+#[test]
+fn phase_prune() {
+    fn prune<V: Vectors>(mut rig: Rig<V>) -> usize {
+        let (rows, mut dropped) = (rig.tail_rows(), 0);
+        let pruner =
+            Pruner::new(&rig.case.geometry, rig.call.requests.iter(), rig.case.splits.head_len());
+        rig.for_each_head(|rig, head, mut lanes| {
+            dropped += rig.kernel.dealt.placements();
+            pruner.prune(rig.kernel.vectors, &mut rig.kernel.dealt, head.free);
+            dropped -= rig.kernel.dealt.placements();
+            for list in &mut lanes {
+                list.retain(|&taken| plain::is_alive(taken, head.free, &rows));
+            }
+            assert_eq!(rig.dealt(), lanes);
+        });
+        dropped
+    }
+    for backend in Backend::available() {
+        let dropped = |case| with_vectors!(backend, vectors => prune(Rig::new(vectors, &case)));
+        assert!(cases().map(dropped).sum::<usize>() > 0);
+    }
+}
+
+#[test]
+fn phase_prune_keeps_what_any_target_can_complete() {
+    fn prune<V: Vectors>(mut rig: Rig<V>) -> usize {
+        let (case, head_len, mut dropped) = (rig.case, rig.case.splits.head_len(), 0);
+        let Request { rows, tail, .. } = &rig.call.requests[0];
+        // These differ in their last row only.
+        let other_rows = (0..case.geometry.grown_rows()).filter(|row| !rows.contains(row)).take(2);
+        let users: Vec<Request> = other_rows
+            .map(|last| rows.iter().rev().skip(1).rev().copied().chain([last]).collect())
+            .map(|rows| Request { rows, tail: tail.clone(), table: 0..0, bulk: 0.0 })
+            .collect();
+        let pruner = Pruner::new(&case.geometry, users.iter(), head_len);
+        rig.for_each_head(|rig, head, mut lanes| {
+            pruner.prune(rig.kernel.vectors, &mut rig.kernel.dealt, head.free);
+            let completes = |taken, user: &Request| {
+                let rows =
+                    user.rows[head_len..].iter().map(|&row| case.geometry.grown_squares(row));
+                plain::is_alive(taken, head.free, &rows.collect::<Vec<_>>())
+            };
+            for list in &mut lanes {
+                dropped += list
+                    .extract_if(.., |&mut taken| !users.iter().any(|user| completes(taken, user)))
+                    .count();
+            }
+            assert_eq!(rig.dealt(), lanes);
+        });
+        dropped
+    }
+    for backend in Backend::available() {
+        let dropped = |case| with_vectors!(backend, vectors => prune(Rig::new(vectors, &case)));
+        assert!(cases().skip(1).map(dropped).sum::<usize>() > 0);
+    }
+}
+
+/// Each lane's placements, read back from the planes of all passes through their hosts.
+fn read_back<V: Vectors>(kernel: &mut Kernel<V>) -> Vec<Vec<u64>> {
+    let Kernel { vectors, dealt, pass, slabs, .. } = kernel;
+    let (mut lanes, mut stock) = (vec![Vec::new(); V::BYTES], Stock::new(*vectors, dealt));
+    let mut has_more = true;
+    while has_more {
+        has_more = stock.take(pass);
+        planes::transpose(*vectors, dealt, pass, slabs);
+        for place in 0..pass.slices() * V::COUNTED_BITS {
+            let tier = &pass.0[usize::from(place / V::COUNTED_BITS >= pass.0[0].depth)];
+            for (lane, found) in lanes.iter_mut().enumerate() {
+                let hosts = tier.hosts.iter().map(|hosts| usize::from(hosts[lane]));
+                let hosts = hosts
+                    .filter(|&host| host < V::REACH)
+                    .map(|host| lane / V::REACH * V::REACH + host);
+                for byte in if tier.is_own { vec![lane] } else { hosts.collect() } {
+                    let bit = |at: usize| {
+                        u64::from(slabs[place / SLAB_BITS][at][byte] >> (place % SLAB_BITS) & 1)
+                            << at
+                    };
+                    found.push((0..u64::BITS as usize).map(bit).sum());
+                }
+            }
+        }
+    }
+    lanes
+}
+
+#[test]
+fn phase_stack_and_transpose() {
+    fn test<V: Vectors>(mut rig: Rig<V>) {
+        rig.for_each_head(|rig, _, lanes| {
+            if rig.kernel.dealt.placements() > 0 {
+                for (mut found, expected) in read_back(&mut rig.kernel).into_iter().zip(lanes) {
+                    found.retain(|&taken| taken != VACANT);
+                    assert_eq!(sorted(&found), expected);
+                }
+            }
+        });
+    }
+    on_every_rig!(test);
+}
+
+/// Checks the table that the kernel makes of the lists against the plain tail on the same.
+fn check_tail<V: Vectors>(rig: &mut Rig<V>, copies: usize) -> u16 {
+    let (rows, sets) = (rig.tail_rows(), &rig.case.column_sets);
+    let mut tables = Tables::new(rig.kernel.vectors, sets.len());
+    tables.append(sets.len());
+    let mut expected = vec![plain::Table::new(); V::BYTES];
+    rig.for_each_head(|rig, head, mut lanes| {
+        lanes[1] = lanes[1].repeat(copies);
+        let dealt = &mut rig.kernel.dealt;
+        dealt.open(lanes.iter().map(Vec::len).max().unwrap());
+        lanes.iter().enumerate().for_each(|(lane, list)| dealt.extend(lane, list.iter().copied()));
+        dealt.close();
+        let (Call { layout, requests, .. }, tick) = (&rig.call, &mut |_| Ok(()));
+        rig.kernel
+            .count_tails(*layout, head, None, requests, &mut tables, &mut Pulse::new(tick))
+            .unwrap();
+        let columns = head.parents.iter().map(|&(column, _)| 1 << column).sum();
+        for (list, table) in lanes.iter().zip(&mut expected) {
+            list.iter().for_each(|&taken| plain::tail(taken, columns, &rows, table));
+        }
+    });
+    let entries = (0..V::BYTES).flat_map(|lane| (0..sets.len()).map(move |strip| (strip, lane)));
+    let check = |(strip, lane): (usize, usize)| {
+        let exact = expected[lane].get(&sets[strip]).copied().unwrap_or(0);
+        assert_eq!(u64::from(tables.get(strip, lane)), exact);
+        tables.get(strip, lane)
+    };
+    entries.map(check).max().unwrap()
+}
+
+#[test]
+fn phase_tail() {
+    fn test<V: Vectors>(mut rig: Rig<V>) {
+        check_tail(&mut rig, 1);
+    }
+    on_every_rig!(test);
+}
+
+#[test]
+fn phase_tail_on_a_lane_whose_counts_outgrow_a_byte() {
+    // So few queens so far apart leave nearly every order safe.
+    let (frame, column_sets) = (Frame::new(size(27)), vec![0b1_0000_0100_0001, 0b1001_0000_0010]);
+    let case = Case {
+        geometry: Geometry::new(&size(27).into(), Colour::Dark, Route::Direct),
+        splits: Splits::new(frame.odd_lines(), &column_sets),
+        column_sets,
+        seed_rows: 1,
+        grown_rows: 0b10_0000_1100,
+        lanes: vec![1 << 1; shapes::lanes::MAX_LANES],
+    };
+    for backend in Backend::available() {
+        let largest =
+            with_vectors!(backend, vectors => check_tail(&mut Rig::new(vectors, &case), 3000));
+        assert!(largest >= 4 * 3000, "{largest}");
+    }
+}
+
+#[test]
+fn phase_multiply() {
+    fn test<V: Vectors>(vectors: V) {
+        let mut rng = fastrand::Rng::with_seed(1);
+        let strip_of: Vec<u16> = (0..300).collect();
+        let all = 0..strip_of.len();
+        let tables = [2, 3].map(|period| {
+            let mut tables = Tables::new(vectors, all.len());
+            for strip in tables.append(all.len()) {
+                // Some strips are spilled in neither table, some in one, and some in both.
+                let beyond = if strip % period == 0 { 70_000 } else { 256 };
+                (0..V::BYTES).for_each(|lane| tables.add(strip, lane, rng.usize(..beyond)));
+            }
+            tables
+        });
+        let factors = tables.each_ref().map(|tables| Factor {
+            tables,
+            table: all.clone(),
+            strip_of: &strip_of,
+        });
+        let products = multiply(vectors, &factors, all.clone());
+        for lane in 0..V::BYTES {
+            let [dark, light] = tables
+                .each_ref()
+                .map(|tables| all.clone().map(|strip| tables.get(strip, lane)).collect::<Vec<_>>());
+            assert_eq!(products.sums[lane], plain::multiply(&dark, &light));
+        }
+        assert_eq!(products.largest, tables::SATURATED);
+    }
+    Backend::available().for_each(|backend| with_vectors!(backend, vectors => test(vectors)));
+}

@@ -1,0 +1,359 @@
+//! The weights and the bound against all cells, whole counts, and the self-checks.
+
+mod outside_checks;
+
+use std::collections::HashMap;
+
+use super::Checkerboard;
+use super::cells::bound::{HalfMoments, Slack};
+use super::cells::cell::{Cell, Colour, Lines, Set, reversed, subsets};
+use super::cells::class::{Choices, Index, census};
+use super::cells::class::{Class, SCALE};
+use super::cells::frame::OddChoice;
+use super::cells::layout::{Band, Block};
+use super::cells::reference;
+use super::kernel::lists::room::Room;
+use super::kernel::lists::seed::MOST_PER_PREFIX;
+use super::plan::UnitCounter;
+use super::tiles::budget::{Budget, Needs};
+use super::tiles::prepared::{Prepared, TableShape};
+use super::tiles::spot_check::Audit;
+use super::tiles::tile::Tile;
+use super::tiles::tile_counter::TileCounter;
+use crate::bits::ones;
+use crate::board::Size;
+use crate::method::testing::{count_serially, is_emulated};
+use crate::method::unit::{Halt, Plan, Route, Tally, Worker};
+use crate::published;
+use crate::simd::{Backend, Vectors, with_vectors};
+
+pub const COLOURS: [Colour; 2] = [Colour::Dark, Colour::Light];
+
+pub fn size(n: usize) -> Size {
+    Size::new(n).unwrap()
+}
+
+/// Each class's lists, and each band's place in the numbering with its first, middle and last unit.
+/// The units between those are further runs of the same lists.
+pub fn fingerprint(plan: &Checkerboard, write: &mut dyn FnMut(usize)) {
+    for (position, (class, _)) in plan.classes.iter().enumerate() {
+        let row_order = class.row_order();
+        class.columns.even.iter().for_each(|&set| write(set as usize));
+        for &ro in &row_order {
+            let OddChoice { set, mirrored } = class.rows.odd[ro];
+            [ro, set as usize, mirrored.into()].into_iter().for_each(&mut *write);
+        }
+        for re in 0..class.keys() {
+            let weight = class.weight(Index {
+                re,
+                ro: 0,
+                ce: re.checked_sub(1).map_or(0, |before| class.ce_limit(before)),
+                co: 0,
+            }) as usize;
+            [class.ce_limit(re), class.co_limit(re), weight].into_iter().for_each(&mut *write);
+        }
+        let bands = plan.bands.iter().zip(&plan.strata).filter(|((of, _), _)| *of == position);
+        for ((_, band), stratum) in bands {
+            for within in [0, band.units() / 2, band.units() - 1] {
+                let Block { re, ro, ce } = band.block(within, &row_order);
+                let unit = stratum.units.start as usize + within;
+                [unit, re.start, re.end, ce.start, ce.end]
+                    .into_iter()
+                    .chain(ro)
+                    .for_each(&mut *write);
+            }
+        }
+    }
+}
+
+fn all_cells(n: usize) -> Vec<Cell> {
+    let class = |a: usize| {
+        let lines = subsets(n.div_ceil(2), a)
+            .flat_map(|even| subsets(n / 2, a - n % 2).map(move |odd| Lines { even, odd }));
+        let lines: Vec<Lines> = lines.collect();
+        lines
+            .iter()
+            .flat_map(|&rows| lines.iter().map(move |&columns| Cell { rows, columns }))
+            .collect::<Vec<_>>()
+    };
+    (n % 2..=n.div_ceil(2)).flat_map(class).collect()
+}
+
+fn admitted(n: usize, cell: Cell) -> bool {
+    let slack = |lines: Lines| {
+        Slack::new(
+            HalfMoments::new(size(n), lines.even, 0),
+            HalfMoments::new(size(n), lines.odd, 1),
+        )
+    };
+    slack(cell.rows).admits(slack(cell.columns))
+}
+
+/// A name that the images of a cell under the board's eight symmetries have in common.
+fn family(n: usize, cell: Cell) -> [Set; 4] {
+    let transposed = |cell: Cell| Cell { rows: cell.columns, columns: cell.rows };
+    let upside_down = |Cell { rows, columns }| {
+        let (even, odd) = (reversed(rows.even, n.div_ceil(2)), reversed(rows.odd, n / 2));
+        if n % 2 == 1 {
+            return Cell { rows: Lines { even, odd }, columns };
+        }
+        // On an even board, even and odd rows change places, and so do the colours.
+        let [rows, columns] =
+            [Lines { even: odd, odd: even }, columns].map(|lines| lines.of(Colour::Light, size(n)));
+        Cell { rows, columns }
+    };
+    let turns =
+        std::iter::successors(Some(cell), |&cell| Some(transposed(upside_down(cell)))).take(4);
+    let images = turns.flat_map(|cell| [cell, transposed(cell)]);
+    images
+        .map(|Cell { rows, columns }| [rows.even, rows.odd, columns.even, columns.odd])
+        .min()
+        .unwrap()
+}
+
+#[test]
+fn the_kept_cells_of_each_family_weigh_as_much_as_all_its_cells() {
+    for n in 1..=12 {
+        let mut missing: HashMap<_, i64> = HashMap::new();
+        for cell in all_cells(n) {
+            *missing.entry(family(n, cell)).or_default() += SCALE as i64;
+        }
+        let plan = Checkerboard::new(size(n));
+        for unit in 0..plan.units() {
+            let (class, _, block) = plan.locate(unit);
+            for (re, ro) in block.row_pairs(class) {
+                for ce in block.kept_ce(class, re) {
+                    for index in
+                        class.co_runs(re).into_iter().flatten().map(|co| Index { re, ro, ce, co })
+                    {
+                        *missing.get_mut(&family(n, class.cell(index))).unwrap() -=
+                            class.weight(index) as i64;
+                    }
+                }
+            }
+        }
+        assert!(missing.values().all(|&weight| weight == 0), "n = {n}");
+    }
+}
+
+#[test]
+fn the_census_of_all_units_is_the_number_of_cells() {
+    for n in 1..=12 {
+        assert_eq!(census(size(n)), SCALE * all_cells(n).len() as u64);
+    }
+    for n in 1..=21 {
+        let plan = Checkerboard::new(size(n));
+        let units = (0..plan.units()).map(|unit| plan.locate(unit));
+        assert_eq!(
+            units.map(|(class, _, block)| block.census(class)).sum::<u64>(),
+            census(size(n)),
+            "n = {n}"
+        );
+    }
+}
+
+#[test]
+fn the_cost_model_sees_every_kept_cell_and_where_each_band_lies() {
+    for class in [17, 20].map(size).into_iter().flat_map(Class::all) {
+        let (row_order, mut keys_before) = (class.row_order(), 0);
+        for band in Band::all(&class) {
+            let blocks: Vec<_> = (0..band.units()).map(|at| band.block(at, &row_order)).collect();
+            let kept = blocks.iter().flat_map(|block| {
+                let cells = |(re, _)| block.kept_ce(&class, re).len() * class.co_limit(re);
+                block.row_pairs(&class).map(cells)
+            });
+            assert_eq!(band.cells(&class), kept.sum::<usize>() as u64);
+            let middle = keys_before as f64 + blocks[0].re.len() as f64 / 2.0;
+            assert_eq!(band.position(&class), middle / class.keys() as f64);
+            keys_before += blocks[0].re.len();
+        }
+    }
+}
+
+#[test]
+fn the_bound_skips_only_empty_cells_and_is_tight() {
+    let mut skipped = Vec::new();
+    for n in 1..=12 {
+        let cells = all_cells(n).into_iter().filter(|&cell| !admitted(n, cell));
+        let empty = |&cell: &Cell| {
+            COLOURS.iter().any(|&colour| reference::placements(size(n), cell, colour) == 0)
+        };
+        skipped.push(cells.inspect(|cell| assert!(empty(cell), "n = {n}, {cell:?}")).count());
+    }
+    // The same, straight from the formula.
+    let passes = |n, cell: Cell, colour| {
+        let spread = |lines: Lines| {
+            let lines: Vec<usize> = lines.of(colour, size(n)).numbers().collect();
+            (
+                lines.len(),
+                lines.len() * lines.iter().map(|x| x * x).sum::<usize>()
+                    - lines.iter().sum::<usize>().pow(2),
+            )
+        };
+        let ((k, rows), (_, columns)) = (spread(cell.rows), spread(cell.columns));
+        3 * (rows + columns) + k * k >= k.pow(4)
+    };
+    for n in 1..=12 {
+        let failing = all_cells(n)
+            .into_iter()
+            .filter(|&cell| !COLOURS.iter().all(|&colour| passes(n, cell, colour)));
+        assert_eq!(skipped[n - 1], failing.count(), "n = {n}");
+    }
+    assert!(skipped[11] > 0);
+}
+
+#[test]
+fn both_routes_give_the_published_counts() {
+    for backend in Backend::available() {
+        for n in 1..=14 {
+            assert_eq!(
+                Some(count_serially(&Checkerboard::new(size(n)), backend)),
+                published::all(n),
+                "n = {n}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_lost_unit_or_a_stray_fraction_fails_the_checks_on_the_sum() {
+    let plan = Checkerboard::new(size(8));
+    let right = Tally { value: u128::from(SCALE) * 92, census: census(size(8)) };
+    assert_eq!(plan.total(right), Ok(92));
+    assert!(plan.total(Tally { census: right.census - 24, ..right }).is_err());
+    assert!(plan.total(Tally { value: right.value + 1, ..right }).is_err());
+}
+
+#[test]
+fn a_wrong_entry_fails_the_spot_check() {
+    let class = Class::all(size(12)).next().unwrap();
+    let index = Index { re: 5, ro: 2, ce: 3, co: 1 };
+    let [dark, light] =
+        COLOURS.map(|colour| reference::placements(class.size, class.cell(index), colour) as u16);
+    let check = |largest, random| {
+        let mut audit = Audit::new(0);
+        audit.note_if_largest(index, largest);
+        audit.note_at_random(1, 1, |_, _| (index, random));
+        audit.check(&class, &mut |_| Ok(()))
+    };
+    assert_eq!(check([dark, light], [dark, light]), Ok(()));
+    assert!(matches!(check([dark + 1, light], [dark, light]), Err(Halt::Fault(_))));
+    assert!(matches!(check([dark, light], [dark, light + 1]), Err(Halt::Fault(_))));
+}
+
+#[test]
+fn the_table_length_behind_the_memory_check_is_that_of_the_real_tables() {
+    for class in (1..=20).map(size).flat_map(Class::all) {
+        let prepared = Prepared::new(&class);
+        for colour in COLOURS {
+            let built = prepared.shape(colour).lens[class.keys() - 1];
+            assert_eq!(TableShape::longest(&class, colour), built, "n = {}", class.size);
+        }
+    }
+}
+
+#[test]
+fn no_plan_has_over_ten_million_units_or_needs_too_much_memory() {
+    for (n, megabytes) in [(24, 200), (28, 500), (29, 900), (30, 900), (31, 1800), (32, 1800)] {
+        let plan = Checkerboard::new(size(n));
+        assert!(plan.units() <= 10_000_000, "n = {n} has {}", plan.units());
+        for memory in Backend::available().map(|backend| plan.memory(backend)) {
+            assert!(memory.shared + memory.least <= megabytes * 1_000_000, "n = {n}: {memory:?}");
+        }
+    }
+}
+
+#[test]
+fn a_small_budget_changes_no_value() {
+    fn check<V: Vectors>(vectors: V, plan: &Checkerboard, units: impl Iterator<Item = u64>) {
+        let roomy = plan.needs().budget::<V>(u64::MAX);
+        // The lists of a single seed do not fit, and no tile does but in its thinnest parts.
+        let kernel = Room { lane: MOST_PER_PREFIX, lists: 20_000, batch: 20_000 };
+        let least = plan.needs().budget::<V>(0);
+        let mut counters = [roomy, least, Budget { light_strips: 1, kernel, ..least }]
+            .map(|budget| UnitCounter::new(vectors, plan, budget));
+        for unit in units {
+            let [roomy, least, cramped] = counters
+                .each_mut()
+                .map(|counter| counter.run(unit, Route::Direct, &mut |_| Ok(())).unwrap());
+            assert_eq!([least, cramped], [roomy; 2], "unit {unit}");
+        }
+    }
+    for n in if is_emulated() { &[12][..] } else { &[12, 17, 18] } {
+        let plan = Checkerboard::new(size(*n));
+        for backend in Backend::available() {
+            let units = (0..plan.units()).step_by(plan.units().div_ceil(12) as usize);
+            with_vectors!(backend, vectors => check(vectors, &plan, units));
+        }
+    }
+}
+
+#[test]
+fn the_longest_units_tick_after_every_sliver_of_their_work() {
+    const TICKS: usize = 600;
+    let plan = Checkerboard::new(size(32));
+    let mut worker = plan.worker(Backend::best(), 0);
+    for unit in [4_000_000, 1_000_000].into_iter().filter(|_| !is_emulated()) {
+        let mut shares = vec![0.0];
+        let outcome = worker.run(unit, Route::Direct, &mut |done| {
+            shares.push(done);
+            if shares.len() < TICKS { Ok(()) } else { Err(Halt::Cancelled) }
+        });
+        assert_eq!(outcome, Err(Halt::Cancelled));
+        // Such a unit takes over ten minutes, so this share is well under a second.
+        let longest = shares.windows(2).map(|pair| pair[1] - pair[0]).fold(0.0, f64::max);
+        assert!(0.0 < longest && longest < 1e-4, "unit {unit}: {longest}");
+    }
+}
+
+/// Cells of n = 32 whose dark entries exceed 16 bits, each counted by two other programs.
+fn overflowing_cells() -> [(Cell, u64); 2] {
+    let by_parity = |mask: u32| {
+        let half =
+            |parity| ones(mask).filter(|line| line % 2 == parity).map(|line| 1 << (line / 2)).sum();
+        Lines { even: half(0), odd: half(1) }
+    };
+    let second = Cell {
+        rows: Lines { even: 0xe20f, odd: 0xd81b },
+        columns: Lines { even: 0xc89b, odd: 0xc3c3 },
+    };
+    [
+        (Cell { rows: by_parity(0xca71_4d2b), columns: by_parity(0xfd02_207f) }, 79_130),
+        (second, 82_177),
+    ]
+}
+
+#[test]
+fn entries_beyond_sixteen_bits_are_counted_exactly() {
+    for (cell, dark) in overflowing_cells() {
+        assert_eq!(reference::placements(size(32), cell, Colour::Dark), dark);
+        let light = reference::placements(size(32), cell, Colour::Light);
+        assert!(dark != 79_130 || light == 1);
+
+        let [rows, columns] = [cell.rows, cell.columns].map(|lines| Choices {
+            even: vec![lines.even],
+            odd: vec![OddChoice::plain(lines.odd)],
+        });
+        let a = cell.rows.even.count_ones() as usize;
+        let class = Class::unsymmetric(size(32).into(), a, rows, columns).unwrap();
+        let (prepared, block) = (Prepared::new(&class), Block { re: 0..1, ro: vec![0], ce: 0..1 });
+        let expected = dark * light;
+        for backend in Backend::available() {
+            let mut audit = Audit::new(0);
+            let value = with_vectors!(backend, vectors => count_tile(vectors, &class, &prepared, &block, &mut audit));
+            assert_eq!(value, expected.into());
+        }
+    }
+}
+
+fn count_tile<V: Vectors>(
+    vectors: V,
+    class: &Class,
+    prepared: &Prepared,
+    block: &Block,
+    audit: &mut Audit,
+) -> u128 {
+    let tile = Tile::new(class, prepared, block, Route::Direct).unwrap();
+    let budget = Needs::new(class.size, std::iter::once(class)).budget::<V>(0);
+    TileCounter::new(vectors, budget).count(&tile, audit, &mut |_| Ok(())).unwrap()
+}

@@ -1,0 +1,102 @@
+//! How one thread's memory is shared between the tables and the kernel.
+//!
+//! The light tables of a tile are all kept at once, and are most of it. With less memory a tile is cut
+//! into parts, and the kernel takes smaller batches. Both cost some sharing, and change no value.
+
+use super::prepared::TableShape;
+use crate::board::Size;
+use crate::method::checkerboard::cells::cell::Colour;
+use crate::method::checkerboard::cells::class::Class;
+use crate::method::checkerboard::cells::frame::Frame;
+use crate::method::checkerboard::cells::layout::Runs;
+use crate::method::checkerboard::kernel::lists::room::Room;
+use crate::method::checkerboard::kernel::request::Requester;
+use crate::method::checkerboard::kernel::shapes::splits::Splits;
+use crate::method::checkerboard::kernel::tables::Tables;
+use crate::method::unit::Memory;
+use crate::simd::Vectors;
+
+/// For all that is small: the slots, the requests, the lists' index and the thread's stack.
+const OTHER_BYTES_PER_LINE: usize = 400_000;
+
+/// The kernel does with this fraction of its most.
+const KERNEL_SHRINKS_BY: usize = 4;
+
+/// Of short memory, the kernel gets this many tenths.
+const KERNEL_TENTHS: usize = 3;
+
+/// What the classes of one plan need.
+#[derive(Clone, Copy)]
+pub struct Needs {
+    size: Size,
+    /// The strips of the dark tables of one call.
+    dark: usize,
+    /// The strips of the light tables of the thinnest part of a tile, and of a whole one.
+    light: [usize; 2],
+    /// The bytes of what all threads share.
+    shared: usize,
+}
+
+/// One thread's memory.
+#[derive(Clone, Copy)]
+pub struct Budget {
+    pub dark_strips: usize,
+    pub light_strips: usize,
+    pub kernel: Room,
+}
+
+impl Needs {
+    pub fn new<'a>(size: Size, classes: impl Iterator<Item = &'a Class>) -> Self {
+        let mut needs = Self { size, dark: 0, light: [0; 2], shared: 0 };
+        for class in classes {
+            let runs = Runs::of(class);
+            let (re, ro) = (class.keys().min(runs.re), class.rows.odd.len().min(runs.ro));
+            let [dark, light] = [Colour::Dark, Colour::Light].map(|colour| {
+                let strips = TableShape::longest(class, colour);
+                let queens = class.columns.odd[0].of(colour, size).set.count_ones() as usize;
+                needs.shared += Splits::bytes(Frame::new(size).odd_lines(), queens, strips);
+                strips
+            });
+            let uncut_run = if runs.re < runs.ro { ro } else { re };
+            needs.dark = needs.dark.max(ro * dark);
+            needs.light[0] = needs.light[0].max(uncut_run * light);
+            needs.light[1] = needs.light[1].max(re * ro * light);
+        }
+        needs
+    }
+
+    pub fn memory<V: Vectors>(self) -> Memory {
+        let kernel = Room::most_bytes(self.size);
+        let with = |kernel, light| self.fixed::<V>() + kernel + light * Tables::<V>::STRIP_BYTES;
+        Memory {
+            shared: self.shared as u64,
+            least: with(kernel / KERNEL_SHRINKS_BY, self.light[0]) as u64,
+            most: with(kernel, self.light[1]) as u64,
+        }
+    }
+
+    /// Shares out so many bytes, which are taken to be at least the least.
+    pub fn budget<V: Vectors>(self, bytes: u64) -> Budget {
+        let Memory { least, most, .. } = self.memory::<V>();
+        let bytes = bytes.clamp(least, most) as usize;
+        let left = bytes - self.fixed::<V>();
+        let [thinnest, whole] = self.light.map(|strips| strips * Tables::<V>::STRIP_BYTES);
+        let most = Room::most_bytes(self.size);
+        let kernel = (bytes / 10 * KERNEL_TENTHS)
+            .max(left.saturating_sub(whole))
+            .clamp(most / KERNEL_SHRINKS_BY, most.min(left - thinnest));
+        Budget {
+            dark_strips: self.dark,
+            light_strips: (left - kernel) / Tables::<V>::STRIP_BYTES,
+            kernel: Room::new::<V>(self.size, kernel),
+        }
+    }
+
+    /// The bytes that cannot shrink.
+    fn fixed<V: Vectors>(self) -> usize {
+        let width = Frame::new(self.size).odd_lines();
+        self.dark * Tables::<V>::STRIP_BYTES
+            + Requester::bytes(width)
+            + (1 + width) * OTHER_BYTES_PER_LINE
+    }
+}
