@@ -33,7 +33,7 @@ pub enum Error {
     /// The threads would need more memory than the machine or the container allows.
     #[error(
         "{threads} thread(s) need {} MB of memory, but only {} MB are available",
-        needed / 1_000_000,
+        needed.div_ceil(1_000_000),
         available / 1_000_000
     )]
     #[non_exhaustive]

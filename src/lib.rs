@@ -24,7 +24,7 @@
 //! | For | There are |
 //! |---|---|
 //! | the options of a `Counter` | [`Method`], [`Simd`], [`CancelToken`] |
-//! | its callbacks, and its other results | [`Start`], [`Progress`], [`Estimate`], [`Check`] |
+//! | its callbacks, and its other results | [`Start`], [`Progress`], [`Estimate`], [`Map`], [`Check`] |
 //! | benchmarks, and single work units | [`Workload`], [`Subject`], [`Route`], [`Tally`] |
 //! | counts that resume, span machines and are verified | the `checkpoint` module, with the feature of that name |
 //!
@@ -49,6 +49,7 @@ mod clock;
 mod count;
 mod counter;
 mod error;
+mod map;
 mod method;
 mod published;
 mod run;
@@ -59,6 +60,7 @@ pub use board::{Board, BoardError, Conflict, InvalidSolution, MAX_BOARD_N, MAX_N
 pub use count::{Check, Count};
 pub use counter::Counter;
 pub use error::{Error, UnknownName};
+pub use map::Map;
 pub use method::Method;
 pub use method::subject::Subject;
 pub use method::unit::{Route, Tally};
@@ -66,6 +68,8 @@ pub use run::{
     CancelToken, Estimate, MAX_THREADS, Progress, Start, Workload, default_threads, usable_cpus,
 };
 pub use simd::Simd;
+#[cfg(feature = "checkpoint")]
+pub use simd::cpu::cpu_model;
 pub use solutions::Solutions;
 
 /// The number of solutions on an n by n board, by the fastest method and on all cores.

@@ -7,7 +7,7 @@ use queens::{Board, Check, Conflict, Counter, Error, Method, Route, Simd, Soluti
 const METHODS: [Method; 2] = [Method::Checkerboard, Method::Sparse];
 
 fn is_emulated() -> bool {
-    std::env::var_os("QUEENS_EMULATED").is_some()
+    cfg!(emulated)
 }
 
 fn count(board: &Board, method: Method) -> u128 {

@@ -34,7 +34,7 @@ const SOLUTIONS: [u128; 23] = [
 ];
 
 fn is_emulated() -> bool {
-    std::env::var_os("QUEENS_EMULATED").is_some()
+    cfg!(emulated)
 }
 
 fn check(n: usize, method: Method, simd: Simd, threads: usize) {
@@ -246,4 +246,10 @@ fn the_manual_has_the_right_numbers_of_placements_tried() {
         let row = manual.lines().find(|line| line.starts_with(&format!("| `{method}`"))).unwrap();
         assert_eq!(row.split('|').nth(2).unwrap().trim().parse(), Ok(tried / 2), "{method}");
     }
+}
+
+#[test]
+fn a_workload_without_a_number_of_threads_keeps_to_the_memory() {
+    let workload = Counter::new(20).memory(1_000_000).workload().unwrap();
+    assert!(matches!(workload.run(2), Err(Error::NotEnoughMemory { threads: 2, .. })));
 }

@@ -2,7 +2,7 @@
 # Installs what the other scripts need beside Rust, on Debian or Ubuntu.
 set -euo pipefail
 
-packages=(shellcheck qemu-user gcc-aarch64-linux-gnu libc6-dev-arm64-cross
+packages=(shellcheck jq qemu-user gcc-aarch64-linux-gnu libc6-dev-arm64-cross
     slurmctld slurmd slurm-client munge iproute2 bsdutils parallel openssh-server openssh-client rsync
     wine wine64 gcc-mingw-w64-x86-64)
 grep -q avx512_bitalg /proc/cpuinfo && [[ ${1-} != --all ]] ||

@@ -21,7 +21,7 @@ if cargo tree --locked --no-default-features --edges normal | grep -E 'clap|plot
     echo "The library alone must not depend on these." >&2
     exit 1
 fi
-if grep -rn 'queens::internal' src/bin; then
+if grep -rnE 'queens::internal|#\[path|include!' src/bin; then
     echo "The program must use only the public API." >&2
     exit 1
 fi

@@ -89,7 +89,7 @@ pub enum CheckpointError {
     /// There is no memory to keep track of the units.
     #[error(
         "the records of {units} units need {} MB of memory, but only {} MB are available",
-        needed / 1_000_000,
+        needed.div_ceil(1_000_000),
         available / 1_000_000
     )]
     #[non_exhaustive]

@@ -6,7 +6,7 @@ use std::time::Instant;
 use super::error::CheckpointError;
 use super::format::origin::Origin;
 use super::format::{Header, Task};
-use super::ledger::Ledger;
+use super::ledger::{LEDGER_BYTES_PER_UNIT, Ledger};
 use super::store::listing::Listing;
 use super::store::reader::{self, Found};
 use super::store::record_file::RecordFile;
@@ -17,8 +17,11 @@ use crate::method::PORTABLE_SIMD;
 use crate::method::job::Job;
 use crate::method::subject::Problem;
 use crate::method::unit::Route;
-use crate::run::{Effort, RunOptions, Runner, Selection, Shard, Shards, cost_of};
+use crate::run::{Effort, Overhead, RunOptions, Runner, Selection, Shard, Shards, cost_of};
 use crate::{Count, Error, Method, Subject};
+
+/// What a run that keeps a folder holds: the ledger, and the thread that saves.
+pub const OVERHEAD: Overhead = Overhead { bytes_per_unit: LEDGER_BYTES_PER_UNIT, threads: 1 };
 
 /// A checkpoint folder, and how to run the units for it.
 pub struct Folder<'a> {
@@ -105,7 +108,7 @@ impl Folder<'_> {
         }
         let cost = cost_of(job, |unit| missing[unit as usize]);
         let cost_before = cost_of(job, |unit| shards.holds(unit) && ledger.has(unit));
-        let runner = self.options.start(job, cost, cost_before)?;
+        let runner = self.options.start(job, OVERHEAD, cost, cost_before)?;
         let select = |unit: u64| missing[unit as usize].then_some(Route::Direct);
         let mut writer = self.writer(header, &listing, &select, &mut ledger)?;
         let outcome = writer.record(&runner, shards, &select, &mut |done| _ = ledger.add(done));

@@ -9,10 +9,9 @@ use sha2::{Digest, Sha256};
 use super::error::{CheckpointError, cannot};
 use super::format::RecordFormat;
 use super::ledger::distinct::Distinct;
-use super::store::disk::{new_file_name, sync_entry};
+use super::store::disk::{new_file_name, sync_entry, sync_file};
 use super::store::listing::Listing;
 use super::store::reader::{self, Entry};
-use super::store::sync::sync;
 use super::warning::{SILENT, Warning};
 use crate::method::job::Job;
 use crate::{CancelToken, Error};
@@ -89,7 +88,7 @@ pub fn merge(
     }
 
     let draft = out.into_inner().map_err(|error| unwritable(error.into_error()))?;
-    sync(draft.as_file()).map_err(&unwritable)?;
+    sync_file(draft.as_file()).map_err(&unwritable)?;
     let path = target.join(new_file_name());
     draft.persist(&path).map_err(|error| unwritable(error.error))?;
     sync_entry(target);

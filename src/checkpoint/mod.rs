@@ -22,6 +22,9 @@
 //! Each process writes a file of its own, so nothing depends on locks or on atomic appends, and no
 //! file is ever rewritten. `docs/specification.md` defines the format.
 
+// Start at `folder.rs`, which resumes a count. It reads the files with `store`, in the lines of `format`,
+// into a `ledger`. `status`, `verify` and `merge` do the same for their own ends.
+
 mod dispute;
 mod error;
 mod folder;
@@ -39,16 +42,16 @@ mod warning;
 pub use crate::run::{InvalidShards, Shard, Shards};
 pub use dispute::{Claim, Dispute};
 pub use error::CheckpointError;
-pub(crate) use folder::Folder;
+pub(crate) use folder::{Folder, OVERHEAD};
 pub use format::origin::Origin;
-pub(crate) use ledger::LEDGER_BYTES_PER_UNIT;
 pub use ledger::hosts::Host;
 pub use merge::{Merged, merge};
 pub(crate) use print::print;
 pub(crate) use status::timings;
 pub use status::{Status, status};
+pub use store::disk::sync_file;
 pub(crate) use verify::audit::{audit, subject_in};
-pub use verify::confirm::Verification;
 pub use verify::scope::Scope;
+pub use verify::verification::Verification;
 pub(crate) use warning::Warn;
 pub use warning::Warning;

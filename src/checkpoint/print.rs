@@ -7,7 +7,7 @@ use super::format::origin::Origin;
 use super::format::{Header, Task};
 use super::store::writer::{Outlet, Writer};
 use crate::method::job::Job;
-use crate::run::{RunOptions, Shards, cost_of};
+use crate::run::{Overhead, RunOptions, Shards, cost_of};
 use crate::{Error, Route};
 
 struct Stream<W>(W);
@@ -33,7 +33,8 @@ pub fn print(
     let header = Header::new(job, origin).stamped(Some(task));
     let mut stream = Stream(out);
     stream.save(&header.to_line(), false)?;
-    let runner = options.start(job, cost_of(job, |unit| shards.holds(unit)), 0.0)?;
+    let saver = Overhead { bytes_per_unit: 0, threads: 1 };
+    let runner = options.start(job, saver, cost_of(job, |unit| shards.holds(unit)), 0.0)?;
     let select = |unit| shards.holds(unit).then_some(route);
     Writer::new(stream, header).record(&runner, shards, &select, &mut |_| {})
 }

@@ -37,7 +37,7 @@ fn header(host: &str) -> Header {
 
 fn records() -> Vec<Finished> {
     let (mut records, options, job) = (Vec::new(), RunOptions::default(), job());
-    let runner = options.start(&job, 0.0, 0.0).unwrap();
+    let runner = options.start(&job, crate::run::Overhead::NONE, 0.0, 0.0).unwrap();
     runner.run(&|_| Some(Route::Direct), &mut |record| records.push(record)).unwrap();
     records.sort_by_key(|record| record.unit);
     records
@@ -391,7 +391,8 @@ fn a_run_repeats_its_header_while_no_unit_finishes() {
     let listener = Listener(Vec::new(), &options.cancel);
     let mut writer = store::writer::Writer::new(listener, Header::new(&job, origin("a")));
     writer.header_every = Duration::ZERO;
-    let (runner, whole) = (options.start(&job, 0.0, 0.0).unwrap(), Shard::WHOLE.into());
+    let (runner, whole) =
+        (options.start(&job, crate::run::Overhead::NONE, 0.0, 0.0).unwrap(), Shard::WHOLE.into());
     writer.record(&runner, &whole, &|_| Some(Route::Direct), &mut |_| {}).unwrap_err();
     let [first, .., last] = &writer.outlet.0[..] else { panic!("one is due, and one at the end") };
     assert!(first.time.is_some() && first.time <= last.time);

@@ -10,14 +10,13 @@ use crate::checkpoint::{
 };
 use crate::method::PORTABLE_SIMD;
 use crate::method::job::Job;
-use crate::run::RunOptions;
 use crate::{Error, Route};
 
 type OnWarning<'a> = Arc<dyn Fn(&Warning) + Send + Sync + 'a>;
 
 /// Where the work is recorded, under which name, and who hears of trouble with that.
 #[derive(Clone, Default)]
-pub struct Record<'a> {
+pub struct Recording<'a> {
     folder: Option<PathBuf>,
     /// What an audit reads: that folder, or any folders and files.
     sources: Vec<PathBuf>,
@@ -25,18 +24,13 @@ pub struct Record<'a> {
     on_warning: Option<OnWarning<'a>>,
 }
 
-/// The thread that saves the finished units.
-const HELPER_THREADS: u64 = 1;
-
 /// Long counts. These need the `checkpoint` feature; [its module](crate::checkpoint) has an example.
 impl<'a> Counter<'a> {
     /// Records each finished unit in `folder`, and skips those that it has. The default method is
     /// then that of the folder, or [`Method::portable`](crate::Method::portable) for a new one.
     pub fn checkpoint(mut self, folder: impl AsRef<Path>) -> Self {
-        self.record.folder = Some(folder.as_ref().to_owned());
-        self.record.sources = vec![folder.as_ref().to_owned()];
-        self.options.helper_threads = HELPER_THREADS;
-        self.options.ledger_bytes_per_unit = checkpoint::LEDGER_BYTES_PER_UNIT;
+        self.recording.folder = Some(folder.as_ref().to_owned());
+        self.recording.sources = vec![folder.as_ref().to_owned()];
         self
     }
 
@@ -65,19 +59,19 @@ impl<'a> Counter<'a> {
         let sources: Vec<PathBuf> = sources.iter().map(|path| path.as_ref().to_owned()).collect();
         let subject = checkpoint::subject_in(&sources, &on_warning)?;
         let mut counter = subject.board().map_or_else(|| Self::new(subject.n()), Self::for_board);
-        counter.record.sources = sources;
+        counter.recording.sources = sources;
         Ok(counter.method(subject.method()).on_warning(on_warning))
     }
 
     /// Puts `name` in the records in place of this host's name. It must have from 1 to 255 bytes.
     pub fn label(mut self, name: impl Into<String>) -> Self {
-        self.record.label = Some(name.into());
+        self.recording.label = Some(name.into());
         self
     }
 
     /// Has `callback` told of damaged lines, of files that are left out, and the like.
     pub fn on_warning(mut self, callback: impl Fn(&Warning) + Send + Sync + 'a) -> Self {
-        self.record.on_warning = Some(Arc::new(callback));
+        self.recording.on_warning = Some(Arc::new(callback));
         self
     }
 
@@ -114,8 +108,7 @@ impl<'a> Counter<'a> {
         out: impl Write + Send,
     ) -> Result<(), Error> {
         let job = Job::new(&self.clone().simd(PORTABLE_SIMD).subject()?, self.unique);
-        let options = RunOptions { helper_threads: HELPER_THREADS, ..self.options.clone() };
-        checkpoint::print(&job, shards, route, &options, self.record.label.as_deref(), out)
+        checkpoint::print(&job, shards, route, &self.options, self.recording.label.as_deref(), out)
     }
 
     /// Computes recorded units again by the route that they lack, and records that too. Units that
@@ -153,7 +146,7 @@ impl<'a> Counter<'a> {
     ///
     /// As for [`verify`](Self::verify).
     pub fn audit_shards(&self, scope: &Scope, shards: &Shards) -> Result<Verification, Error> {
-        let sources = &self.record.sources;
+        let sources = &self.recording.sources;
         if sources.is_empty() {
             return Err(CheckpointError::NoFolder.into());
         }
@@ -161,7 +154,7 @@ impl<'a> Counter<'a> {
     }
 
     pub(super) fn folder(&self) -> Option<Folder<'_>> {
-        let (path, label) = (self.record.folder.as_deref()?, self.record.label.as_deref());
+        let (path, label) = (self.recording.folder.as_deref()?, self.recording.label.as_deref());
         Some(Folder { path, options: &self.options, label, warn: self.warn() })
     }
 
@@ -170,6 +163,6 @@ impl<'a> Counter<'a> {
     }
 
     fn warn(&self) -> Warn<'_> {
-        self.record.on_warning.as_deref().unwrap_or(&|_| {})
+        self.recording.on_warning.as_deref().unwrap_or(&|_| {})
     }
 }

@@ -1,7 +1,8 @@
-//! The builder that library users count with.
+//! The builder that library users count with. `long.rs` adds checkpoints to it, and `map.rs` maps.
 
 #[cfg(feature = "checkpoint")]
 mod long;
+mod map;
 
 use std::fmt;
 use std::sync::Arc;
@@ -10,10 +11,16 @@ use std::time::{Duration, Instant};
 use crate::board::{Board, Size};
 use crate::method::job::Job;
 use crate::method::subject::Problem;
-use crate::run::{self, RunOptions};
+use crate::run::{Overhead, RunOptions};
 use crate::{
     CancelToken, Count, Error, Estimate, Method, Progress, Simd, Start, Subject, Workload,
 };
+
+/// An estimate allows for a checkpoint, since every long count has one.
+#[cfg(feature = "checkpoint")]
+const LONG_RUN: Overhead = crate::checkpoint::OVERHEAD;
+#[cfg(not(feature = "checkpoint"))]
+const LONG_RUN: Overhead = Overhead::NONE;
 
 /// A count with options. Those that are left out are chosen for speed.
 ///
@@ -47,7 +54,7 @@ pub struct Counter<'a> {
     unique: bool,
     options: RunOptions<'a>,
     #[cfg(feature = "checkpoint")]
-    record: long::Record<'a>,
+    recording: long::Recording<'a>,
 }
 
 impl<'a> Counter<'a> {
@@ -60,7 +67,7 @@ impl<'a> Counter<'a> {
             unique: false,
             options: RunOptions::default(),
             #[cfg(feature = "checkpoint")]
-            record: long::Record::default(),
+            recording: long::Recording::default(),
         }
     }
 
@@ -76,20 +83,23 @@ impl<'a> Counter<'a> {
     }
 
     /// Sets the instruction set. The default is [`Simd::best`].
-    pub fn simd(self, simd: Simd) -> Self {
-        Self { options: RunOptions { simd: Some(simd), ..self.options }, ..self }
+    pub fn simd(mut self, simd: Simd) -> Self {
+        self.options.simd = Some(simd);
+        self
     }
 
     /// Sets the number of threads, from 1 to [`MAX_THREADS`](crate::MAX_THREADS).
-    pub fn threads(self, threads: usize) -> Self {
-        Self { options: RunOptions { threads: Some(threads), ..self.options }, ..self }
+    pub fn threads(mut self, threads: usize) -> Self {
+        self.options.threads = Some(threads);
+        self
     }
 
     /// Sets the most memory that the count may take, in bytes, for all threads together. It never
     /// takes more than the machine allows. With less than it has a use for, it gets a little slower,
     /// and uses fewer threads only as a last resort.
-    pub fn memory(self, bytes: u64) -> Self {
-        Self { options: RunOptions { memory: Some(bytes), ..self.options }, ..self }
+    pub fn memory(mut self, bytes: u64) -> Self {
+        self.options.memory = Some(bytes);
+        self
     }
 
     /// Sets whether to count the families under rotation and reflection too.
@@ -98,23 +108,23 @@ impl<'a> Counter<'a> {
     }
 
     /// Lets `token` stop the count or the estimate.
-    pub fn cancel_token(self, token: CancelToken) -> Self {
-        Self { options: RunOptions { cancel: token, ..self.options }, ..self }
+    pub fn cancel_token(mut self, token: CancelToken) -> Self {
+        self.options.cancel = token;
+        self
     }
 
     /// Has `callback` called up to ten times a second, from the counting threads, one at a time,
     /// and once more if the count is cancelled.
     /// If it panics, the count stops and the panic goes on in the caller.
-    pub fn on_progress(self, callback: impl Fn(Progress) + Send + Sync + 'a) -> Self {
-        Self {
-            options: RunOptions { on_progress: Some(Arc::new(callback)), ..self.options },
-            ..self
-        }
+    pub fn on_progress(mut self, callback: impl Fn(Progress) + Send + Sync + 'a) -> Self {
+        self.options.on_progress = Some(Arc::new(callback));
+        self
     }
 
     /// Has `callback` called before the first unit is computed, with what the run will be like.
-    pub fn on_start(self, callback: impl Fn(&Start) + Send + Sync + 'a) -> Self {
-        Self { options: RunOptions { on_start: Some(Arc::new(callback)), ..self.options }, ..self }
+    pub fn on_start(mut self, callback: impl Fn(&Start) + Send + Sync + 'a) -> Self {
+        self.options.on_start = Some(Arc::new(callback));
+        self
     }
 
     /// Counts.
@@ -130,7 +140,7 @@ impl<'a> Counter<'a> {
         }
         let started = Instant::now();
         let job = self.job()?;
-        self.options.start(&job, job.cost(), 0.0)?.count(started)
+        self.options.start(&job, Overhead::NONE, job.cost(), 0.0)?.count(started)
     }
 
     /// Finds what the count would cost, by timing a sample of it on the calling thread for about
@@ -148,7 +158,7 @@ impl<'a> Counter<'a> {
     ///
     /// As for [`run`](Self::run).
     pub fn estimate(&self, time: Duration, seed: u64) -> Result<Estimate, Error> {
-        run::estimate_with(&self.job()?, &self.options, time, seed)
+        self.options.estimate(&self.job()?, LONG_RUN, time, seed)
     }
 
     /// Plans the count without running it. If [`threads`](Self::threads) is set, this checks that

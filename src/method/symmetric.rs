@@ -28,14 +28,14 @@ impl Turn {
 /// The lines that some queens take. Diagonals are numbered so that a shift lines them up with a
 /// row: square (r, c) is on bit `c + r` of `rising`, and on bit `c + 31 - r` of `falling`.
 #[derive(Clone, Copy, Default)]
-pub struct Lines {
+pub struct Attacked {
     rows: u64,
     columns: u64,
     rising: u64,
     falling: u64,
 }
 
-impl Lines {
+impl Attacked {
     fn through(row: usize, column: usize) -> Self {
         Self {
             rows: 1 << row,
@@ -66,7 +66,7 @@ pub struct Symmetric {
     size: Size,
     turn: Turn,
     /// For each square, the lines that it and its images take.
-    orbits: Box<[[Lines; MAX_N]; MAX_N]>,
+    orbits: Box<[[Attacked; MAX_N]; MAX_N]>,
     /// For each row, the squares that do not attack their own images.
     usable: [u64; MAX_N],
 }
@@ -75,13 +75,14 @@ impl Symmetric {
     /// The plan that counts the solutions which `turn` leaves unchanged.
     pub fn plan(size: Size, turn: Turn) -> Split<Self> {
         let n = size.get();
-        let mut orbits = Box::new([[Lines::default(); MAX_N]; MAX_N]);
+        let mut orbits = Box::new([[Attacked::default(); MAX_N]; MAX_N]);
         let mut usable = [0; MAX_N];
         for (row, column) in (0..n).flat_map(|row| (0..n).map(move |column| (row, column))) {
             let quarters =
                 std::iter::successors(Some((row, column)), |&(r, c)| Some((c, n - 1 - r)));
             let images = quarters.take(4).step_by(4 / turn.order());
-            let orbit = images.fold(Lines::default(), |all, (r, c)| all.with(Lines::through(r, c)));
+            let orbit =
+                images.fold(Attacked::default(), |all, (r, c)| all.with(Attacked::through(r, c)));
             orbits[row][column] = orbit;
             usable[row] |= u64::from(orbit.count() == 4 * turn.order()) << column;
         }
@@ -94,12 +95,12 @@ impl Symmetric {
 
     /// The free row nearest the centre, where the diagonals cut off most.
     #[inline(always)]
-    fn next_row(&self, board: &Lines) -> usize {
+    fn next_row(&self, board: &Attacked) -> usize {
         let middle = self.size.get() / 2;
         (middle + (board.rows >> middle).trailing_ones() as usize) % MAX_N
     }
 
-    fn completions(&self, board: &Lines) -> u64 {
+    fn completions(&self, board: &Attacked) -> u64 {
         if board.rows == self.size.all_columns() {
             return 1;
         }
@@ -108,30 +109,30 @@ impl Symmetric {
 }
 
 impl Search for Symmetric {
-    type Node = Lines;
+    type Node = Attacked;
 
     /// On an odd board the middle row's queen is its own image, so it stands on the centre.
-    fn root(&self) -> Lines {
+    fn root(&self) -> Attacked {
         let n = self.size.get();
-        if n % 2 == 1 { Lines::through(n / 2, n / 2) } else { Lines::default() }
+        if n % 2 == 1 { Attacked::through(n / 2, n / 2) } else { Attacked::default() }
     }
 
     #[inline(always)]
-    fn open(&self, board: &Lines) -> u64 {
+    fn open(&self, board: &Attacked) -> u64 {
         let row = self.next_row(board);
         self.usable[row] & !(board.columns | board.rising >> row | board.falling >> (31 - row))
     }
 
     #[inline(always)]
-    fn place(&self, board: &Lines, column: usize) -> Lines {
+    fn place(&self, board: &Attacked, column: usize) -> Attacked {
         board.with(self.orbits[self.next_row(board)][column % MAX_N])
     }
 
-    fn is_quick(&self, board: &Lines, _: Backend) -> bool {
+    fn is_quick(&self, board: &Attacked, _: Backend) -> bool {
         (self.size.get() - board.rows.count_ones() as usize) / self.turn.order() <= 9
     }
 
-    fn kernel(&self, _: Backend) -> Kernel<'_, Lines> {
+    fn kernel(&self, _: Backend) -> Kernel<'_, Attacked> {
         Box::new(|board| self.completions(board))
     }
 }

@@ -10,7 +10,7 @@ use crate::simd::Backend;
 
 /// Whether the CPU is emulated, and so up to 500 times slower. Tests then try less.
 pub fn is_emulated() -> bool {
-    std::env::var_os("QUEENS_EMULATED").is_some()
+    cfg!(emulated)
 }
 
 /// Property tests that try the same cases on every run.

@@ -3,9 +3,6 @@
 use std::time::{Duration, Instant};
 
 use super::cancel::CancelToken;
-use super::options::RunOptions;
-use super::resources::limits::Limit;
-use super::resources::threads::{self, Demand, Threads, default_threads};
 use crate::clock::ThreadClock;
 use crate::method::job::Job;
 use crate::method::unit::{Halt, Route, Stratum, Worker};
@@ -47,7 +44,7 @@ pub struct Estimate {
     pub memory_bytes_per_thread: u64,
     /// The least with which each thread runs.
     pub least_memory_bytes_per_thread: u64,
-    /// The memory that all threads share, beside that.
+    /// The memory that all threads share beside that, with what a checkpoint keeps of each unit.
     pub shared_memory_bytes: u64,
     /// The number of work units.
     pub units: u64,
@@ -69,30 +66,6 @@ impl Estimate {
     pub fn wall_seconds(&self, threads: usize) -> f64 {
         self.core_seconds * self.longest_share.max(1.0 / threads.max(1) as f64)
     }
-}
-
-/// Like [`estimate`], with the memory that one thread of a run with these options would have.
-pub fn estimate_with(
-    job: &Job,
-    options: &RunOptions,
-    time: Duration,
-    seed: u64,
-) -> Result<Estimate, Error> {
-    let backend = options.backend(job.subject().method())?;
-    let memory = job.memory(backend);
-    // The count may be meant for another machine, so only a limit that is given shapes it.
-    let planned = match options.memory {
-        None => memory.most,
-        Some(total) => {
-            let threads = options.threads.map_or_else(default_threads, threads::valid)?;
-            let demand = Demand { memory, ledger: 0, helpers: 0 };
-            demand.fit(threads, options.threads.is_some(), &[Limit::on_use(total)])?.1
-        }
-    };
-    let alone = RunOptions { threads: Some(1), ..RunOptions::default() };
-    let bytes = Threads::choose(&alone, job, backend)?.bytes_each.min(planned);
-    let found = estimate(job, backend, bytes, time, seed, &options.cancel)?;
-    Ok(Estimate { memory_bytes_per_thread: planned, ..found })
 }
 
 /// Times units on the calling thread for about `time`, chosen in proportion to their expected cost.

@@ -1,4 +1,6 @@
 //! Running a job's units: on threads, in shares, or as a sample. Nothing here knows any method.
+//!
+//! Start at `runner.rs`. `options.rs` makes a runner from what the caller wants, and `schedule.rs` orders its units.
 
 mod cancel;
 mod conclude;
@@ -16,9 +18,10 @@ mod start;
 mod workload;
 
 pub use cancel::CancelToken;
-pub use estimate::{Estimate, estimate_with};
+pub use estimate::Estimate;
 pub use options::RunOptions;
 pub use progress::Progress;
+pub use resources::memory::Overhead;
 pub use resources::threads::{MAX_THREADS, default_threads, usable_cpus};
 pub use schedule::Schedule;
 pub use start::Start;

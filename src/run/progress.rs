@@ -1,8 +1,9 @@
 //! How far a count has come.
 
-use std::cell::Cell;
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
+
+use super::resources::threads::InCallback;
 
 /// How often each thread adds its progress to the total, and how often that is reported.
 pub(super) const REPORT_EVERY: Duration = Duration::from_millis(100);
@@ -41,26 +42,6 @@ pub(super) struct Meter<'a> {
     reported: Mutex<Instant>,
 }
 
-thread_local! {
-    static IN_CALLBACK: Cell<bool> = const { Cell::new(false) };
-}
-
-/// Whether this thread is inside a progress callback, and so may hold the caller's locks.
-pub(super) fn in_callback() -> bool {
-    IN_CALLBACK.get()
-}
-
-/// Marks this thread as inside a callback, until it is dropped.
-struct Inside {
-    was: bool,
-}
-
-impl Drop for Inside {
-    fn drop(&mut self) {
-        IN_CALLBACK.set(self.was);
-    }
-}
-
 impl<'a> Meter<'a> {
     pub fn new(callback: Option<OnProgress<'a>>, total_cost: f64) -> Self {
         let started = Instant::now();
@@ -85,7 +66,7 @@ impl<'a> Meter<'a> {
             *reported = Instant::now();
             let (cost, units_finished) = *self.done.lock().unwrap_or_else(PoisonError::into_inner);
             let fraction = (cost / self.total_cost).clamp(0.0, 1.0);
-            let _inside = Inside { was: IN_CALLBACK.replace(true) };
+            let _inside = InCallback::enter();
             callback(Progress { fraction, elapsed: self.started.elapsed(), units_finished });
         }
     }

@@ -54,6 +54,12 @@ impl<'a> Start<'a> {
         }
     }
 
+    /// The start of `all` counts like this one, of which some are `done` before it.
+    pub(crate) fn as_one_of(&self, all: usize, done: usize) -> Self {
+        let done_before = done as f64 / all as f64;
+        Self { done_before, cost: self.cost * (all - done) as f64, ..*self }
+    }
+
     /// The expected cost of one of the costliest units, as a share of this run's work.
     pub fn longest_unit_share(&self) -> f64 {
         (costliest_unit(self.runner.job) / self.cost).min(1.0)

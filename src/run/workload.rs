@@ -4,6 +4,7 @@ use std::fmt;
 use std::time::Instant;
 
 use super::options::RunOptions;
+use super::resources::memory::{MemoryPlan, Overhead};
 use super::resources::threads::{self, Threads};
 use super::runner::{Runner, cost_of};
 use crate::method::job::Job;
@@ -24,18 +25,19 @@ pub struct Workload<'a> {
     job: Job,
     backend: Backend,
     options: RunOptions<'a>,
-    /// The memory for each thread.
-    bytes_each: u64,
+    /// By the limits as they were at the start, since reading them takes as long as a small count.
+    memory: MemoryPlan,
 }
 
 impl<'a> Workload<'a> {
     pub(crate) fn new(job: Job, options: RunOptions<'a>) -> Result<Self, Error> {
         let backend = options.backend(job.subject().method())?;
-        let bytes_each = match options.threads {
-            Some(_) => Threads::choose(&options, &job, backend)?.bytes_each,
-            None => u64::MAX,
-        };
-        Ok(Self { job, backend, options, bytes_each })
+        let memory =
+            MemoryPlan::new(&job, backend, Overhead::NONE, options.memory).on_this_machine();
+        if let Some(threads) = options.threads {
+            memory.bytes_each(threads::valid(threads)?)?;
+        }
+        Ok(Self { job, backend, options, memory })
     }
 
     /// What it counts.
@@ -58,11 +60,9 @@ impl<'a> Workload<'a> {
     ///
     /// # Errors
     ///
-    /// As for [`Counter::run`](crate::Counter::run), but the memory is not checked again.
+    /// As for [`Counter::run`](crate::Counter::run). The memory is that which was free when this was planned.
     pub fn run(&self, threads: usize) -> Result<Count, Error> {
-        let (threads, shared) = (threads::valid(threads)?, self.job.memory(self.backend).shared);
-        let share = |total: u64| total.saturating_sub(shared) / threads as u64;
-        let bytes_each = self.options.memory.map_or(self.bytes_each, share).min(self.bytes_each);
+        let bytes_each = self.bytes_each(threads::valid(threads)?)?;
         let runner = Runner {
             job: &self.job,
             backend: self.backend,
@@ -81,7 +81,12 @@ impl<'a> Workload<'a> {
     pub fn unit(&self, unit: u64, route: Route) -> Result<Tally, Error> {
         self.expect_unit(unit)?;
         let options = RunOptions { threads: Some(1), ..self.options.clone() };
-        let runner = options.start(&self.job, cost_of(&self.job, |other| other == unit), 0.0)?;
+        let runner = options.start(
+            &self.job,
+            Overhead::NONE,
+            cost_of(&self.job, |other| other == unit),
+            0.0,
+        )?;
         let mut tally = Tally::default();
         runner.run(&|other| (other == unit).then_some(route), &mut |done| tally = done.tally)?;
         Ok(tally)
@@ -94,6 +99,11 @@ impl<'a> Workload<'a> {
     /// If there is no such unit.
     pub fn describe(&self, unit: u64) -> Result<String, Error> {
         self.expect_unit(unit).map(|()| self.job.describe(unit))
+    }
+
+    /// The threads that the workload was planned for may each be running a count of their own.
+    fn bytes_each(&self, threads: usize) -> Result<u64, Error> {
+        self.memory.bytes_each(threads.max(self.options.threads.unwrap_or(1)))
     }
 
     fn expect_unit(&self, unit: u64) -> Result<(), Error> {

@@ -1,7 +1,8 @@
 //! Instruction sets: which ones this CPU has, and the vector operations that the kernels share.
+//! Start at `vectors.rs`.
 
-#[cfg(target_arch = "aarch64")]
-mod neon;
+#[cfg(feature = "checkpoint")]
+pub mod cpu;
 mod vectors;
 #[cfg(target_arch = "x86_64")]
 mod x86;

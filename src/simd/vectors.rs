@@ -73,6 +73,9 @@ pub trait Vectors: Simd {
 
 impl Vectors for fearless_simd::Fallback {}
 
+#[cfg(target_arch = "aarch64")]
+impl Vectors for fearless_simd::aarch64::Neon {}
+
 /// The vector that starts at `from[at]`.
 #[inline(always)]
 pub fn load<V: Vectors, T: SimdBase<V>>(vectors: V, from: &[T::Element], at: usize) -> T {

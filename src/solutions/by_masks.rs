@@ -2,7 +2,7 @@
 
 use std::task::Poll;
 
-use super::step::{PATIENCE, Step};
+use super::pause::{Advance, PATIENCE};
 use crate::board::{MAX_BOARD_N, MAX_N, Partial, Size, Solution};
 
 /// Bitmask backtracking with an explicit stack, so that it can stop after each solution.
@@ -43,7 +43,7 @@ impl ByMasks {
 
     /// Rows are always written to the stack, and then kept or not by arithmetic. Branches there
     /// would be mispredicted, and make the search 40% slower.
-    pub fn step(&mut self) -> Step {
+    pub fn step(&mut self) -> Advance {
         let (n, all) = (self.size.get(), self.size.all_columns());
         if std::mem::take(&mut self.empty_board_is_next) {
             return Poll::Ready(Some(Solution::from_search(0, self.columns)));

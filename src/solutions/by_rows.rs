@@ -2,7 +2,7 @@
 
 use std::task::Poll;
 
-use super::step::{PATIENCE, Step};
+use super::pause::{Advance, PATIENCE};
 use crate::board::{MAX_BOARD_N, Size, Solution};
 use crate::method::textbook::is_safe;
 
@@ -19,7 +19,7 @@ impl ByRows {
         Self { n: size.get(), columns: [0; MAX_BOARD_N], next: Some((0, 0)) }
     }
 
-    pub fn step(&mut self) -> Step {
+    pub fn step(&mut self) -> Advance {
         let Self { n, columns, next } = self;
         for _ in 0..PATIENCE {
             let Some((row, column)) = *next else { return Poll::Ready(None) };

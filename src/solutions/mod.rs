@@ -4,7 +4,7 @@ mod any;
 mod by_masks;
 mod by_rows;
 mod on_board;
-mod step;
+mod pause;
 
 use std::iter::FusedIterator;
 use std::task::Poll;

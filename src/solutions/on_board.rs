@@ -1,6 +1,6 @@
 //! The solutions of a board with given queens and blocked squares, by the sparse method's search.
 
-use super::step::Step;
+use super::pause::Advance;
 use crate::board::{Board, Solution};
 use crate::method::sparse::{Node, Rules, Walk};
 use crate::simd::Backend;
@@ -22,7 +22,7 @@ impl OnBoard {
         Self { rules, walk, patience: PATIENCE }
     }
 
-    pub fn step(&mut self) -> Step {
+    pub fn step(&mut self) -> Advance {
         let step = self.walk.step(&self.rules, &mut self.patience);
         if step.is_pending() {
             self.patience = PATIENCE;

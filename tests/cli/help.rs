@@ -16,7 +16,7 @@ fn commands(shell: &Shell) -> Vec<String> {
 }
 
 #[test]
-fn every_help_starts_with_examples_that_work() {
+fn every_help_has_its_description_and_then_examples_that_work() {
     let commands = commands(&Shell::new());
     assert!(commands.len() >= 10);
     std::thread::scope(|scope| {
@@ -24,9 +24,9 @@ fn every_help_starts_with_examples_that_work() {
             scope.spawn(move || {
                 let shell = Shell::new();
                 let help = shell.output(&format!("{command} --help"));
-                assert!(help.starts_with("Examples:\n  queens "), "{help}");
-                for example in help.lines().skip(1).map_while(|line| line.strip_prefix("  queens "))
-                {
+                let (description, examples) = help.split_once("\n\nExamples:\n").unwrap();
+                assert!(description.len() > 15 && examples.starts_with("  queens "), "{help}");
+                for example in examples.lines().map_while(|line| line.strip_prefix("  queens ")) {
                     shell.run(example).success();
                 }
             });

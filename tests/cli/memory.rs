@@ -13,12 +13,37 @@ fn a_budget_changes_no_value_and_one_that_is_too_small_is_refused() {
         shell.output(&format!("unit 21 300 --memory {least}B")),
         shell.output("unit 21 300")
     );
-    shell.run(&format!("unit 21 300 --memory {}B", least - 1)).code(1).says(&["1 thread", "MB"]);
+    // The estimate allows for the ledger, which a checkpoint and an audit have.
+    for line in ["count 21 --shard 0/600 --checkpoint e", "verify e --fresh --sample 1"] {
+        shell
+            .run(&format!("{line} -t 1 --memory {}B", least - 1))
+            .code(1)
+            .says(&["1 thread", "MB"]);
+        let code = if line.contains("fresh") { 3 } else { 0 };
+        shell.run(&format!("{line} -t 1 --memory {least}B")).code(code);
+    }
 
     shell.run("count 17 --checkpoint d --memory 1GB").success().stdout("95815104\n");
     for line in ["count 17", "verify d", "estimate 17"] {
         shell.run(&format!("{line} --memory 1MB")).code(1).says(&["only 1 MB"]);
         shell.run(&format!("{line} --memory 4000")).code(2).says(&["4000", "unit"]);
+    }
+}
+
+#[test]
+fn a_figure_that_is_given_as_enough_is_accepted() {
+    let shell = Shell::new();
+    let megabytes_after = |text: &[u8], word: &str| {
+        let text = String::from_utf8_lossy(text);
+        text.split_once(word).unwrap().1.split_once(" MB").unwrap().0.to_owned()
+    };
+    let refusal = shell.run("unit 20 82 --memory 1MB").code(1);
+    let estimate = shell.output("estimate 20 -t 1 --time 1ms");
+    for enough in [
+        megabytes_after(&refusal.get_output().stderr, "need "),
+        megabytes_after(estimate.as_bytes(), "needs "),
+    ] {
+        shell.run(&format!("unit 20 82 --memory {enough}MB")).success();
     }
 }
 

@@ -10,7 +10,7 @@ target=aarch64-unknown-linux-gnu
 use_oldest_rust_for $target
 export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER=aarch64-linux-gnu-gcc
 export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_RUNNER="qemu-aarch64 -L /usr/aarch64-linux-gnu"
-export QUEENS_EMULATED=1 QUEENS_EXPECT_SIMD=neon
+export RUSTFLAGS="--cfg emulated" QUEENS_EXPECT_SIMD=neon
 
 cargo clippy --locked --target $target -- -D warnings
 # The tests in tests/cli start the program themselves, which would need qemu in the kernel's

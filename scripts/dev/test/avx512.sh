@@ -10,9 +10,9 @@ if [[ ${1-} != --always ]] && grep -q avx512_bitalg /proc/cpuinfo; then
 fi
 
 # The guest has no libraries, so the tests must be static.
-tests=$(RUSTFLAGS="-C target-feature=+crt-static --cfg bochs" cargo test --locked --lib --test boards --no-default-features \
+tests=$(RUSTFLAGS="-C target-feature=+crt-static --cfg bochs --cfg emulated" cargo test --locked --lib --test boards --no-default-features \
     --no-run --target x86_64-unknown-linux-gnu --message-format json |
-    sed -n 's/.*"executable":"\([^"]*\)".*/\1/p')
+    jq --raw-output '.executable // empty')
 
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
@@ -31,9 +31,9 @@ cat > root/init << 'INIT'
 #!/bin/busybox sh
 /bin/busybox --install /bin
 mount -t proc proc /proc
-export QUEENS_EMULATED=1 QUEENS_EXPECT_SIMD=avx512
-/queens the_best_instruction_set vector_kernels both_routes random_cells outermost_diagonals phase_tests \
-    a_small_budget needs_too_much_memory &&
+export QUEENS_EXPECT_SIMD=avx512
+/queens the_best_instruction_set vector_kernels both_routes random_cells outermost_diagonals twins \
+    a_small_budget needs_too_much_memory beyond_sixteen_bits &&
     /boards on_random_boards a_full_board
 echo "exit $?"
 sleep 1
@@ -66,4 +66,4 @@ until screen=$(grep -so '/dev/pts/[0-9]*' screen.log) || ! kill -0 $bochs; do sl
 { stty raw -echo && cat; } < "$screen" > /dev/null 2>&1 || true
 wait $bochs || true
 cat serial.log
-grep -q '^exit 0' serial.log && grep -q ' 16 passed' serial.log && grep -q ' 2 passed' serial.log
+grep -q '^exit 0' serial.log && grep -q ' 17 passed' serial.log && grep -q ' 2 passed' serial.log

@@ -8,8 +8,6 @@ mod commands;
 mod narrator;
 mod process;
 mod reports;
-#[path = "../../checkpoint/store/sync.rs"]
-mod sync;
 mod terminal;
 
 use std::process::ExitCode;

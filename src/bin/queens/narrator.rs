@@ -54,7 +54,11 @@ impl<'a> Narrator<'a> {
     pub fn follow<'c>(&'c self, counter: Counter<'c>) -> Counter<'c> {
         counter
             .on_start(|start| self.announce(start))
-            .on_progress(|now| self.run().iter_mut().for_each(|run| run.update(now)))
+            .on_progress(|now| {
+                if let Some(run) = &mut *self.run() {
+                    run.update(now);
+                }
+            })
             .on_warning(|warning| self.console.warn(warning))
     }
 
@@ -66,8 +70,11 @@ impl<'a> Narrator<'a> {
         work: impl FnOnce(&Counter) -> Result<T, queens::Error>,
     ) -> Result<T, queens::Error> {
         let outcome = work(&self.follow(counter));
-        if outcome.is_err() && stopper.is_out_of_time() {
-            self.run().iter().for_each(|run| self.warn_if_in_vain(run));
+        if outcome.is_err()
+            && stopper.is_out_of_time()
+            && let Some(run) = &*self.run()
+        {
+            self.warn_if_in_vain(run);
         }
         outcome
     }

@@ -66,10 +66,10 @@ impl Board {
             let listed = diags.len();
             let error =
                 BoardError::new(format!("{wanted} diagonals are asked for, but it lists {listed}"));
-            return Err(numdiags
-                .filter(|_| diagonals.is_none())
-                .into_iter()
-                .fold(error, |error, (line, _)| error.at(line)));
+            return Err(match (numdiags, diagonals) {
+                (Some((line, _)), None) => error.at(line),
+                _ => error,
+            });
         }
         let mut used = diags.into_iter().take(wanted.unwrap_or(usize::MAX));
         used.try_fold(board, |board, (line, diagonal)| {

@@ -1,4 +1,5 @@
-//! The lines of a checkpoint file: headers and records, each with a checksum.
+//! The lines of a checkpoint file: headers and records, each with a checksum. `docs/specification.md`
+//! defines them, and what a release has written must stay readable.
 
 pub mod origin;
 

@@ -1,9 +1,9 @@
 //! Who computed a record.
 
 use serde::{Deserialize, Serialize};
-use sysinfo::{CpuRefreshKind, RefreshKind, System};
+use sysinfo::System;
 
-use crate::{Error, Simd};
+use crate::{Error, Simd, cpu_model};
 
 /// As long as a host name can be.
 const LONGEST_LABEL: usize = 255;
@@ -57,15 +57,4 @@ impl Origin {
         let unknown = || "unknown".to_owned();
         Self { program: unknown(), host: unknown(), cpu: None, simd: unknown() }
     }
-}
-
-/// A chip with several kinds of core is named by all of them.
-fn cpu_model() -> Option<String> {
-    let system =
-        System::new_with_specifics(RefreshKind::nothing().with_cpu(CpuRefreshKind::nothing()));
-    let mut names: Vec<&str> = system.cpus().iter().map(|cpu| cpu.brand().trim()).collect();
-    names.sort_unstable();
-    names.dedup();
-    names.retain(|name| !name.is_empty());
-    (!names.is_empty()).then(|| names.join(" + "))
 }

@@ -1,4 +1,4 @@
-//! What the records say about each unit.
+//! What the records say about each unit. Start at [`Ledger::add`].
 
 pub mod distinct;
 pub mod hosts;

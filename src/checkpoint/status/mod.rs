@@ -1,4 +1,4 @@
-//! How far a recorded count has come.
+//! How far a recorded count has come. Start at [`status`].
 
 pub mod activity;
 mod digest;

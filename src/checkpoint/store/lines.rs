@@ -24,7 +24,7 @@ pub struct Line<'a> {
 }
 
 /// The lines of one file. Each borrows the same buffer, so this is no `Iterator`.
-pub struct Lines<'a> {
+pub struct LineReader<'a> {
     path: &'a Path,
     reader: BufReader<DecodeReaderBytes<File, Vec<u8>>>,
     bytes: Vec<u8>,
@@ -33,7 +33,7 @@ pub struct Lines<'a> {
     number: u64,
 }
 
-impl<'a> Lines<'a> {
+impl<'a> LineReader<'a> {
     pub fn open(path: &'a Path) -> Result<Self, CheckpointError> {
         let file = File::open(path).map_err(cannot("read", path))?;
         // This turns UTF-16 with a byte-order mark into UTF-8, and passes all else through.

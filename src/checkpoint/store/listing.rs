@@ -7,7 +7,7 @@ use std::time::SystemTime;
 
 use crate::checkpoint::error::{CheckpointError, cannot};
 use crate::checkpoint::warning::{Warn, Warning};
-use crate::run::resources::limits;
+use crate::run::resources::memory::{self, Shortage};
 
 pub const EXTENSION: &str = "queens";
 
@@ -188,16 +188,13 @@ impl Listing {
     pub fn expect_room(&self, units: u64, bytes_per_unit: u64) -> Result<(), CheckpointError> {
         // A record has over twenty bytes, and touches a page in each of a few arrays.
         const TOUCHED_PER_BYTE: u64 = 8 * 4096 / 20;
-        let reserved = units * bytes_per_unit;
         let bytes: u64 = self.files.iter().map(|(_, stamp)| stamp.len).sum();
-        let touched = reserved.min(bytes.saturating_mul(TOUCHED_PER_BYTE));
-        limits::limits().into_iter().try_for_each(|limit| {
-            match if limit.counts_reserved { reserved } else { touched } {
-                needed if needed <= limit.left => Ok(()),
-                needed => {
-                    Err(CheckpointError::TooManyUnits { units, needed, available: limit.left })
-                }
-            }
+        let room =
+            memory::expect_room(units * bytes_per_unit, bytes.saturating_mul(TOUCHED_PER_BYTE));
+        room.map_err(|Shortage { needed, available }| CheckpointError::TooManyUnits {
+            units,
+            needed,
+            available,
         })
     }
 

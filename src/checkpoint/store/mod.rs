@@ -7,5 +7,4 @@ pub mod listing;
 pub mod reader;
 pub mod record_file;
 pub mod rivals;
-pub mod sync;
 pub mod writer;

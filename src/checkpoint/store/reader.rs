@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::lines::{BARE_CR, Line, Lines};
+use super::lines::{BARE_CR, Line, LineReader};
 use super::listing::Listing;
 use crate::checkpoint::error::CheckpointError;
 use crate::checkpoint::format::origin::Origin;
@@ -59,7 +59,7 @@ pub fn find_subject(
         candidates.map(|subject| (RecordFormat::new(&subject), subject)).collect();
     let (mut by_record, mut worst) = (None, None::<Unsound>);
     for path in listing.files() {
-        let (mut lines, mut unsound) = (Lines::open(path)?, None);
+        let (mut lines, mut unsound) = (LineReader::open(path)?, None);
         while let Some(Line { text, .. }) = lines.next()? {
             let reason = match text.map(|line| (line, Header::parse(line))) {
                 Ok(("", _)) => continue,
@@ -128,7 +128,7 @@ pub fn read(
     let (format, mut damage) = (RecordFormat::new(job.subject()), Damage::default());
     for path in listing.files() {
         let (mut has_header, mut has_sound_line, mut unsound) = (false, false, None);
-        let mut lines = Lines::open(path)?;
+        let mut lines = LineReader::open(path)?;
         while let Some(Line { number, text }) = lines.next()? {
             let entry = match text {
                 Ok("") => continue,

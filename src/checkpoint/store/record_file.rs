@@ -6,11 +6,10 @@ use std::path::{Path, PathBuf};
 
 use same_file::Handle;
 
-use super::disk::{new_file_name, sync_entry};
+use super::disk::{new_file_name, sync_entry, sync_file};
 use super::listing::{Listing, Stamp};
 use super::reader::expect_no_other_count;
 use super::rivals;
-use super::sync::sync;
 use super::writer::Outlet;
 use crate::checkpoint::error::{CheckpointError, cannot};
 use crate::checkpoint::format::Header;
@@ -127,7 +126,7 @@ impl OpenFile {
 
     fn write(&mut self, text: &str) -> io::Result<()> {
         self.file.write_all(text.as_bytes())?;
-        sync(&self.file)?;
+        sync_file(&self.file)?;
         self.len += text.len();
         self.stamp = Some(self.file.metadata()?.into());
         Ok(())

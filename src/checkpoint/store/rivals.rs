@@ -6,7 +6,7 @@
 use std::fs::File;
 use std::path::Path;
 
-use super::lines::Lines;
+use super::lines::LineReader;
 use super::listing::{Listing, Stamp};
 use super::writer::HEADER_EVERY;
 use crate::checkpoint::format::{Header, Task};
@@ -39,7 +39,7 @@ pub fn warn_of_rival(others: &Listing, ours: &Header, select: Selection, warn: W
 }
 
 fn task_in(path: &Path) -> Option<Task> {
-    Header::parse(Lines::open(path).ok()?.next().ok()??.text.ok()?).ok()?.task
+    Header::parse(LineReader::open(path).ok()?.next().ok()??.text.ok()?).ok()?.task
 }
 
 /// Takes a lock that stops nobody, and that lasts while the file is open.

@@ -2,14 +2,15 @@
 
 use std::path::PathBuf;
 
-use super::confirm::Verification;
 use super::scope::{Choice, Scope};
+use super::verification::Verification;
 use crate::checkpoint::dispute::Dispute;
 use crate::checkpoint::error::CheckpointError;
+use crate::checkpoint::ledger::LEDGER_BYTES_PER_UNIT;
 use crate::checkpoint::store::listing::Listing;
 use crate::checkpoint::store::reader;
 use crate::checkpoint::warning::Warn;
-use crate::run::{Finished, RunOptions, Shards, cost_of};
+use crate::run::{Finished, Overhead, RunOptions, Shards, cost_of};
 use crate::{Error, Route, Subject};
 
 /// What some folders and files count. If that fails, `warn` hears what was left out.
@@ -39,7 +40,8 @@ pub fn audit(
             findings.push(Dispute { unit, claims: ledger.claims(unit), winner: Some(tally) });
         }
     };
-    let runner = options.start(&job, cost_of(&job, is_chosen), 0.0)?;
+    let overhead = Overhead { bytes_per_unit: LEDGER_BYTES_PER_UNIT, threads: 0 };
+    let runner = options.start(&job, overhead, cost_of(&job, is_chosen), 0.0)?;
     let outcome = runner.run(&|unit| is_chosen(unit).then_some(Route::Flipped), &mut compare);
     findings.sort_by_key(|finding| finding.unit);
     Verification::new(choice, &job, 0, findings, outcome)

@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use super::scope::{Choice, Scope};
-use crate::checkpoint::dispute::Dispute;
+use super::verification::Verification;
 use crate::checkpoint::error::CheckpointError;
-use crate::checkpoint::folder::Folder;
+use crate::checkpoint::folder::{Folder, OVERHEAD};
 use crate::checkpoint::format::origin::Origin;
 use crate::checkpoint::format::{Header, Task};
 use crate::checkpoint::ledger::Ledger;
@@ -13,27 +13,7 @@ use crate::checkpoint::store::listing::Listing;
 use crate::method::job::Job;
 use crate::method::unit::Route;
 use crate::run::{Shards, cost_of};
-use crate::{Count, Error, Subject};
-
-/// What [`Counter::verify`](crate::Counter::verify) or [`Counter::audit`](crate::Counter::audit) has
-/// found.
-#[derive(Debug)]
-#[non_exhaustive]
-pub struct Verification {
-    /// The units that were chosen, in ascending order.
-    pub units: Vec<u64>,
-    /// How many of them were drawn at random, unless that is all which the scope has in the shards.
-    pub sampled: Option<u64>,
-    /// How many were not computed, because both routes were recorded to agree. An audit has none.
-    pub trusted: u64,
-    /// Those that have a wrong value. Values that were overruled before are no findings.
-    pub findings: Vec<Dispute>,
-    /// The result of all records after the checks of the total, or why there is none, such as
-    /// [`Incomplete`](CheckpointError::Incomplete).
-    pub count: Result<Count, Error>,
-    /// Why the run ended early. A run without findings returns that as its error instead.
-    pub stopped: Option<Error>,
-}
+use crate::{Error, Subject};
 
 impl Folder<'_> {
     pub fn verify(
@@ -80,8 +60,12 @@ impl Folder<'_> {
         if routes.is_empty() {
             return Ok(());
         }
-        let runner =
-            self.options.start(job, cost_of(job, |unit| routes.contains_key(&unit)), 0.0)?;
+        let runner = self.options.start(
+            job,
+            OVERHEAD,
+            cost_of(job, |unit| routes.contains_key(&unit)),
+            0.0,
+        )?;
         let task = Task { verifies: true, shards: shards.clone() };
         let header = Header::new(job, origin).stamped(Some(task));
         let select = |unit| routes.get(&unit).copied();
@@ -96,22 +80,5 @@ impl Folder<'_> {
         }
         let select = |unit| routes.get(&unit).copied();
         writer.record(&runner, shards, &select, &mut |done| _ = ledger.add(done))
-    }
-}
-
-impl Verification {
-    pub(crate) fn new(
-        Choice { ledger, units, sampled }: Choice,
-        job: &Job,
-        trusted: u64,
-        findings: Vec<Dispute>,
-        outcome: Result<(), Error>,
-    ) -> Result<Self, Error> {
-        let stopped = match outcome {
-            Err(error) if findings.is_empty() => return Err(error),
-            outcome => outcome.err(),
-        };
-        let count = ledger.count(job, ledger.recorded_effort());
-        Ok(Self { units, sampled, trusted, findings, count, stopped })
     }
 }

@@ -2,5 +2,6 @@
 //! to the folder, or `audit.rs` only compares.
 
 pub mod audit;
-pub mod confirm;
+mod confirm;
 pub mod scope;
+pub mod verification;

@@ -4,18 +4,18 @@
 //! column. Once it is fixed which lines the dark queens take (a *cell*), the two colours are
 //! independent, and the cell's solutions number dark placements times light placements.
 //! `docs/algorithms.md` tells the whole story.
+//!
+//! Start at `cells`, which defines the units. `plan.rs` cuts one into `tiles`, whose tables the `kernel` fills.
 
 mod cells;
 mod cost;
-mod example;
 mod kernel;
-mod observe;
 mod plan;
+mod probes;
 #[cfg(test)]
 mod tests;
 mod tiles;
 
 pub use cost::{FEATURES, Features};
-pub use example::for_each_phase;
-pub use observe::observe_cells;
 pub use plan::Checkerboard;
+pub use probes::{for_each_phase, observe_cells};

@@ -5,12 +5,12 @@ use std::sync::OnceLock;
 use super::cells::blocked;
 use super::cells::cell::Squares;
 use super::cells::class::{self, Class, SCALE};
-use super::cells::layout::{Band, Block, SHORT_RUN};
+use super::cells::layout::{Band, Block};
 use super::cost;
 use super::tiles::budget::{Budget, Needs};
+use super::tiles::cut::{self, Piece, TileLimit};
 use super::tiles::prepared::Prepared;
-use super::tiles::spot_check::Audit;
-use super::tiles::tile::{SeedGroup, Tile};
+use super::tiles::spot_check::SpotCheck;
 use super::tiles::tile_counter::TileCounter;
 use crate::board::Size;
 use crate::clock::ThreadClock;
@@ -139,43 +139,43 @@ impl<'a, V: Vectors> UnitCounter<'a, V> {
         Self { plan, tiles: TileCounter::new(vectors, budget), light_strips: budget.light_strips }
     }
 
-    /// A unit's cells as tiles whose light tables fit, without those in which all cells are empty.
-    fn tiles(&self, unit: u64, route: Route) -> Vec<Tile<'a>> {
+    pub fn pieces(&self, unit: u64, route: Route) -> Vec<Piece<'a>> {
         let (class, prepared, block) = self.plan.locate(unit);
-        let fits = |tile: &Tile| {
-            tile.groups(&tile.light).iter().map(SeedGroup::strips).sum::<usize>()
-                <= self.light_strips
-        };
-        let cut_to_fit = |block: Block| {
-            let in_parts = |parts| -> Vec<Tile> {
-                let parts = block.parts(class, parts);
-                parts.iter().filter_map(|part| Tile::new(class, prepared, part, route)).collect()
-            };
-            // Every budget has room for the thinnest parts.
-            let fitting = (1..SHORT_RUN).map(in_parts).find(|tiles| tiles.iter().all(fits));
-            fitting.unwrap_or_else(|| in_parts(SHORT_RUN))
-        };
-        block.tiles(V::BYTES).flat_map(cut_to_fit).collect()
+        let limit = TileLimit { lanes: V::BYTES, light_strips: self.light_strips };
+        cut::pieces(class, prepared, &block, route, limit)
+    }
+
+    /// The census is that of the pieces, and not of the unit, so that a lost piece shows in the total.
+    pub fn count(&mut self, unit: u64, pieces: &[Piece], tick: Tick) -> Result<Tally, Halt> {
+        let (class, ..) = self.plan.locate(unit);
+        let tiles = pieces.iter().filter(|piece| piece.tile.is_some()).count() as f64;
+        let mut spot_check = SpotCheck::new(unit);
+        let mut tally = Tally::default();
+        let mut done = 0.0;
+        for piece in pieces {
+            if let Some(tile) = &piece.tile {
+                let tick = &mut |part| tick((done + part) / tiles);
+                tally.value += self.tiles.count(tile, &mut spot_check, tick)?;
+                done += 1.0;
+            }
+            tally.census += piece.block.census(class);
+        }
+        spot_check.check(class, tick)?;
+        Ok(tally)
     }
 }
 
 impl<V: Vectors> Worker for UnitCounter<'_, V> {
     fn run(&mut self, unit: u64, route: Route, tick: Tick) -> Result<Tally, Halt> {
-        let (class, _, block) = self.plan.locate(unit);
-        let (tiles, mut audit, mut value) = (self.tiles(unit, route), Audit::new(unit), 0);
-        for (done, tile) in tiles.iter().enumerate() {
-            let mut tick = |part| tick((done as f64 + part) / tiles.len() as f64);
-            value += self.tiles.count(tile, &mut audit, &mut tick)?;
-        }
-        audit.check(class, tick)?;
-        Ok(Tally { value, census: block.census(class) })
+        self.count(unit, &self.pieces(unit, route), tick)
     }
 
     fn sample(&mut self, unit: u64, rng: &mut fastrand::Rng, tick: Tick) -> Result<f64, Halt> {
         // What all units of a class share is worked out once, so it must not be timed.
         self.plan.locate(unit);
         let mut clock = ThreadClock::start();
-        let tiles = self.tiles(unit, Route::Direct);
+        let pieces = self.pieces(unit, Route::Direct);
+        let tiles: Vec<_> = pieces.iter().filter_map(|piece| piece.tile.as_ref()).collect();
         let laying_out = clock.lap().as_secs_f64();
         let Some(tile) = rng.choice(&tiles) else { return Ok(laying_out) };
         Ok(laying_out + self.tiles.sample(tile, rng, tick)? * tiles.len() as f64)

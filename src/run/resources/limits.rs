@@ -30,7 +30,7 @@ impl Limit {
     }
 }
 
-/// All that the machine, the control groups and `ulimit` set.
+/// All that the machine, the control groups, the commit limit and `ulimit` set.
 pub fn limits() -> Vec<Limit> {
     let by_ulimit = |name, used, per_thread| {
         let limit = field(Path::new("/proc/self/limits"), name)?;
@@ -40,7 +40,34 @@ pub fn limits() -> Vec<Limit> {
     let addresses = by_ulimit("Max address space", "VmSize:", STACK + 2 * ARENA);
     let data = by_ulimit("Max data size", "VmData:", STACK);
     let in_use = available().map(|left| Limit::on_use(left.saturating_sub(MARGIN)));
-    [in_use, addresses, data].into_iter().flatten().collect()
+    let committed = left_to_commit().map(|left| Limit {
+        left: left.saturating_sub(MARGIN),
+        per_thread: STACK,
+        counts_reserved: true,
+    });
+    [in_use, addresses, data, committed].into_iter().flatten().collect()
+}
+
+/// Windows promises no more memory than it has with its page file. `sysinfo` tells what is left of
+/// that only once the promises exceed the memory itself, and until then the other limit is near it.
+#[cfg(windows)]
+fn left_to_commit() -> Option<u64> {
+    let mut system = sysinfo::System::new();
+    system.refresh_memory_specifics(sysinfo::MemoryRefreshKind::nothing().with_swap());
+    (system.used_swap() > 0).then(|| system.total_swap().saturating_sub(system.used_swap()))
+}
+
+#[cfg(not(windows))]
+fn left_to_commit() -> Option<u64> {
+    left_to_commit_under(Path::new("/"))
+}
+
+/// Linux keeps to its commit limit only under `vm.overcommit_memory=2`.
+#[cfg_attr(windows, allow(dead_code))]
+fn left_to_commit_under(root: &Path) -> Option<u64> {
+    field(&root.join("proc/sys/vm/overcommit_memory"), "").filter(|&mode| mode == 2)?;
+    let bytes = |name| Some(field(&root.join("proc/meminfo"), name)? * 1024);
+    Some(bytes("CommitLimit:")?.saturating_sub(bytes("Committed_AS:")?))
 }
 
 #[cfg(windows)]
@@ -106,14 +133,29 @@ fn field(file: &Path, label: &str) -> Option<u64> {
 mod tests {
     use super::*;
 
-    fn available_with(files: &[(&str, &str)]) -> Option<u64> {
+    fn root_with(files: &[(&str, &str)]) -> tempfile::TempDir {
         let root = tempfile::tempdir().unwrap();
         for (name, text) in files {
             let path = root.path().join(name);
             std::fs::create_dir_all(path.parent().unwrap()).unwrap();
             std::fs::write(path, text).unwrap();
         }
-        available_under(root.path())
+        root
+    }
+
+    fn available_with(files: &[(&str, &str)]) -> Option<u64> {
+        available_under(root_with(files).path())
+    }
+
+    #[test]
+    fn the_commit_limit_counts_only_where_it_is_enforced() {
+        let left = |mode| {
+            let figures = ("proc/meminfo", "CommitLimit: 9 kB\nCommitted_AS: 7 kB\n");
+            left_to_commit_under(
+                root_with(&[figures, ("proc/sys/vm/overcommit_memory", mode)]).path(),
+            )
+        };
+        assert_eq!([left("0\n"), left("2\n")], [None, Some(2048)]);
     }
 
     const MACHINE: (&str, &str) = ("proc/meminfo", "MemTotal: 99 kB\nMemAvailable:   10 kB\n");

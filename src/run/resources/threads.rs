@@ -1,18 +1,12 @@
-//! How many threads a count gets, where they come from, and how much memory each has.
+//! How many threads a count gets, and where they come from.
 
-use super::limits::{self, Limit};
+use std::cell::Cell;
+
+use super::memory::MemoryPlan;
 use crate::Error;
-use crate::method::job::Job;
-use crate::method::unit::Memory;
-use crate::run::options::RunOptions;
-use crate::run::progress;
-use crate::simd::Backend;
 
 /// The most threads that a count can use.
 pub const MAX_THREADS: usize = 4096;
-
-/// A job that is expected to take fewer seconds than this is over before threads could start.
-const NOT_WORTH_THREADS: f64 = 3e-4;
 
 /// The threads of one count.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,20 +22,12 @@ pub struct Threads {
 }
 
 impl Threads {
-    /// The number asked for, or else the default. Short memory first makes each thread's budget
-    /// smaller. If that is not enough it lowers a default, but is an error for a number that was asked for.
-    pub fn choose(options: &RunOptions, job: &Job, backend: Backend) -> Result<Self, Error> {
-        let (asked, memory) = (options.threads, job.memory(backend));
+    /// The number `asked` for, or else the default, which short memory may lower.
+    pub fn choose(asked: Option<usize>, memory: &MemoryPlan) -> Result<Self, Error> {
         let wanted = asked.map_or_else(default_threads, valid)?;
-        if job.cost() < NOT_WORTH_THREADS {
-            return Ok(Self::borrow(1, memory.most));
-        }
-        let mut limits = limits::limits();
-        limits.extend(options.memory.map(Limit::on_use));
-        let ledger = options.ledger_bytes_per_unit * job.units();
-        let demand = Demand { memory, ledger, helpers: options.helper_threads };
-        let (count, bytes_each) = demand.fit(wanted, asked.is_some(), &limits)?;
-        Ok(Self { count, wanted, bytes_each, borrowed: asked.is_none() && can_borrow() })
+        let fit = memory.fit(wanted, asked.is_some())?;
+        let borrowed = asked.is_none() && can_borrow();
+        Ok(Self { count: fit.threads, wanted, bytes_each: fit.bytes_each, borrowed })
     }
 
     /// So many threads of the rayon pool that the caller runs in, if it runs in one.
@@ -109,7 +95,28 @@ fn in_a_pool() -> bool {
 /// A rayon thread that waits takes up other jobs of its pool. Inside a callback, one of those could
 /// need a lock that the callback holds.
 fn can_borrow() -> bool {
-    in_a_pool() && !progress::in_callback()
+    in_a_pool() && !IN_CALLBACK.get()
+}
+
+thread_local! {
+    static IN_CALLBACK: Cell<bool> = const { Cell::new(false) };
+}
+
+/// Marks this thread as inside a callback, until it is dropped.
+pub struct InCallback {
+    was: bool,
+}
+
+impl InCallback {
+    pub fn enter() -> Self {
+        Self { was: IN_CALLBACK.replace(true) }
+    }
+}
+
+impl Drop for InCallback {
+    fn drop(&mut self) {
+        IN_CALLBACK.set(self.was);
+    }
 }
 
 /// Runs `work` on a plain thread, so that this one takes up no other job while it waits.
@@ -119,76 +126,4 @@ fn wait_idly(work: impl FnOnce() -> Result<(), Error> + Send) -> Result<(), Erro
         let thread = thread.map_err(|source| Error::ThreadStart { threads: 1, source })?;
         thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
     })
-}
-
-/// What a run wants of the memory.
-pub struct Demand {
-    pub memory: Memory,
-    /// The bytes for its records, which are reserved already but mostly not yet touched.
-    pub ledger: u64,
-    /// The threads that it starts beside those that count.
-    pub helpers: u64,
-}
-
-impl Demand {
-    /// How many of the `wanted` threads fit, and the bytes for each.
-    pub fn fit(
-        &self,
-        wanted: usize,
-        insist: bool,
-        limits: &[Limit],
-    ) -> Result<(usize, u64), Error> {
-        let budget = |threads: usize| {
-            let share = |limit: &Limit| {
-                limit.left.saturating_sub(self.beside(threads, limit)) / threads as u64
-            };
-            limits.iter().map(share).fold(self.memory.most, u64::min)
-        };
-        let fewest = if insist { wanted } else { 1 };
-        if let Some(threads) =
-            (fewest..=wanted).rfind(|&threads| budget(threads) >= self.memory.least)
-        {
-            return Ok((threads, budget(threads)));
-        }
-        let needed = |limit| self.beside(fewest, limit) + fewest as u64 * self.memory.least;
-        let limit = limits.iter().find(|limit| needed(limit) > limit.left).expect("one is too low");
-        Err(Error::NotEnoughMemory {
-            threads: fewest,
-            needed: needed(limit),
-            available: limit.left,
-        })
-    }
-
-    /// What a limit counts beside the budgets of so many threads. A single one is the caller's own.
-    fn beside(&self, threads: usize, limit: &Limit) -> u64 {
-        let started = self.helpers + if threads > 1 { threads as u64 } else { 0 };
-        let ledger = if limit.counts_reserved { 0 } else { self.ledger };
-        self.memory.shared + ledger + started * limit.per_thread
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    const DEMAND: Demand =
-        Demand { memory: Memory { shared: 30, least: 100, most: 500 }, ledger: 10, helpers: 1 };
-
-    #[test]
-    fn short_memory_first_lowers_the_budget_and_then_a_default_but_refuses_a_request() {
-        let fit = |insist, left| DEMAND.fit(8, insist, &[Limit::on_use(left)]);
-        assert_eq!(DEMAND.fit(8, true, &[]).unwrap(), (8, 500));
-        assert_eq!(fit(false, 1640).unwrap(), (8, 200));
-        assert_eq!(fit(true, 840).unwrap(), (8, 100));
-        assert_eq!(fit(false, 400).unwrap(), (3, 120));
-        assert!(matches!(fit(true, 839), Err(Error::NotEnoughMemory { needed: 840, .. })));
-        assert!(matches!(fit(false, 139), Err(Error::NotEnoughMemory { threads: 1, .. })));
-    }
-
-    #[test]
-    fn the_tightest_limit_counts_with_what_every_new_thread_takes_of_it() {
-        let addresses = Limit { left: 630, per_thread: 50, counts_reserved: true };
-        let fit = |threads| DEMAND.fit(threads, false, &[Limit::on_use(9999), addresses]).unwrap();
-        assert_eq!([fit(1), fit(2), fit(9)], [(1, 500), (2, 225), (3, 133)]);
-    }
 }

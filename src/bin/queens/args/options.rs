@@ -10,10 +10,10 @@ use super::launcher;
 use super::values::{self, Auto};
 use crate::terminal::Console;
 
-/// The help text of a command: its examples first.
+/// The help text of a command: what it does, and then some examples.
 macro_rules! examples {
     ($($line:literal),+ $(,)?) => {
-        concat!("Examples:\n", $("  ", $line, "\n",)+ "\n{about-with-newline}\n{usage-heading} {usage}\n\n{all-args}{after-help}")
+        concat!("{about-with-newline}\nExamples:\n", $("  ", $line, "\n",)+ "\n{usage-heading} {usage}\n\n{all-args}{after-help}")
     };
 }
 pub(crate) use examples;
@@ -28,7 +28,7 @@ pub struct SimdOption {
 
 impl SimdOption {
     pub fn apply<'a>(&self, counter: Counter<'a>) -> Counter<'a> {
-        self.simd.0.into_iter().fold(counter, Counter::simd)
+        if let Some(simd) = self.simd.0 { counter.simd(simd) } else { counter }
     }
 }
 
@@ -45,21 +45,26 @@ pub struct MethodOptions {
 
 impl MethodOptions {
     pub fn apply<'a>(&self, counter: Counter<'a>) -> Counter<'a> {
-        self.method.0.into_iter().fold(self.simd.apply(counter), Counter::method)
+        let counter = self.simd.apply(counter);
+        if let Some(method) = self.method.0 { counter.method(method) } else { counter }
     }
 }
 
-/// The number of threads.
+/// The threads and the memory.
 #[derive(clap::Args)]
-pub struct ThreadsOption {
+pub struct ResourceOptions {
     /// The number of threads [default: RAYON_NUM_THREADS, else all usable CPUs]
     #[expect(clippy::doc_markdown, reason = "this is help text")]
     #[arg(short, long, value_name = "T", value_parser = values::threads, allow_negative_numbers = true)]
     threads: Option<usize>,
+
+    #[command(flatten)]
+    memory: MemoryOption,
 }
 
-impl ThreadsOption {
+impl ResourceOptions {
     pub fn apply<'a>(&self, counter: Counter<'a>) -> Result<Counter<'a>> {
+        let counter = self.memory.apply(counter);
         match self.threads {
             Some(threads) => Ok(counter.threads(threads)),
             None => default_threads().map(|_| counter),
@@ -77,7 +82,7 @@ pub struct MemoryOption {
 
 impl MemoryOption {
     pub fn apply<'a>(&self, counter: Counter<'a>) -> Counter<'a> {
-        self.memory.into_iter().fold(counter, Counter::memory)
+        if let Some(bytes) = self.memory { counter.memory(bytes) } else { counter }
     }
 }
 
@@ -118,7 +123,7 @@ impl LongRunOptions {
     }
 
     pub fn apply<'a>(&self, counter: Counter<'a>) -> Counter<'a> {
-        self.label.iter().fold(counter, Counter::label)
+        if let Some(label) = &self.label { counter.label(label) } else { counter }
     }
 }
 

@@ -9,8 +9,8 @@ use queens::{CancelToken, Counter, Method};
 use crate::args::options::{SimdOption, examples};
 use crate::args::values::{self, Auto, ThreadSteps};
 use crate::bench::measure::{
-    Bench, Forecast, LoadWatch, Machine, Mode, PinOrder, Report, Row, Step, Topology, can_pin,
-    warnings,
+    Bench, Forecast, LoadWatch, Machine, Mode, PinOrder, Report, Row, ThreadStep, Topology,
+    can_pin, warnings,
 };
 use crate::bench::report::{self, Exports};
 use crate::process::exit::usage;
@@ -93,7 +93,7 @@ impl Args {
         let exports = Exports::create(
             &[],
             [
-                (&self.export_json, &report::json::report),
+                (&self.export_json, &report::json),
                 (&self.export_csv, &report::csv::report),
                 (&self.export_markdown, &report::markdown::report),
                 (&self.export_svg, &|report| report::charts::report(report, None)),
@@ -152,8 +152,8 @@ impl Args {
     }
 
     fn counter(&self, n: usize, cancel: &CancelToken) -> Counter<'static> {
-        let counter = self.method.0.into_iter().fold(Counter::new(n), Counter::method);
-        self.simd.apply(counter).cancel_token(cancel.clone())
+        let counter = self.simd.apply(Counter::new(n)).cancel_token(cancel.clone());
+        if let Some(method) = self.method.0 { counter.method(method) } else { counter }
     }
 
     fn mode(&self) -> Mode {
@@ -165,23 +165,25 @@ impl Args {
         }
     }
 
-    fn steps(&self, machine: &Machine, topology: &Topology) -> Result<Vec<Step>> {
+    fn steps(&self, machine: &Machine, topology: &Topology) -> Result<Vec<ThreadStep>> {
         if (self.pin.is_some() || self.per_core) && !can_pin(topology) {
             return Err(usage(
                 "this system does not let programs bind threads to CPUs, which --pin and --per-core need",
             ));
         }
         let order = self.pin.map(|order| topology.pinning_order(order)).unwrap_or_default();
-        let step = |threads| Step {
+        let step = |threads| ThreadStep {
             threads,
             cpus: order.iter().copied().take(threads).collect(),
             samples: Vec::new(),
         };
         let asked = self.threads.as_ref().map(|steps| &steps.0[..]);
         Ok(match (self.mode(), asked) {
-            (Mode::PerCore, _) => {
-                topology.ids().into_iter().map(|cpu| Step { cpus: vec![cpu], ..step(1) }).collect()
-            }
+            (Mode::PerCore, _) => topology
+                .ids()
+                .into_iter()
+                .map(|cpu| ThreadStep { cpus: vec![cpu], ..step(1) })
+                .collect(),
             (Mode::Stress, None) => vec![step(machine.usable_cores)],
             (Mode::Stress, Some([_, _, ..])) => {
                 return Err(usage("--stress takes one number of threads, not several"));
@@ -202,7 +204,7 @@ impl Args {
     fn sweep(
         &self,
         bench: &mut Bench,
-        steps: &mut [Step],
+        steps: &mut [ThreadStep],
         expected: &[f64],
         console: Console,
     ) -> (Vec<Row>, Result<()>) {
@@ -219,7 +221,7 @@ impl Args {
     fn stress(
         &self,
         bench: &mut Bench,
-        step: &Step,
+        step: &ThreadStep,
         duration: Duration,
         one_count: f64,
         console: Console,
@@ -233,8 +235,12 @@ impl Args {
         // Quick counts report often enough, and their lines would tear a bar.
         let display = (one_count > LONG)
             .then(|| self.display(one_count.max(duration.as_secs_f64()), console));
-        let (mut rows, show) =
-            (Vec::new(), |share| display.iter().for_each(|display| display.update(share)));
+        let show = |share| {
+            if let Some(display) = &display {
+                display.update(share);
+            }
+        };
+        let mut rows = Vec::new();
         let outcome = bench.stress(step, duration, &show, &mut |row| {
             let (elapsed, score) =
                 (human::time(row.elapsed.unwrap_or(0.0)), human::scaled(row.score));

@@ -8,7 +8,7 @@ use queens::{CancelToken, Counter, Route};
 use same_file::Handle;
 
 use crate::args::board_options::{BoardOptions, Puzzle};
-use crate::args::options::{LongRunOptions, MemoryOption, MethodOptions, ThreadsOption, examples};
+use crate::args::options::{LongRunOptions, MethodOptions, ResourceOptions, examples};
 use crate::args::values::{self, Sizes};
 use crate::narrator::Narrator;
 use crate::process::exit::usage;
@@ -34,10 +34,7 @@ pub struct Args {
     sizes: Option<Sizes>,
 
     #[command(flatten)]
-    threads: ThreadsOption,
-
-    #[command(flatten)]
-    memory: MemoryOption,
+    resources: ResourceOptions,
 
     #[command(flatten)]
     how: MethodOptions,
@@ -113,9 +110,8 @@ impl Args {
     fn counter(&self, puzzle: &Puzzle, cancel: &CancelToken) -> Result<Counter<'static>> {
         let counter =
             self.how.apply(puzzle.counter()).unique(self.unique).cancel_token(cancel.clone());
-        let counter =
-            self.checkpoint.iter().fold(self.long_run.apply(counter), Counter::checkpoint);
-        self.threads.apply(self.memory.apply(counter))
+        let counter = self.resources.apply(self.long_run.apply(counter))?;
+        Ok(if let Some(folder) = &self.checkpoint { counter.checkpoint(folder) } else { counter })
     }
 
     fn print(

@@ -128,7 +128,9 @@ impl Args {
         let (found, mut text) = (board.any_solution(), Vec::new());
         let count = found.is_some().into();
         let mut writer = self.format().writer(board, count, output.is_stdout());
-        found.iter().for_each(|solution| writer.board(solution, 0, &mut text));
+        if let Some(solution) = &found {
+            writer.board(solution, 0, &mut text);
+        }
         writer.end(count, &mut text);
         output.write(&text)?;
         if found.is_none() {
@@ -221,7 +223,9 @@ impl Args {
             output.write(&chunk)?;
             chunk.clear();
             chunk_started = Instant::now();
-            display.iter().for_each(|display| display.update(written as f64 / expected as f64));
+            if let Some(display) = &display {
+                display.update(written as f64 / expected as f64);
+            }
         }
         writer.end(written, &mut chunk);
         output.write(&chunk)?;

@@ -9,7 +9,7 @@ use crate::args::options::{ReportFormat, examples};
 use crate::process::exit::incomplete_or_failed;
 use crate::process::output::{print, print_json};
 use crate::process::signals;
-use crate::reports::status::Report;
+use crate::reports::status;
 use crate::terminal::Console;
 
 /// Show how far a checkpointed count has come, and its result once it is complete
@@ -38,10 +38,9 @@ impl Args {
         signals::exit_at_once()?;
         let status = checkpoint::status(&self.sources, |warning| console.warn(warning));
         let status = status.map_err(incomplete_or_failed)?;
-        let report = Report::new(&status, self.shards);
         let printed = match self.format {
-            ReportFormat::Text => print(report.text()),
-            ReportFormat::Json => print_json(&report),
+            ReportFormat::Text => print(status::text(&status, self.shards)),
+            ReportFormat::Json => print_json(&status::json(&status, self.shards)),
         };
         status.count.map_err(incomplete_or_failed)?;
         printed

@@ -7,14 +7,12 @@ use anyhow::{Result, anyhow};
 use queens::checkpoint::{CheckpointError, Scope, Shard, Verification};
 use queens::{Counter, Error};
 
-use crate::args::options::{
-    LongRunOptions, MemoryOption, ReportFormat, SimdOption, ThreadsOption, examples,
-};
+use crate::args::options::{LongRunOptions, ReportFormat, ResourceOptions, SimdOption, examples};
 use crate::narrator::Narrator;
 use crate::process::exit::{incomplete_or_failed, usage};
 use crate::process::output::{print, print_json};
 use crate::process::signals::Stopper;
-use crate::reports::verification::Report;
+use crate::reports::verification::Verdict;
 use crate::terminal::{Console, human, shell};
 
 const DEFAULT_SAMPLE: u64 = 20;
@@ -57,10 +55,7 @@ pub struct Args {
     format: ReportFormat,
 
     #[command(flatten)]
-    threads: ThreadsOption,
-
-    #[command(flatten)]
-    memory: MemoryOption,
+    resources: ResourceOptions,
 
     #[command(flatten)]
     simd: SimdOption,
@@ -101,8 +96,8 @@ impl Args {
             }
         };
         let counter = self.long_run.apply(counter.map_err(|error| self.incomplete(error))?);
-        let counter = self.memory.apply(self.simd.apply(counter));
-        let counter = self.threads.apply(counter)?.cancel_token(stopper.cancel.clone());
+        let counter =
+            self.resources.apply(self.simd.apply(counter))?.cancel_token(stopper.cancel.clone());
         let found =
             Narrator::new(console, None, "").tell(counter, &stopper, |counter| match self.fresh {
                 true => counter.audit_shards(&scope, &shards),
@@ -111,7 +106,7 @@ impl Args {
         let mut found = found.map_err(explain)?;
 
         let host = self.host.as_deref();
-        let report = Report { found: &found, fresh: self.fresh, seed, shards: &shards, host };
+        let report = Verdict { found: &found, fresh: self.fresh, seed, shards: &shards, host };
         let printed = match self.format {
             ReportFormat::Text => print(report.text()),
             ReportFormat::Json => print_json(&report.json()),
@@ -119,7 +114,7 @@ impl Args {
         if let Some(error) = found.stopped.take() {
             console.always(format_args!("{:#}", explain(error)));
         }
-        self.verdict(found).and(printed)
+        self.outcome(found).and(printed)
     }
 
     fn scope(&self) -> Scope {
@@ -139,7 +134,7 @@ impl Args {
         if self.fresh { incomplete_or_failed(error) } else { error.into() }
     }
 
-    fn verdict(&self, Verification { findings, count, .. }: Verification) -> Result<()> {
+    fn outcome(&self, Verification { findings, count, .. }: Verification) -> Result<()> {
         use CheckpointError::{Disputed, Incomplete};
         match count {
             _ if !findings.is_empty() => {

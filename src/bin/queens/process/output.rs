@@ -5,11 +5,11 @@ use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
+use queens::checkpoint::sync_file;
 use same_file::Handle;
 use tempfile::{NamedTempFile, PersistError};
 
 use super::exit::usage;
-use crate::sync::sync;
 
 /// Writes to stdout at once, and reports what `print!` would panic on.
 pub fn print(text: impl AsRef<[u8]>) -> Result<()> {
@@ -55,7 +55,7 @@ impl Draft {
 
     fn finish(self) -> Result<()> {
         let file = self.file.map_or_else(|| new_file_for(&self.target), Ok)?;
-        sync(file.as_file())?;
+        sync_file(file.as_file())?;
         let Err(PersistError { error, file }) = file.persist(&self.target) else { return Ok(()) };
         let copied = match error.kind() {
             // A read-only or sticky folder, or a mount, can forbid replacing a file that may be written.
@@ -74,7 +74,7 @@ impl Draft {
 fn copy_over(draft: &NamedTempFile, target: &Path) -> io::Result<()> {
     let mut older = File::options().write(true).truncate(true).open(target)?;
     io::copy(&mut draft.reopen()?, &mut older)?;
-    sync(&older)
+    sync_file(&older)
 }
 
 /// A hidden file beside `target`. If the folder takes none but has the target, any temporary file.

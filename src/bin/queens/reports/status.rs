@@ -4,210 +4,151 @@ use std::fmt::Write;
 use std::time::{Duration, SystemTime};
 
 use queens::checkpoint::{Host, Status};
-use serde::{Serialize, Serializer};
+use serde_json::{Value, json};
 
 use super::counts;
-use crate::terminal::{self, Table, human, printable};
+use crate::terminal::{self, Column, Table, human, printable};
 
-#[derive(Serialize)]
-pub struct Report<'a> {
-    #[serde(skip)]
-    subject: String,
-    n: usize,
-    method: &'static str,
-    units: u64,
-    units_done: u64,
-    units_verified: u64,
-    units_disputed: u64,
-    share_done: f64,
-    core_seconds: f64,
-    core_seconds_left: Option<f64>,
-    core_seconds_verifying: f64,
-    damaged_lines: u64,
-    solutions: Option<String>,
-    unique: Option<String>,
-    check: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    unfinished_shards: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    unverified_shards: Option<String>,
-    overruled: u64,
-    digest: Option<&'a str>,
-    hosts: Vec<HostRow<'a>>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    board: Option<String>,
-    counts_unique: bool,
-    units_verified_on_one_host: u64,
-    core_seconds_total: f64,
-    core_seconds_repeated: f64,
-    recent_share_per_hour: Option<f64>,
-    #[serde(serialize_with = "serialize_time")]
-    finish_time: Option<SystemTime>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    unflipped_shards: Option<String>,
+/// With a number of `shards`, it lists those that lack something.
+pub fn json(status: &Status, shards: Option<u64>) -> Value {
+    let host = |host: &Host| {
+        json!({
+            "host": host.origin.host,
+            "cpu": host.origin.cpu,
+            "simd": host.origin.simd,
+            "program": host.origin.program,
+            "units": host.units,
+            "core_seconds": host.core_seconds,
+            "overruled": host.overruled,
+            "last_heard": host.last_heard.and_then(rfc3339),
+        })
+    };
+    let count = counts::computed(&status.count);
+    let mut fields = json!({
+        "n": status.subject.n(),
+        "method": status.subject.method().name(),
+        "counts_unique": status.counts_unique,
+        "units": status.units,
+        "units_done": status.units_done,
+        "units_verified": status.units_verified,
+        "units_verified_on_one_host": status.units_verified_on_one_host,
+        "units_disputed": status.units_disputed,
+        "share_done": status.share_done,
+        "core_seconds": status.core_seconds,
+        "core_seconds_left": status.core_seconds_left,
+        "core_seconds_verifying": status.core_seconds_verifying,
+        "core_seconds_total": status.core_seconds_total,
+        "core_seconds_repeated": status.core_seconds_repeated,
+        "recent_share_per_hour": status.recent_share_per_hour,
+        "finish_time": status.finish_time.and_then(rfc3339),
+        "damaged_lines": status.damaged_lines,
+        "overruled": status.overruled,
+        "hosts": status.hosts.iter().map(host).collect::<Value>(),
+        "solutions": count.map(|count| count.solutions.to_string()),
+        "unique": count.and_then(|count| count.unique).map(|unique| unique.to_string()),
+        "check": count.map(|count| count.check.to_string()),
+        "digest": status.digest,
+    });
+    if let Some(board) = status.subject.board() {
+        fields["board"] = format!("{board:#}").into();
+    }
+    if let Some(shards) = shards {
+        fields["unfinished_shards"] = array_syntax(&status.unfinished_shards(shards)).into();
+        fields["unverified_shards"] = array_syntax(&status.unverified_shards(shards)).into();
+        fields["unflipped_shards"] = array_syntax(&status.unflipped_shards(shards)).into();
+    }
+    fields
 }
 
-#[derive(Serialize)]
-struct HostRow<'a> {
-    host: &'a str,
-    cpu: Option<&'a str>,
-    simd: &'a str,
-    program: &'a str,
-    units: u64,
-    core_seconds: f64,
-    overruled: u64,
-    #[serde(serialize_with = "serialize_time")]
-    last_heard: Option<SystemTime>,
+pub fn text(status: &Status, shards: Option<u64>) -> String {
+    let done = human::percent_done(status.share_done);
+    let left = match status.core_seconds_left {
+        Some(left) if left > 0.0 => format!(", {} left", human::hedged("about", left)),
+        _ => String::new(),
+    };
+    let total = human::time(status.core_seconds_total);
+    let repeated = status.core_seconds_repeated;
+    let repeated = if repeated > 0.0 { human::time(repeated) } else { "none".into() };
+    let mut facts = vec![
+        ("count", Some(status.subject.to_string())),
+        ("done", Some(format!("{done} ({} of {} units)", status.units_done, status.units))),
+        ("core time", Some(format!("{} spent{left}", human::time(status.core_seconds)))),
+        ("all records", Some(format!("{total}, {repeated} of it on units already done"))),
+        ("recent rate", pace(status)),
+        ("computed twice", Some(computed_twice(status))),
+        ("damaged", Some(human::plural(status.damaged_lines, "line"))),
+        ("overruled", Some(human::plural(status.overruled, "value"))),
+    ];
+    for (at, row) in host_table(&status.hosts).lines().enumerate() {
+        facts.push((if at == 0 { "hosts" } else { "" }, Some(row.into())));
+    }
+    let list =
+        |shards: Vec<u64>| if shards.is_empty() { "none".into() } else { array_syntax(&shards) };
+    let count = counts::computed(&status.count);
+    facts.extend([
+        (
+            "disputed",
+            (status.units_disputed > 0).then(|| human::plural(status.units_disputed, "unit")),
+        ),
+        ("unfinished shards", shards.map(|shards| list(status.unfinished_shards(shards)))),
+        ("unverified shards", shards.map(|shards| list(status.unverified_shards(shards)))),
+        ("digest", status.digest.clone()),
+        ("published count", count.map(|count| count.check.to_string())),
+        ("unique", count.and_then(|count| count.unique).map(|unique| unique.to_string())),
+        ("solutions", count.map(|count| count.solutions.to_string())),
+    ]);
+    let known: Vec<_> =
+        facts.into_iter().filter_map(|(name, value)| Some((name, value?))).collect();
+    terminal::facts(&known)
 }
 
-impl<'a> From<&'a Host> for HostRow<'a> {
-    fn from(
-        &Host { ref origin, units, core_seconds, overruled, last_heard, .. }: &'a Host,
-    ) -> Self {
-        let (host, cpu) = (&origin.host, origin.cpu.as_deref());
-        Self {
-            host,
-            cpu,
-            simd: &origin.simd,
-            program: &origin.program,
-            units,
-            core_seconds,
-            overruled,
-            last_heard,
-        }
+fn computed_twice(status: &Status) -> String {
+    let share = human::percent_done(status.units_verified as f64 / status.units.max(1) as f64);
+    let twice = format!("{share} ({})", human::plural(status.units_verified, "unit"));
+    match status.units_verified {
+        0 => twice,
+        _ => format!("{twice}, {} of them on one host", status.units_verified_on_one_host),
     }
 }
 
-impl<'a> Report<'a> {
-    pub fn new(status: &'a Status, shards: Option<u64>) -> Self {
-        let count = counts::computed(&status.count);
-        Self {
-            subject: status.subject.to_string(),
-            n: status.subject.n(),
-            method: status.subject.method().name(),
-            units: status.units,
-            units_done: status.units_done,
-            units_verified: status.units_verified,
-            units_disputed: status.units_disputed,
-            share_done: status.share_done,
-            core_seconds: status.core_seconds,
-            core_seconds_left: status.core_seconds_left,
-            core_seconds_verifying: status.core_seconds_verifying,
-            damaged_lines: status.damaged_lines,
-            solutions: count.map(|count| count.solutions.to_string()),
-            unique: count.and_then(|count| count.unique).map(|unique| unique.to_string()),
-            check: count.map(|count| count.check.to_string()),
-            unfinished_shards: shards.map(|shards| array_syntax(&status.unfinished_shards(shards))),
-            unverified_shards: shards.map(|shards| array_syntax(&status.unverified_shards(shards))),
-            overruled: status.overruled,
-            digest: status.digest.as_deref(),
-            hosts: status.hosts.iter().map(HostRow::from).collect(),
-            board: status.subject.board().map(|board| format!("{board:#}")),
-            counts_unique: status.counts_unique,
-            units_verified_on_one_host: status.units_verified_on_one_host,
-            core_seconds_total: status.core_seconds_total,
-            core_seconds_repeated: status.core_seconds_repeated,
-            recent_share_per_hour: status.recent_share_per_hour,
-            finish_time: status.finish_time,
-            unflipped_shards: shards.map(|shards| array_syntax(&status.unflipped_shards(shards))),
+/// The rate of an incomplete count, in the largest unit of time that does not finish it.
+fn pace(status: &Status) -> Option<String> {
+    let per_hour =
+        100.0 * status.recent_share_per_hour.filter(|_| status.units_done < status.units)?;
+    let rates = [(24.0, "a day"), (1.0, "an hour"), (1.0 / 60.0, "a minute")];
+    let fitting = rates.into_iter().find(|(hours, _)| per_hour * hours < 100.0);
+    let (hours, unit) = fitting.unwrap_or((1.0 / 3600.0, "a second"));
+    let outlook = match status.finish_time {
+        None => "but no host has been heard from for hours".into(),
+        Some(finish) => {
+            let left = finish.duration_since(SystemTime::now()).unwrap_or_default();
+            let date = date(finish).map(|date| format!(", on {date} UTC")).unwrap_or_default();
+            format!("to finish in {}{date}", human::time(left.as_secs_f64()))
         }
-    }
+    };
+    Some(format!("{}% {unit}, {outlook}", human::figure(per_hour * hours)))
+}
 
-    pub fn text(&self) -> String {
-        let left = self.core_seconds_left.filter(|&left| left > 0.0);
-        let left =
-            left.map_or(String::new(), |left| format!(", {} left", human::hedged("about", left)));
-        let done = human::percent_done(self.share_done);
-        let twice = human::percent_done(self.units_verified as f64 / self.units.max(1) as f64);
-        let mut twice = format!("{twice} ({})", human::plural(self.units_verified, "unit"));
-        if self.units_verified > 0 {
-            twice += &format!(", {} of them on one host", self.units_verified_on_one_host);
-        }
-        let (total, repeated) = (self.core_seconds_total, self.core_seconds_repeated);
-        let repeated = if repeated > 0.0 { human::time(repeated) } else { "none".into() };
-        let mut facts = vec![
-            ("count", self.subject.clone()),
-            ("done", format!("{done} ({} of {} units)", self.units_done, self.units)),
-            ("core time", format!("{} spent{left}", human::time(self.core_seconds))),
-            (
-                "all records",
-                format!("{}, {repeated} of it on units already done", human::time(total)),
-            ),
-        ];
-        facts.extend(self.pace().map(|pace| ("recent rate", pace)));
-        facts.extend([
-            ("computed twice", twice),
-            ("damaged", human::plural(self.damaged_lines, "line")),
-            ("overruled", human::plural(self.overruled, "value")),
-        ]);
-        let hosts = self.host_table();
-        facts.extend(
-            hosts
-                .lines()
-                .enumerate()
-                .map(|(at, row)| (if at == 0 { "hosts" } else { "" }, row.into())),
-        );
-        let shards = |list: &Option<String>| {
-            list.clone().map(|list| if list.is_empty() { "none".into() } else { list })
-        };
-        let optional = [
-            (
-                "disputed",
-                (self.units_disputed > 0).then(|| human::plural(self.units_disputed, "unit")),
-            ),
-            ("unfinished shards", shards(&self.unfinished_shards)),
-            ("unverified shards", shards(&self.unverified_shards)),
-            ("digest", self.digest.map(Into::into)),
-            ("published count", self.check.clone()),
-            ("unique", self.unique.clone()),
-            ("solutions", self.solutions.clone()),
-        ];
-        facts.extend(optional.into_iter().filter_map(|(name, value)| Some((name, value?))));
-        terminal::facts(&facts)
+fn host_table(hosts: &[Host]) -> String {
+    if hosts.is_empty() {
+        return String::new();
     }
+    let columns: [Column<Host>; _] = [
+        ("name", &|host| Some(printable(&host.origin.host))),
+        ("CPU", &|host| Some(printable(host.origin.cpu.as_deref().unwrap_or("unknown")))),
+        ("simd", &|host| Some(printable(&host.origin.simd))),
+        ("version", &|host| Some(printable(&host.origin.program))),
+        ("units", &|host| Some(host.units.to_string())),
+        ("core time", &|host| Some(human::time(host.core_seconds))),
+        ("overruled", &|host| Some(host.overruled.to_string())),
+        ("last heard", &|host| Some(how_long_ago(host.last_heard))),
+    ];
+    Table::of(hosts, &columns, "").to_text()
+}
 
-    /// The rate of an incomplete count, in the largest unit of time that does not finish it.
-    fn pace(&self) -> Option<String> {
-        let per_hour =
-            100.0 * self.recent_share_per_hour.filter(|_| self.units_done < self.units)?;
-        let rates = [(24.0, "a day"), (1.0, "an hour"), (1.0 / 60.0, "a minute")];
-        let fitting = rates.into_iter().find(|(hours, _)| per_hour * hours < 100.0);
-        let (hours, unit) = fitting.unwrap_or((1.0 / 3600.0, "a second"));
-        let outlook = match self.finish_time {
-            None => "but no host has been heard from for hours".into(),
-            Some(finish) => {
-                let left = finish.duration_since(SystemTime::now()).unwrap_or_default();
-                let date = rfc3339(finish)
-                    .map(|date| format!(", on {} UTC", date[..16].replace('T', " at ")));
-                format!(
-                    "to finish in {}{}",
-                    human::time(left.as_secs_f64()),
-                    date.unwrap_or_default()
-                )
-            }
-        };
-        Some(format!("{}% {unit}, {outlook}", human::figure(per_hour * hours)))
-    }
-
-    fn host_table(&self) -> String {
-        if self.hosts.is_empty() {
-            return String::new();
-        }
-        let cells = |row: &HostRow| {
-            let names =
-                [row.host, row.cpu.unwrap_or("unknown"), row.simd, row.program].map(printable);
-            let figures =
-                [row.units.to_string(), human::time(row.core_seconds), row.overruled.to_string()];
-            names.into_iter().chain(figures).chain([how_long_ago(row.last_heard)]).collect()
-        };
-        let header =
-            ["name", "CPU", "simd", "version", "units", "core time", "overruled", "last heard"];
-        let table = Table {
-            header: header.map(String::from).into(),
-            rows: self.hosts.iter().map(cells).collect(),
-        };
-        table.to_text()
-    }
+/// To the minute, in UTC.
+fn date(time: SystemTime) -> Option<String> {
+    Some(rfc3339(time)?[..16].replace('T', " at "))
 }
 
 fn how_long_ago(time: Option<SystemTime>) -> String {
@@ -226,10 +167,6 @@ fn how_long_ago(time: Option<SystemTime>) -> String {
 fn rfc3339(time: SystemTime) -> Option<String> {
     let mut text = String::new();
     write!(text, "{}", humantime::format_rfc3339_seconds(time)).ok().map(|()| text)
-}
-
-fn serialize_time<S: Serializer>(time: &Option<SystemTime>, out: S) -> Result<S::Ok, S::Error> {
-    time.and_then(rfc3339).serialize(out)
 }
 
 /// A list such as `0-3,7`.

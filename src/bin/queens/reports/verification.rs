@@ -9,7 +9,7 @@ use crate::terminal::{human, printable};
 /// The chance that a sample misses as many wrong units as its verdict rules out.
 const DOUBT: f64 = 0.05;
 
-pub struct Report<'a> {
+pub struct Verdict<'a> {
     pub found: &'a Verification,
     /// Whether it was an audit, which takes nothing on trust.
     pub fresh: bool,
@@ -20,7 +20,7 @@ pub struct Report<'a> {
     pub host: Option<&'a str>,
 }
 
-impl Report<'_> {
+impl Verdict<'_> {
     fn is_clean(&self) -> bool {
         self.found.findings.is_empty()
     }

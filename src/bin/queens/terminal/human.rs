@@ -9,7 +9,7 @@ pub fn figure(value: f64) -> String {
 
 const YEAR: f64 = 365.25 * 86_400.0;
 
-/// Nobody needs the figure of a time from here on.
+/// A time this long or longer is printed as "over a million years", with no figure.
 pub const AGES: f64 = 1e6 * YEAR;
 
 /// A time after a word such as "about", unless it is vague enough without.
@@ -45,8 +45,10 @@ pub fn scaled(value: f64) -> String {
     )
 }
 
+/// A size, rounded up so that it is enough when it is typed back in.
 pub fn bytes(count: u64) -> String {
-    scaled(count as f64) + "B"
+    let last_digit = 10u64.pow(count.max(1).ilog10().saturating_sub(2));
+    scaled(count.div_ceil(last_digit) as f64 * last_digit as f64) + "B"
 }
 
 /// A share, rounded down so that only all of it reads as 100%.
@@ -83,7 +85,7 @@ mod tests {
 
     #[test]
     fn large_numbers_get_a_prefix() {
-        assert_eq!([12, 999_900, 221_000_000].map(bytes), ["12.0 B", "1.00 MB", "221 MB"]);
+        assert_eq!([12, 999_900, 221_000_001].map(bytes), ["12.0 B", "1.00 MB", "222 MB"]);
         assert_eq!([0.99999, 1.0].map(percent_done), ["99.9%", "100.0%"]);
     }
 }

@@ -6,15 +6,10 @@
 use std::ops::Range;
 
 use super::class::{Class, Index};
-use crate::method::checkerboard::kernel::cover::MAX_TARGETS;
 
 /// The lengths of the runs of `re` and `ro`: a short one, and a long one for even and for odd n.
 pub const SHORT_RUN: usize = 16;
-const LONG_RUNS: [usize; 2] = [48, 64];
-
-// The kernel gets all rows of a run as the targets of one call.
-const _: () =
-    assert!(SHORT_RUN <= MAX_TARGETS && LONG_RUNS[0] <= MAX_TARGETS && LONG_RUNS[1] <= MAX_TARGETS);
+pub const LONG_RUNS: [usize; 2] = [48, 64];
 
 /// The lengths of the runs.
 #[derive(Clone, Copy)]
@@ -82,28 +77,6 @@ impl Block {
             span(&self.ce),
             self.row_pairs(class).map(cells).sum::<usize>()
         )
-    }
-
-    /// The block in so many parts or fewer, each with a part of the shorter of its runs of rows. The
-    /// colour that loses some sharing by that is the one with less work.
-    pub fn parts(&self, class: &Class, parts: usize) -> Vec<Self> {
-        let runs = Runs::of(class);
-        if runs.re < runs.ro {
-            let len = self.re.len().div_ceil(parts);
-            let part = |start| Self { re: start..self.re.end.min(start + len), ..self.clone() };
-            self.re.clone().step_by(len).map(part).collect()
-        } else {
-            let part = |ro: &[usize]| Self { ro: ro.to_vec(), ..self.clone() };
-            self.ro.chunks(self.ro.len().div_ceil(parts)).map(part).collect()
-        }
-    }
-
-    /// The block, cut into pieces of at most `lanes` choices of `ce`.
-    pub fn tiles(&self, lanes: usize) -> impl ExactSizeIterator<Item = Self> {
-        let ce = self.ce.clone();
-        ce.clone()
-            .step_by(lanes)
-            .map(move |start| Self { ce: start..ce.end.min(start + lanes), ..self.clone() })
     }
 }
 

@@ -7,7 +7,7 @@
 //! covers the tails by pairs of rows, whose slots they then share.
 
 use super::shapes::geometry::Geometry;
-use super::shapes::splits::MAX_TAIL;
+use super::shapes::step::MAX_TAIL;
 use crate::bits::ones;
 use crate::method::checkerboard::cells::cell::{Set, subsets};
 use crate::method::checkerboard::cells::frame::MAX_WIDTH;

@@ -25,14 +25,14 @@ pub fn phases<V: Vectors>(vectors: V, example: &Example, measure: Measure) {
     let &Example { layout, seed_rows, grown_rows, lanes, strip_of } = example;
     let mut tables = Tables::new(vectors, strip_of.len());
     let table = tables.append(strip_of.len());
-    let requests = request::Requester::default().requests::<V>(
+    let targets = request::Requester::default().requests::<V>(
         layout,
         seed_rows,
         &[grown_rows],
         std::iter::once(table.clone()),
     );
-    let call = &Call { layout, seed_rows, lanes, wanted: u64::MAX >> (64 - V::BYTES), requests };
-    let (targets, size) = (&call.requests[..], layout.geometry.size);
+    let call = &Call { layout, seed_rows, lanes, wanted: u64::MAX >> (64 - V::BYTES), targets };
+    let (targets, size) = (&call.targets[..], layout.geometry.size);
     let mut kernel = Kernel::new(vectors, Room::new::<V>(size, Room::most_bytes(size)));
     let (rows, levels) = (&targets[0].rows, layout.stored_levels());
     let heads = &layout.splits.levels[levels + 1];

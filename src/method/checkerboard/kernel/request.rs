@@ -4,13 +4,40 @@ use std::collections::HashMap;
 use std::ops::Range;
 use std::rc::Rc;
 
-use super::ColourLayout;
 use super::cover::{self, Lengths};
-use super::shapes::splits::MAX_TAIL;
+use super::shapes::geometry::Geometry;
+use super::shapes::splits::Splits;
+use super::shapes::step::MAX_TAIL;
 use super::tail::orders::{Orders, TailRows};
+use super::tail::target::Target;
 use crate::method::checkerboard::cells::cell::{Colour, Set, choose};
 use crate::method::unit::Route;
 use crate::simd::Vectors;
+
+/// One colour of one class: where its squares lie in a placement, and how its column sets split.
+#[derive(Clone, Copy)]
+pub struct ColourLayout<'a> {
+    pub geometry: &'a Geometry,
+    pub splits: &'a Splits,
+}
+
+impl ColourLayout<'_> {
+    /// The levels after the seeds that are stored: all but that of the complete heads.
+    pub fn stored_levels(self) -> usize {
+        self.splits.head_len().saturating_sub(1)
+    }
+
+    /// The targets, in groups that have the same rows in their heads.
+    pub fn sharers(self, targets: &[Target]) -> impl Iterator<Item = &[Target]> {
+        let head_len = self.splits.head_len();
+        targets.chunk_by(move |a, b| common_start(&a.rows, &b.rows) >= head_len)
+    }
+}
+
+/// How many rows two sequences start with in common.
+pub fn common_start(a: &[usize], b: &[usize]) -> usize {
+    a.iter().zip(b).take_while(|(a, b)| a == b).count()
+}
 
 /// One call of the kernel.
 pub struct Call<'a> {
@@ -22,21 +49,10 @@ pub struct Call<'a> {
     /// One bit for each lane that is to be counted.
     pub wanted: u64,
     /// Those that start with the same rows come together.
-    pub requests: Vec<Request>,
+    pub targets: Vec<Target>,
 }
 
-/// A table to fill.
-pub struct Request {
-    /// The rows of the queens on odd columns, in the sequence to fill them.
-    pub rows: Vec<usize>,
-    pub tail: Rc<TailRows>,
-    /// Its strips. A short table leaves out the last sets of columns.
-    pub table: Range<usize>,
-    /// How long its largest stored lists are expected to be, compared with those of the other requests.
-    pub bulk: f32,
-}
-
-/// Makes the requests for one board, and keeps the tails, which recur.
+/// Makes the targets for one board, and keeps the tails, which recur.
 #[derive(Default)]
 pub struct Requester {
     /// By their colour, their rows and the last of those.
@@ -51,36 +67,31 @@ impl Requester {
         2 * MAX_TAIL * choose(width, MAX_TAIL) * each
     }
 
-    /// One request for each of the `tables`, whose grown rows are the `targets`.
+    /// One target for each of the `tables`, whose grown rows are the `row_sets`.
     pub fn requests<V: Vectors>(
         &mut self,
         layout: ColourLayout,
         seed_rows: Set,
-        targets: &[Set],
+        row_sets: &[Set],
         tables: impl Iterator<Item = Range<usize>>,
-    ) -> Vec<Request> {
+    ) -> Vec<Target> {
         let ColourLayout { geometry, splits } = layout;
         if self.route.replace(geometry.route) != Some(geometry.route) {
             self.tails.clear();
         }
         let lengths = Lengths::new(geometry, seed_rows);
         let as_set = |rows: &[usize]| rows.iter().map(|row| 1 << row).sum::<Set>();
-        let request = |(rows, table): (Vec<usize>, _)| {
+        let target = |(rows, table): (Vec<usize>, _)| {
             let (head, tail) = rows.split_at(splits.head_len());
             let key = (geometry.colour == Colour::Dark, as_set(tail), tail.last().copied());
             let new_tail = || Rc::new(TailRows::new::<V>(geometry, &splits.tails, tail));
             let tail = Rc::clone(self.tails.entry(key).or_insert_with(new_tail));
             let bulk = lengths.of(as_set(&head[..head.len().saturating_sub(1)]));
-            Request { rows, tail, table, bulk }
+            Target { rows, tail, table, bulk }
         };
-        let sequences = cover::sequences(&lengths, targets, splits.tail_len);
-        let mut requests: Vec<Request> = sequences.into_iter().zip(tables).map(request).collect();
-        requests.sort_unstable_by(|a, b| a.rows.cmp(&b.rows));
-        requests
+        let sequences = cover::sequences(&lengths, row_sets, splits.tail_len);
+        let mut targets: Vec<Target> = sequences.into_iter().zip(tables).map(target).collect();
+        targets.sort_unstable_by(|a, b| a.rows.cmp(&b.rows));
+        targets
     }
-}
-
-/// The length of the longest table.
-pub fn widest<'a>(requests: impl Iterator<Item = &'a Request>) -> usize {
-    requests.map(|request| request.table.len()).max().unwrap_or(0)
 }

@@ -1,6 +1,6 @@
 //! Timing a thin slice of a call, for an estimate.
 //!
-//! A call is nested loops: over shares of the seeds, their batches, the groups of requests and the heads.
+//! A call is nested loops: over shares of the seeds, their batches, the groups of targets and the heads.
 //! This runs a random part of each loop, and multiplies its time by the number of such parts.
 
 use super::*;
@@ -31,25 +31,25 @@ impl<V: Vectors> Kernel<V> {
         let once = (seeding + clock.lap()).as_secs_f64();
 
         // A group is as likely as it is large. It would find some levels grown by the group before it.
-        let (picked, mut first) = (rng.usize(..call.requests.len()), 0);
-        let has_picked = |sharers: &&[Request]| {
+        let (picked, mut first) = (rng.usize(..call.targets.len()), 0);
+        let has_picked = |sharers: &&[Target]| {
             first += sharers.len();
             picked < first
         };
-        let sharers = call.layout.sharers(&call.requests).find(has_picked).expect("all are in one");
+        let sharers = call.layout.sharers(&call.targets).find(has_picked).expect("all are in one");
         let (rows, levels) = (&sharers[0].rows, call.layout.stored_levels());
-        let before = call.requests[..first - sharers.len()].last();
+        let before = call.targets[..first - sharers.len()].last();
         let shared = before.map_or(0, |before| common_start(rows, &before.rows)).min(levels);
-        let groups = call.requests.len() as f64 / sharers.len() as f64;
+        let groups = call.targets.len() as f64 / sharers.len() as f64;
 
         let batch = Share { number: rng.usize(..of), of };
         let (batch, growing) = first_that_fits(batch, rng, |batch| {
             let mut clock = ThreadClock::start();
             self.load_batch(batch)?;
             let loading = clock.lap();
-            self.grow(call, &call.requests, rows, 0..shared, pulse)?;
+            self.grow(call, &call.targets, rows, 0..shared, pulse)?;
             clock.lap();
-            self.grow(call, &call.requests, rows, shared..levels, pulse)?;
+            self.grow(call, &call.targets, rows, shared..levels, pulse)?;
             Ok(loading.as_secs_f64() + groups * clock.lap().as_secs_f64())
         })?;
 

@@ -12,12 +12,12 @@ use super::cells::class::{Class, SCALE};
 use super::cells::frame::OddChoice;
 use super::cells::layout::{Band, Block};
 use super::cells::reference;
+use super::kernel::lists::room::MOST_PER_PREFIX;
 use super::kernel::lists::room::Room;
-use super::kernel::lists::seed::MOST_PER_PREFIX;
 use super::plan::UnitCounter;
 use super::tiles::budget::{Budget, Needs};
 use super::tiles::prepared::{Prepared, TableShape};
-use super::tiles::spot_check::Audit;
+use super::tiles::spot_check::SpotCheck;
 use super::tiles::tile::Tile;
 use super::tiles::tile_counter::TileCounter;
 use crate::bits::ones;
@@ -225,16 +225,42 @@ fn a_lost_unit_or_a_stray_fraction_fails_the_checks_on_the_sum() {
 }
 
 #[test]
+fn a_lost_tile_fails_the_count_even_if_it_is_empty() {
+    let plan = Checkerboard::new(size(14));
+    let vectors = fearless_simd::Fallback::new();
+    let budget = Budget { light_strips: 1, ..plan.needs().budget::<fearless_simd::Fallback>(0) };
+    let mut counter = UnitCounter::new(vectors, &plan, budget);
+    let mut total = |mut lose_one_that_is_empty: Option<bool>| {
+        let mut sum = Tally::default();
+        for unit in 0..plan.units() {
+            let mut pieces = counter.pieces(unit, Route::Direct);
+            if let Some(at) =
+                pieces.iter().position(|it| Some(it.tile.is_none()) == lose_one_that_is_empty)
+            {
+                pieces.remove(at);
+                lose_one_that_is_empty = None;
+            }
+            sum.add(counter.count(unit, &pieces, &mut |_| Ok(())).unwrap());
+        }
+        plan.total(sum)
+    };
+    assert_eq!(total(None), Ok(365_596));
+    for is_empty in [false, true] {
+        assert!(total(Some(is_empty)).unwrap_err().contains("weights add up"));
+    }
+}
+
+#[test]
 fn a_wrong_entry_fails_the_spot_check() {
     let class = Class::all(size(12)).next().unwrap();
     let index = Index { re: 5, ro: 2, ce: 3, co: 1 };
     let [dark, light] =
         COLOURS.map(|colour| reference::placements(class.size, class.cell(index), colour) as u16);
     let check = |largest, random| {
-        let mut audit = Audit::new(0);
-        audit.note_if_largest(index, largest);
-        audit.note_at_random(1, 1, |_, _| (index, random));
-        audit.check(&class, &mut |_| Ok(()))
+        let mut spot_check = SpotCheck::new(0);
+        spot_check.note_if_largest(index, largest);
+        spot_check.note_at_random(1, 1, |_, _| (index, random));
+        spot_check.check(&class, &mut |_| Ok(()))
     };
     assert_eq!(check([dark, light], [dark, light]), Ok(()));
     assert!(matches!(check([dark + 1, light], [dark, light]), Err(Halt::Fault(_))));
@@ -254,11 +280,15 @@ fn the_table_length_behind_the_memory_check_is_that_of_the_real_tables() {
 
 #[test]
 fn no_plan_has_over_ten_million_units_or_needs_too_much_memory() {
-    for (n, megabytes) in [(24, 200), (28, 500), (29, 900), (30, 900), (31, 1800), (32, 1800)] {
+    for (n, megabytes) in [(24, 200), (28, 500), (29, 990), (30, 990), (31, 1990), (32, 1990)] {
         let plan = Checkerboard::new(size(n));
         assert!(plan.units() <= 10_000_000, "n = {n} has {}", plan.units());
         for memory in Backend::available().map(|backend| plan.memory(backend)) {
-            assert!(memory.shared + memory.least <= megabytes * 1_000_000, "n = {n}: {memory:?}");
+            let ledger = 32 * plan.units();
+            assert!(
+                ledger + memory.shared + memory.least <= megabytes * 1_000_000,
+                "n = {n}: {memory:?}"
+            );
         }
     }
 }
@@ -289,11 +319,12 @@ fn a_small_budget_changes_no_value() {
 }
 
 #[test]
+#[cfg_attr(emulated, ignore = "too slow under emulation")]
 fn the_longest_units_tick_after_every_sliver_of_their_work() {
     const TICKS: usize = 600;
     let plan = Checkerboard::new(size(32));
     let mut worker = plan.worker(Backend::best(), 0);
-    for unit in [4_000_000, 1_000_000].into_iter().filter(|_| !is_emulated()) {
+    for unit in [4_000_000, 1_000_000] {
         let mut shares = vec![0.0];
         let outcome = worker.run(unit, Route::Direct, &mut |done| {
             shares.push(done);
@@ -339,8 +370,8 @@ fn entries_beyond_sixteen_bits_are_counted_exactly() {
         let (prepared, block) = (Prepared::new(&class), Block { re: 0..1, ro: vec![0], ce: 0..1 });
         let expected = dark * light;
         for backend in Backend::available() {
-            let mut audit = Audit::new(0);
-            let value = with_vectors!(backend, vectors => count_tile(vectors, &class, &prepared, &block, &mut audit));
+            let mut spot_check = SpotCheck::new(0);
+            let value = with_vectors!(backend, vectors => count_tile(vectors, &class, &prepared, &block, &mut spot_check));
             assert_eq!(value, expected.into());
         }
     }
@@ -351,9 +382,9 @@ fn count_tile<V: Vectors>(
     class: &Class,
     prepared: &Prepared,
     block: &Block,
-    audit: &mut Audit,
+    spot_check: &mut SpotCheck,
 ) -> u128 {
     let tile = Tile::new(class, prepared, block, Route::Direct).unwrap();
     let budget = Needs::new(class.size, std::iter::once(class)).budget::<V>(0);
-    TileCounter::new(vectors, budget).count(&tile, audit, &mut |_| Ok(())).unwrap()
+    TileCounter::new(vectors, budget).count(&tile, spot_check, &mut |_| Ok(())).unwrap()
 }

@@ -19,7 +19,6 @@ use crate::method::checkerboard::kernel::request::{Call, Requester};
 use crate::method::checkerboard::kernel::tables::{SATURATED, Tables};
 use crate::method::checkerboard::tiles::prepared::Prepared;
 use crate::method::checkerboard::tiles::tile::{SeedGroup, Tile, TileColour};
-use crate::method::testing::is_emulated;
 use crate::method::unit::Route;
 use crate::simd::{Backend, Vectors, with_vectors};
 
@@ -71,8 +70,8 @@ fn tables<V: Vectors>(
             starts.insert(pair.ro, table.start);
             table
         });
-        let requests = requester.requests::<V>(layout, seed_rows, &targets, places);
-        let call = Call { layout, seed_rows, lanes: &own.lanes, wanted, requests };
+        let targets = requester.requests::<V>(layout, seed_rows, &targets, places);
+        let call = Call { layout, seed_rows, lanes: &own.lanes, wanted, targets };
         kernel.tabulate(&call, &mut tables, &mut |_| Ok(())).unwrap();
     }
     (tables, starts)
@@ -144,9 +143,10 @@ fn chunk_sum(n: usize, chunk: u64) -> u64 {
 }
 
 #[test]
+#[cfg_attr(emulated, ignore = "too slow under emulation")]
 fn a_chunk_of_each_size_has_the_sum_that_colorsplit_published() {
     let chunks = [(25, 4086, 48), (26, 2046, 19_384), (27, 4087, 296), (28, 2045, 4_866_336)];
-    for (n, chunk, published) in chunks.into_iter().filter(|_| !is_emulated()) {
+    for (n, chunk, published) in chunks {
         assert_eq!(chunk_sum(n, chunk), published, "n = {n}");
     }
 }

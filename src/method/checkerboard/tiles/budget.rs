@@ -16,7 +16,7 @@ use crate::method::checkerboard::kernel::tables::Tables;
 use crate::method::unit::Memory;
 use crate::simd::Vectors;
 
-/// For all that is small: the slots, the requests, the lists' index and the thread's stack.
+/// For all that is small: the slots, the targets, the lists' index and the thread's stack.
 const OTHER_BYTES_PER_LINE: usize = 400_000;
 
 /// The kernel does with this fraction of its most.

@@ -2,6 +2,7 @@
 //! their tables. Start at `tile_counter.rs`.
 
 pub mod budget;
+pub mod cut;
 pub mod prepared;
 pub mod spot_check;
 pub mod tile;

@@ -11,7 +11,7 @@ use crate::method::unit::{Halt, Tick};
 type Spot = (Index, [u16; 2]);
 
 /// The cells of one unit that will be checked.
-pub struct Audit {
+pub struct SpotCheck {
     rng: fastrand::Rng,
     /// The cell with the largest entry, where a width that is too narrow would show first.
     largest: Option<Spot>,
@@ -19,7 +19,7 @@ pub struct Audit {
     row_pairs_seen: usize,
 }
 
-impl Audit {
+impl SpotCheck {
     pub fn new(unit: u64) -> Self {
         Self { rng: fastrand::Rng::with_seed(unit), largest: None, random: None, row_pairs_seen: 0 }
     }

@@ -6,7 +6,7 @@ use crate::method::checkerboard::cells::cell::{Colour, Lines, Set};
 use crate::method::checkerboard::cells::class::{Class, Index};
 use crate::method::checkerboard::cells::frame::Frame;
 use crate::method::checkerboard::cells::layout::Block;
-use crate::method::checkerboard::kernel::ColourLayout;
+use crate::method::checkerboard::kernel::request::ColourLayout;
 use crate::method::checkerboard::kernel::shapes::geometry::Geometry;
 use crate::method::unit::Route;
 

@@ -8,7 +8,7 @@ use std::hint::black_box;
 use std::ops::Range;
 
 use super::budget::Budget;
-use super::spot_check::Audit;
+use super::spot_check::SpotCheck;
 use super::tile::{OwnRows, RowPair, SeedGroup, Tile, TileColour};
 use crate::bits::ones;
 use crate::clock::ThreadClock;
@@ -48,8 +48,8 @@ impl<V: Vectors> Shelf<V> {
             self.places.insert(rows, place.clone());
             place
         });
-        let requests = requester.requests::<V>(layout, seed_rows, &targets, places);
-        Call { layout, seed_rows, lanes: &own.lanes, wanted: group.lanes, requests }
+        let targets = requester.requests::<V>(layout, seed_rows, &targets, places);
+        Call { layout, seed_rows, lanes: &own.lanes, wanted: group.lanes, targets }
     }
 
     /// A row pair's table, with its strips by `co`.
@@ -77,7 +77,12 @@ impl<V: Vectors> TileCounter<V> {
     }
 
     /// The weighted sum of dark times light over the tile's cells.
-    pub fn count(&mut self, tile: &Tile, audit: &mut Audit, tick: Tick) -> Result<u128, Halt> {
+    pub fn count(
+        &mut self,
+        tile: &Tile,
+        spot_check: &mut SpotCheck,
+        tick: Tick,
+    ) -> Result<u128, Halt> {
         let light_share = cost::light_share(tile.class);
         let groups = tile.groups(&tile.light);
         self.light.clear();
@@ -97,7 +102,7 @@ impl<V: Vectors> TileCounter<V> {
             let call = self.dark.call(&tile.dark, group, &mut self.requester);
             self.kernel.tabulate(&call, &mut self.dark.tables, &mut tick)?;
             for pair in &group.pairs {
-                value += self.weighted_product(tile, pair, audit, &mut || tick(1.0))?;
+                value += self.weighted_product(tile, pair, spot_check, &mut || tick(1.0))?;
             }
         }
         Ok(value)
@@ -134,7 +139,7 @@ impl<V: Vectors> TileCounter<V> {
         &self,
         tile: &Tile,
         pair: &RowPair,
-        audit: &mut Audit,
+        spot_check: &mut SpotCheck,
         tick: &mut dyn FnMut() -> Result<(), Halt>,
     ) -> Result<u128, Halt> {
         let class = tile.class;
@@ -143,7 +148,7 @@ impl<V: Vectors> TileCounter<V> {
         let mut value = 0;
         for run in class.co_runs(pair.re).into_iter().filter(|run| !run.is_empty()) {
             let mut products = multiply(self.vectors, &factors, run.clone());
-            let to_beat = audit.largest_entry();
+            let to_beat = spot_check.largest_entry();
             let is_notable = |entry: u16| entry == SATURATED || Some(entry) > to_beat;
             if is_notable(products.largest) {
                 let largest = |factor: &Factor<V>, co| factor.entries(co).fold(0, u16::max);
@@ -160,7 +165,7 @@ impl<V: Vectors> TileCounter<V> {
                         products.sums[lane] -= u64::from(d) * u64::from(l);
                         products.sums[lane] += exact(Colour::Dark) * exact(Colour::Light);
                     }
-                    audit.note_if_largest(tile.index(pair, lane, co), [d, l]);
+                    spot_check.note_if_largest(tile.index(pair, lane, co), [d, l]);
                 }
             }
             for lane in ones(pair.lanes) {
@@ -168,7 +173,7 @@ impl<V: Vectors> TileCounter<V> {
                 value += u128::from(weight) * u128::from(products.sums[lane]);
             }
         }
-        audit.note_at_random(pair.lanes, class.co_limit(pair.re), |lane, co| {
+        spot_check.note_at_random(pair.lanes, class.co_limit(pair.re), |lane, co| {
             (tile.index(pair, lane, co), entries(lane, co))
         });
         Ok(value)

@@ -5,7 +5,7 @@ use std::time::Duration;
 use queens::{Counter, Error, Estimate};
 
 use super::results::Mode;
-use super::timing::{SHORTEST_SAMPLE, Step, default_runs};
+use super::timing::{SHORTEST_SAMPLE, ThreadStep, default_runs};
 
 /// How long a count is sampled for.
 const GLANCE: Duration = Duration::from_millis(200);
@@ -20,8 +20,8 @@ impl Forecast {
     }
 
     /// The seconds for one run of each step.
-    pub fn runs(&self, mode: Mode, steps: &[Step], cores: usize) -> Vec<f64> {
-        let run = |step: &Step| {
+    pub fn runs(&self, mode: Mode, steps: &[ThreadStep], cores: usize) -> Vec<f64> {
+        let run = |step: &ThreadStep| {
             let cores = step.threads.min(cores);
             let count = match mode {
                 Mode::Rate => self.estimate.core_seconds * step.threads as f64 / cores as f64,

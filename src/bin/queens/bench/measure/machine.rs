@@ -1,8 +1,6 @@
 //! The facts about a machine that a reader of its figures needs.
 
-use queens::Simd;
-use queens::checkpoint::Origin;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer};
 
 use super::sysfs::Sysfs;
 use super::topology::Topology;
@@ -12,39 +10,28 @@ use super::topology::Topology;
 #[serde(default)]
 pub struct Machine {
     /// The CPU model.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub cpu: Option<String>,
     /// The physical cores of the whole machine.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub physical_cores: Option<usize>,
     /// The logical CPUs of the whole machine.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub logical_cores: Option<usize>,
     /// Its sockets.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub sockets: Option<usize>,
     /// Its NUMA nodes that have CPUs.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub numa_nodes: Option<usize>,
     /// Its last-level caches.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub last_level_caches: Option<usize>,
     /// The logical CPUs in the process's affinity mask.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub affinity_cores: Option<usize>,
     /// The logical CPUs that the mask and a container's quota leave.
     pub usable_cores: usize,
     /// The policy that sets the clock.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub governor: Option<String>,
     /// The driver that carries that out.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub frequency_driver: Option<String>,
     /// What sets the clock in its place, under a driver in active mode.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub energy_preference: Option<String>,
     /// The version of the system's kernel.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub kernel: Option<String>,
     /// The operating system.
     pub os: String,
@@ -53,13 +40,21 @@ pub struct Machine {
     /// The version of queens.
     pub version: String,
     /// The compiler that built it.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub compiler: Option<String>,
     /// Whether it was built with debug checks.
     pub debug_build: bool,
 }
 
 impl Machine {
+    /// Writes the facts that could be read.
+    pub fn serialize_known<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        let mut facts = serde_json::json!(self);
+        if let Some(facts) = facts.as_object_mut() {
+            facts.retain(|_, fact| !fact.is_null());
+        }
+        facts.serialize(out)
+    }
+
     /// Describes this machine.
     pub fn read() -> Self {
         Self::from_sysfs(&Sysfs::here(), &Topology::allowed().ids())
@@ -73,7 +68,7 @@ impl Machine {
         // Elsewhere a process sees the whole machine, and `num_cpus` asks the system itself.
         let elsewhere = |count: fn() -> usize| cfg!(any(windows, target_os = "macos")).then(count);
         Self {
-            cpu: Origin::here(Simd::best()).cpu,
+            cpu: queens::cpu_model(),
             physical_cores: count(Topology::physical_cores)
                 .or_else(|| elsewhere(num_cpus::get_physical)),
             logical_cores: count(|all| Some(all.ids().len())).or_else(|| elsewhere(num_cpus::get)),

@@ -4,7 +4,7 @@ use tempfile::TempDir;
 
 use super::machine::Machine;
 use super::results::{Mode, Report};
-use super::timing::{Sample, Step};
+use super::timing::{Sample, ThreadStep};
 
 /// What a logical CPU is part of.
 #[derive(Clone, Copy, Default)]
@@ -54,13 +54,13 @@ pub fn sys_tree(cpus: usize, place: impl Fn(usize) -> Place, further: &[(&str, &
 pub fn sweep_with_core_times(steps: &[(usize, f64, f64)]) -> Report {
     let step = |&(threads, wall, core): &(usize, f64, f64)| {
         let sample = |noise: f64| Sample { wall: noise * wall, core: noise * core };
-        Step {
+        ThreadStep {
             threads,
             cpus: Vec::new(),
             samples: [0.98, 0.99, 1.0, 1.01, 1.02].map(sample).into(),
         }
     };
-    let steps: Vec<Step> = steps.iter().map(step).collect();
+    let steps: Vec<ThreadStep> = steps.iter().map(step).collect();
     let one_thread = steps.iter().find(|step| step.threads == 1);
     Report {
         format_version: 1,

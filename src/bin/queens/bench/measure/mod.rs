@@ -1,4 +1,5 @@
 //! Measuring how a machine scales: its description, the timing, and the statistics.
+//! Start at `timing.rs`. `results.rs` is what it stores.
 
 mod forecast;
 mod load;
@@ -18,5 +19,5 @@ pub use load::LoadWatch;
 pub use machine::Machine;
 pub use results::{Mode, Report, Row};
 pub use statistics::{Ratio, median};
-pub use timing::{Bench, Step};
+pub use timing::{Bench, ThreadStep};
 pub use topology::{PinOrder, Topology, can_pin};

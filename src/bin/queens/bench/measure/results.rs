@@ -55,6 +55,7 @@ pub struct Report {
     pub mode: Mode,
     pub label: Option<String>,
     pub date: Option<String>,
+    #[serde(serialize_with = "Machine::serialize_known")]
     pub machine: Machine,
     pub n: usize,
     pub method: String,

@@ -2,6 +2,7 @@
 
 use std::ops::RangeInclusive;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow, ensure};
@@ -31,7 +32,7 @@ pub(super) fn default_runs(round: f64) -> usize {
 
 /// One configuration to time, and its timings.
 #[derive(Clone, Debug)]
-pub struct Step {
+pub struct ThreadStep {
     pub threads: usize,
     /// The CPUs that the threads take in turn. If there are none, the system places them.
     pub cpus: Vec<usize>,
@@ -46,7 +47,7 @@ pub struct Sample {
     pub core: f64,
 }
 
-impl Step {
+impl ThreadStep {
     /// Sums up at least one sample of a count of `work`.
     pub fn row(&self, mode: Mode, work: f64, one_thread: Option<&Self>) -> Row {
         let each = |step: &Self, figure: &dyn Fn(&Sample) -> f64| {
@@ -153,16 +154,18 @@ impl<'a> Bench<'a> {
     /// seconds. After an error the steps keep the runs that have finished.
     pub fn sweep(
         &mut self,
-        steps: &mut [Step],
+        steps: &mut [ThreadStep],
         runs: Option<usize>,
         expected: &[f64],
         show: &(dyn Fn(f64) + Sync),
     ) -> Result<()> {
         let round: f64 = expected.iter().sum();
         // Where the current run starts and ends, as shares of all.
-        let span = std::sync::Mutex::new([0.0; 2]);
+        let span = Mutex::new([0.0; 2]);
+        let span = || span.lock().unwrap_or_else(PoisonError::into_inner);
         let report = |fraction: f64| {
-            span.lock().iter().for_each(|span| show(span[0] + fraction * (span[1] - span[0])))
+            let [start, end] = *span();
+            show(start + fraction * (end - start));
         };
         let counter = self.counter.clone().on_progress(|progress| report(progress.fraction));
         let workload = counter.clone().cancel_token(self.cancel.clone()).workload()?;
@@ -174,7 +177,7 @@ impl<'a> Bench<'a> {
                 // Every other round goes backward, so that no step always follows the hottest one.
                 let at = if number == 0 || number % 2 == 1 { at } else { steps.len() - 1 - at };
                 let shares = [done, done + expected[at]].map(|done| done / (round * rounds as f64));
-                span.lock().iter_mut().for_each(|span| **span = shares);
+                *span() = shares;
                 report(0.0);
                 let pool = start_threads(&steps[at])?;
                 let sample = self.without_a_pause(|bench| match bench.mode {
@@ -222,7 +225,11 @@ impl<'a> Bench<'a> {
     fn rate(&mut self, pool: &rayon::ThreadPool, counter: &Counter) -> Result<Sample, Error> {
         let (all_done, running) =
             (self.cancel.child(), AtomicUsize::new(pool.current_num_threads()));
-        let workload = counter.clone().cancel_token(all_done.clone()).workload()?;
+        let workload = counter
+            .clone()
+            .threads(pool.current_num_threads())
+            .cancel_token(all_done.clone())
+            .workload()?;
         let mut streaks = pool.broadcast(|_| {
             let mut streak = Streak::default();
             let mut outcome = streak.extend(&workload, 1, || false);
@@ -250,7 +257,7 @@ impl<'a> Bench<'a> {
     /// twentieth of it, or of each minute if that is shorter. `show` hears the share that is done.
     pub fn stress(
         &mut self,
-        step: &Step,
+        step: &ThreadStep,
         duration: Duration,
         show: &(dyn Fn(f64) + Sync),
         on_window: &mut dyn FnMut(Row),
@@ -309,7 +316,7 @@ fn unless_cancelled(error: Error) -> Result<(), Error> {
 }
 
 /// A pool whose threads are all running, and pinned if the step says so.
-fn start_threads(step: &Step) -> Result<rayon::ThreadPool> {
+fn start_threads(step: &ThreadStep) -> Result<rayon::ThreadPool> {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(step.threads).build();
     // Rayon's error is also its own source, so as a context it would be said twice.
     let pool = pool.map_err(|error| anyhow!("cannot start {} threads: {error}", step.threads))?;

@@ -1,9 +1,9 @@
 //! Presenting benchmarks: as text for the terminal, and in one file for each export format.
+//! Start at `summary.rs` for one benchmark, and at `ranking.rs` for several.
 
 pub mod charts;
 mod comparison;
 pub mod csv;
-pub mod json;
 pub mod markdown;
 mod names;
 mod page;
@@ -23,6 +23,11 @@ use crate::process::signals;
 use crate::terminal::Console;
 pub use comparison::Comparison;
 use page::Page;
+
+/// The JSON export, which `queens compare` reads.
+pub fn json(report: &Report) -> Result<String> {
+    Ok(serde_json::to_string_pretty(report)? + "\n")
+}
 
 /// Writes a `T` in one format.
 type Render<'a, T> = &'a dyn Fn(&T) -> Result<String>;

@@ -20,7 +20,7 @@ const UNUSED: &str = "#eee";
 type Mark = fn(usize, usize, usize) -> String;
 
 pub fn heat_map(map: &Map) -> String {
-    let (n, shades) = (map.board.n(), map.shades());
+    let (n, shades) = (map.board.n(), Shades::for_map(map));
     let side = if n <= MOST_LABELLED_ROWS { LABELLED } else { PLAIN };
     let bottom = TOP + side * map.rows.len();
     let (width, height) = (LEFT + (side * n).max(LEGEND_WIDTH + 40) + 20, bottom + 84);

@@ -2,13 +2,13 @@
 
 use serde_json::json;
 
-use super::{Map, Shade};
+use super::{Map, Shade, Shades};
 
 pub fn table(map: &Map, is_shaded: bool) -> String {
     let cells = figures(map);
     let width = |column: usize| cells.iter().map(|row| row[column].len()).max().unwrap_or(0);
     let widths: Vec<usize> = (0..map.board.n()).map(width).collect();
-    let (widest, shades) = (widths.iter().copied().max().unwrap_or(0), map.shades());
+    let (widest, shades) = (widths.iter().copied().max().unwrap_or(0), Shades::for_map(map));
     let line = |counts: &Vec<u128>| {
         let cell = |(&count, &width): (&u128, &usize)| match shades.of(count) {
             _ if !is_shaded => format!("{count:>width$}"),

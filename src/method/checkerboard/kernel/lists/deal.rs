@@ -6,7 +6,7 @@
 use fearless_simd::prelude::*;
 
 use crate::bits::ones;
-use crate::method::checkerboard::kernel::shapes::lanes::{MAX_LANES, VACANT};
+use crate::method::checkerboard::kernel::shapes::geometry::{MAX_LANES, VACANT};
 use crate::simd::{Cache, Vectors, load, store};
 
 /// The words in a cache line.

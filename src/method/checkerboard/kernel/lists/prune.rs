@@ -10,7 +10,6 @@ use super::deal::Dealt;
 use crate::bits::ones;
 use crate::method::checkerboard::cells::cell::Set;
 use crate::method::checkerboard::cells::frame::MAX_WIDTH;
-use crate::method::checkerboard::kernel::request::Request;
 use crate::method::checkerboard::kernel::shapes::geometry::{Geometry, RowShifts};
 use crate::simd::{Vectors, vectorized};
 
@@ -38,14 +37,10 @@ pub struct Pruner {
 }
 
 impl Pruner {
-    /// For the lists that some `users` share, once their first rows are `grown`.
-    pub fn new<'a>(
-        geometry: &Geometry,
-        users: impl Iterator<Item = &'a Request>,
-        grown: usize,
-    ) -> Self {
+    /// For the lists that some targets share, from the rows that each has yet to fill.
+    pub fn new(geometry: &Geometry, rows_left: impl Iterator<Item = Set>) -> Self {
         let (mut any, mut every, mut needed) = (0, Set::MAX, 0);
-        for rows in users.map(|user| user.rows[grown..].iter().map(|row| 1 << row).sum::<Set>()) {
+        for rows in rows_left {
             (any, every, needed) = (any | rows, every & rows, rows.count_ones());
         }
         let spare = any.count_ones() - needed;
@@ -58,7 +53,7 @@ impl Pruner {
     #[inline(always)]
     pub fn prune_if_it_pays<V: Vectors>(&mut self, vectors: V, dealt: &mut Dealt<V>, free: Set) {
         let before = dealt.placements();
-        // The tail takes a whole slice however few placements are left in it.
+        // The tail takes a whole ply however few placements are left in it.
         if before <= V::BYTES * V::COUNTED_BITS {
             return;
         }

@@ -3,10 +3,12 @@
 //! Nobody can tell beforehand how long the seeds or the lists will be. So a phase that finds its buffer
 //! full gives up, and the kernel does the work again in two halves.
 
-use super::seed::MOST_PER_PREFIX;
 use crate::board::Size;
 use crate::method::unit::Halt;
 use crate::simd::Vectors;
+
+/// The room that the seeds of one prefix can need: 6!, and what is written beyond the last.
+pub const MOST_PER_PREFIX: usize = 720 + 6;
 
 /// The sizes of the kernel's buffers, in placements.
 #[derive(Clone, Copy)]

@@ -3,7 +3,7 @@
 //! This is plain backtracking, but for its last three rows, which take no branch. Where the seeds are too
 //! many to hold, they are listed in shares of their *prefixes*: the queens on all rows but the last six.
 
-use super::room::{Share, Stop};
+use super::room::{MOST_PER_PREFIX, Share, Stop};
 use crate::bits::ones;
 use crate::method::checkerboard::cells::cell::Set;
 use crate::method::checkerboard::kernel::pulse::Pulse;
@@ -11,9 +11,7 @@ use crate::method::checkerboard::kernel::shapes::geometry::RowSquares;
 
 /// The rows after a prefix.
 const SUFFIX: usize = 6;
-
-/// The room that the seeds of one prefix can need: 6!, and what is written beyond the last.
-pub const MOST_PER_PREFIX: usize = 720 + 6;
+const _: () = assert!(SUFFIX == 6, "MOST_PER_PREFIX is for six rows");
 
 /// The work of completing one prefix, roughly. See [`Pulse`].
 const PREFIX_WORK: usize = 2_000;

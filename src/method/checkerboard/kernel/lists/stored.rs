@@ -41,7 +41,7 @@ struct Level {
 }
 
 impl<V: Vectors> Lists<V> {
-    /// The room is reserved, which costs only addresses until it is used.
+    /// The room is reserved but not touched. Only a limit on addresses or a commit limit counts it until then.
     pub fn new(room: Room) -> Self {
         let most = room.lists / V::u64s::LEN;
         let (vectors, lanes) = (Vec::with_capacity(most), Vec::with_capacity(most));

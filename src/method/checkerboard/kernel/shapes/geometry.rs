@@ -11,6 +11,12 @@ use crate::method::checkerboard::cells::cell::{Colour, Set, Squares};
 use crate::method::checkerboard::cells::frame::{Frame, MAX_WIDTH};
 use crate::method::unit::Route;
 
+/// The bytes in the widest vector.
+pub const MAX_LANES: usize = 64;
+
+/// An empty place in a lane. It takes every diagonal, so it has no safe square.
+pub const VACANT: u64 = u64::MAX;
+
 /// The first bit of the falling diagonals.
 const FALLING: usize = u64::BITS as usize / 2;
 

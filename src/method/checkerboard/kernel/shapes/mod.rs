@@ -2,6 +2,5 @@
 //! into a head and a tail. Start at `geometry.rs`.
 
 pub mod geometry;
-pub mod lanes;
 pub mod splits;
 pub mod step;

@@ -1,12 +1,9 @@
 //! The ways to split each set of odd columns into a *head*, whose queens are grown in lists, and a
 //! *tail*, whose queens are only counted.
 
-use super::step::Step;
+use super::step::{MAX_TAIL, Step};
 use crate::bits::ones;
 use crate::method::checkerboard::cells::cell::{Set, choose, subsets};
-
-/// The most queens in a tail. Tails of two are quicker, but the longer lists cost more than that saves.
-pub const MAX_TAIL: usize = 3;
 
 /// A set of odd columns that has a list of placements.
 pub struct Head {

@@ -1,9 +1,11 @@
 //! A step: one tail of one head, in 32 bits so that a vector can sort many.
 
-use super::lanes::MAX_LANES;
-use super::splits::MAX_TAIL;
+use super::geometry::MAX_LANES;
 use crate::method::checkerboard::cells::cell::{Set, choose};
 use crate::method::checkerboard::cells::frame::MAX_WIDTH;
+
+/// The most queens in a tail. Tails of two are quicker, but the longer lists cost more than that saves.
+pub const MAX_TAIL: usize = 3;
 
 /// The widest gap that a step notes. Wider ones are rare.
 const MAX_GAP: usize = 6;

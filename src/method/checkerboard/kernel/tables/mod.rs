@@ -10,7 +10,7 @@ use std::ops::Range;
 
 use fearless_simd::prelude::*;
 
-use super::shapes::splits::MAX_TAIL;
+use super::shapes::step::MAX_TAIL;
 use crate::method::checkerboard::cells::cell::choose;
 use crate::method::checkerboard::cells::frame::MAX_WIDTH;
 use crate::simd::{Vectors, vectorized};
@@ -47,7 +47,7 @@ impl<V: Vectors> Tables<V> {
     /// The most memory that a strip takes.
     pub const STRIP_BYTES: usize = V::BYTES * (1 + size_of::<u16>()) + size_of::<u32>();
 
-    /// The room for `most` strips is reserved, which costs only addresses until it is used.
+    /// The room for `most` strips is reserved but not touched, as that of the lists is.
     pub fn new(vectors: V, most: usize) -> Self {
         let mut entries = Vec::with_capacity((1 + most) * V::BYTES);
         entries.resize(V::BYTES, 0);

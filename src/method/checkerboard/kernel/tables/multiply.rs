@@ -8,7 +8,7 @@ use std::ops::Range;
 use fearless_simd::prelude::*;
 
 use super::Tables;
-use crate::method::checkerboard::kernel::shapes::lanes::MAX_LANES;
+use crate::method::checkerboard::kernel::shapes::geometry::MAX_LANES;
 use crate::simd::{Cache, Vectors, vectorized};
 
 /// How many strips ahead the tables are prefetched. They are mostly read in order.
@@ -16,7 +16,8 @@ const LEAD: usize = 32;
 
 /// What two tables' strips come to.
 pub struct Products {
-    /// For each lane, the sum of dark times light. 25,740 products of 32 bits fit with ease.
+    /// For each lane, the sum of dark times light. A table has under 2^16 choices and a product
+    /// under 2^32, so the sum cannot overflow.
     pub sums: [u64; MAX_LANES],
     /// The largest entry of either table.
     pub largest: u16,

@@ -5,8 +5,8 @@
 //! this changes a count.
 
 use super::orders::Orders;
+use super::target::Target;
 use crate::method::checkerboard::kernel::lists::stored::Lists;
-use crate::method::checkerboard::kernel::request::Request;
 use crate::method::checkerboard::kernel::shapes::splits::Head;
 use crate::method::checkerboard::kernel::shapes::step::Step;
 use crate::simd::{Cache, Vectors, vectorized};
@@ -55,7 +55,7 @@ pub struct NextTarget<V: Vectors> {
 
 impl<V: Vectors> NextTarget<V> {
     #[inline(always)]
-    pub fn new(target: &Request, strips: &[V::u8s]) -> Self {
+    pub fn new(target: &Target, strips: &[V::u8s]) -> Self {
         Self { table: strips[target.table.start..].as_ptr(), orders: target.tail.orders.as_ptr() }
     }
 

@@ -7,4 +7,5 @@ pub mod orders;
 pub mod planes;
 pub mod slots;
 pub mod stack;
+pub mod target;
 pub mod three_rows;

@@ -4,8 +4,8 @@ use super::slots::Slot;
 use crate::bits::ones;
 use crate::method::checkerboard::cells::cell::Set;
 use crate::method::checkerboard::kernel::shapes::geometry::{Geometry, RowDiagonals, RowSquares};
-use crate::method::checkerboard::kernel::shapes::splits::MAX_TAIL;
 use crate::method::checkerboard::kernel::shapes::step::Gap;
+use crate::method::checkerboard::kernel::shapes::step::MAX_TAIL;
 use crate::simd::Vectors;
 
 /// The two orders that give the last queen the same column.

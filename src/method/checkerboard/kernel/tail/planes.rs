@@ -8,13 +8,13 @@ use fearless_simd::prelude::*;
 
 use super::stack::Pass;
 use crate::method::checkerboard::kernel::lists::deal::Dealt;
-use crate::method::checkerboard::kernel::shapes::lanes::MAX_LANES;
+use crate::method::checkerboard::kernel::shapes::geometry::MAX_LANES;
 use crate::simd::{Vectors, vectorized};
 
 /// The placements that one byte of a slab stands for, one in each bit.
 pub const SLAB_BITS: usize = u8::BITS as usize;
 
-/// A plane for each bit of a placement, set where the diagonal is taken. It holds one slice, or two
+/// A plane for each bit of a placement, set where the diagonal is taken. It holds one ply, or two
 /// where cards are nibbles.
 pub type Slab<V> = [<V as Simd>::u8s; u64::BITS as usize];
 
@@ -28,10 +28,10 @@ pub type Slab<V> = [<V as Simd>::u8s; u64::BITS as usize];
 pub fn transpose<V: Vectors>(vectors: V, dealt: &Dealt<V>, pass: &Pass<V>, slabs: &mut [Slab<V>]) {
     vectorized!(vectors, {
         let (words, sharing) = (dealt.words(), SLAB_BITS / V::COUNTED_BITS);
-        for (first, slab) in (0..pass.slices()).step_by(sharing).zip(slabs) {
-            // Half a slab that has no slice is never read.
+        for (first, slab) in (0..pass.plies()).step_by(sharing).zip(slabs) {
+            // Half a slab that has no ply is never read.
             let cards =
-                [pass.cards(first), pass.cards((first + sharing - 1).min(pass.slices() - 1))];
+                [pass.cards(first), pass.cards((first + sharing - 1).min(pass.plies() - 1))];
             for (byte, eight) in slab.as_chunks_mut().0.iter_mut().enumerate() {
                 let mut by_bit = [V::u8s::splat(vectors, 0); SLAB_BITS];
                 for (gathered, cards) in by_bit.chunks_exact_mut(V::COUNTED_BITS).zip(&cards) {

@@ -8,15 +8,15 @@
 use fearless_simd::prelude::*;
 
 use super::planes::{SLAB_BITS, Slab};
-use super::stack::{MAX_SLICES, max_slices};
+use super::stack::{MAX_PLIES, max_plies};
 use crate::bits::ones;
 use crate::method::checkerboard::cells::cell::Set;
 use crate::method::checkerboard::cells::frame::MAX_WIDTH;
+use crate::method::checkerboard::kernel::shapes::geometry::MAX_LANES;
 use crate::method::checkerboard::kernel::shapes::geometry::RowDiagonals;
-use crate::method::checkerboard::kernel::shapes::lanes::MAX_LANES;
 use crate::simd::{Vectors, load, store};
 
-/// The most bytes in a slot: five slices of the widest vector.
+/// The most bytes in a slot: five plies of the widest vector.
 const MAX_SLOT_BYTES: usize = 5 * MAX_LANES;
 
 /// An x86 load can multiply its index by this for free.
@@ -44,12 +44,12 @@ impl Slot {
 /// In place of a first column, this stands for the last row.
 const LAST: usize = MAX_WIDTH;
 
-/// Where one slice of the slot for two columns lies, in bytes.
+/// Where one ply of the slot for two columns lies, in bytes.
 #[inline(always)]
-const fn offset<V: Vectors>(first: usize, second: usize, slice: usize) -> usize {
+const fn offset<V: Vectors>(first: usize, second: usize, ply: usize) -> usize {
     const { assert!((1 + (LAST + 1) * MAX_WIDTH) * MAX_SLOT_BYTES <= SCALE << u16::BITS) };
-    const { assert!(max_slices::<V>() * V::BYTES <= MAX_SLOT_BYTES) };
-    ((1 + first * MAX_WIDTH + second) * max_slices::<V>() + slice) * V::BYTES
+    const { assert!(max_plies::<V>() * V::BYTES <= MAX_SLOT_BYTES) };
+    ((1 + first * MAX_WIDTH + second) * max_plies::<V>() + ply) * V::BYTES
 }
 
 /// The slots of a pass. It has room for any `u16` offset, so no access needs a bounds check; what
@@ -63,20 +63,16 @@ impl Slots {
     }
 
     #[inline(always)]
-    pub fn get<V: Vectors>(&self, vectors: V, slot: Slot, slice: usize) -> V::u8s {
-        load(vectors, &self.0, usize::from(slot.0) * SCALE + slice * V::BYTES)
+    pub fn get<V: Vectors>(&self, vectors: V, slot: Slot, ply: usize) -> V::u8s {
+        load(vectors, &self.0, usize::from(slot.0) * SCALE + ply * V::BYTES)
     }
 
     /// Fills the slots of the last row's `free` columns.
     #[inline(always)]
-    pub fn fill_last<V: Vectors>(&mut self, slices: Slices<V>, row: &RowDiagonals, free: Set) {
+    pub fn fill_last<V: Vectors>(&mut self, plies: Plies<V>, row: &RowDiagonals, free: Set) {
         for column in ones(free) {
-            for slice in 0..slices.count {
-                store(
-                    slices.safe(slice, row[column]),
-                    &mut self.0,
-                    offset::<V>(LAST, column, slice),
-                );
+            for ply in 0..plies.count {
+                store(plies.safe(ply, row[column]), &mut self.0, offset::<V>(LAST, column, ply));
             }
         }
     }
@@ -86,51 +82,51 @@ impl Slots {
     pub fn fill_pairs<V: Vectors>(
         &mut self,
         vectors: V,
-        slices: Slices<V>,
+        plies: Plies<V>,
         rows: &[RowDiagonals],
         free: Set,
     ) {
         let Some(first) = rows.first() else { return };
         let everywhere = V::u8s::splat(vectors, !0);
         match rows.get(1) {
-            Some(second) => self.fill_last(slices, second, free),
+            Some(second) => self.fill_last(plies, second, free),
             None => ones(free).for_each(|k| {
-                (0..slices.count)
-                    .for_each(|slice| store(everywhere, &mut self.0, offset::<V>(LAST, k, slice)));
+                (0..plies.count)
+                    .for_each(|ply| store(everywhere, &mut self.0, offset::<V>(LAST, k, ply)));
             }),
         }
         for j in ones(free) {
-            let mut safe = [everywhere; MAX_SLICES];
-            for (slice, safe) in safe.iter_mut().enumerate().take(slices.count) {
-                *safe = slices.safe(slice, first[j]);
+            let mut safe = [everywhere; MAX_PLIES];
+            for (ply, safe) in safe.iter_mut().enumerate().take(plies.count) {
+                *safe = plies.safe(ply, first[j]);
             }
             for k in ones(free ^ 1 << j) {
-                for (slice, &safe) in safe.iter().enumerate().take(slices.count) {
-                    let second: V::u8s = load(vectors, &self.0, offset::<V>(LAST, k, slice));
-                    store(safe & second, &mut self.0, offset::<V>(j, k, slice));
+                for (ply, &safe) in safe.iter().enumerate().take(plies.count) {
+                    let second: V::u8s = load(vectors, &self.0, offset::<V>(LAST, k, ply));
+                    store(safe & second, &mut self.0, offset::<V>(j, k, ply));
                 }
             }
         }
     }
 }
 
-/// The slices of one pass.
+/// The plies of one pass.
 #[derive(Clone, Copy)]
-pub struct Slices<'a, V: Vectors> {
+pub struct Plies<'a, V: Vectors> {
     slabs: &'a [Slab<V>],
     count: usize,
 }
 
-impl<'a, V: Vectors> Slices<'a, V> {
+impl<'a, V: Vectors> Plies<'a, V> {
     #[inline(always)]
     pub fn new(slabs: &'a [Slab<V>], count: usize) -> Self {
         Self { slabs: &slabs[..(count * V::COUNTED_BITS).div_ceil(SLAB_BITS)], count }
     }
 
-    /// The placements of one slice that leave both diagonals of a square free.
+    /// The placements of one ply that leave both diagonals of a square free.
     #[inline(always)]
-    fn safe(self, slice: usize, [rising, falling]: [u8; 2]) -> V::u8s {
-        let first_bit = slice * V::COUNTED_BITS;
+    fn safe(self, ply: usize, [rising, falling]: [u8; 2]) -> V::u8s {
+        let first_bit = ply * V::COUNTED_BITS;
         let slab = &self.slabs[first_bit / SLAB_BITS];
         // A diagonal is below 64, so `%` changes nothing but spares a bounds check.
         let taken =

@@ -2,14 +2,14 @@
 //!
 //! Plainly, each lane has its own byte, and the tail goes on until the longest lane ends. But a vacant
 //! place costs as much as a placement, and the longest lane is two to three times the mean. So the
-//! bytes are handed out anew for each *tier* of a few slices: the lanes with the most placements left
+//! bytes are handed out anew for each *tier* of a few plies: the lanes with the most placements left
 //! get up to four, and the shortest none. The tail hands the counts back with one permute a layer.
 //! A short list is not worth many permutes, so its first tier leaves each lane in its own byte.
 
 use fearless_simd::prelude::*;
 
 use crate::method::checkerboard::kernel::lists::deal::Dealt;
-use crate::method::checkerboard::kernel::shapes::lanes::MAX_LANES;
+use crate::method::checkerboard::kernel::shapes::geometry::MAX_LANES;
 use crate::simd::{NO_BYTE, Vectors, load, store, vectorized};
 
 /// The most piles that one lane has in a tier.
@@ -18,31 +18,31 @@ pub const LAYERS: usize = 4;
 /// The most piles in each tier if both tiers of a pass are shared out. A fourth costs more than it saves.
 pub const SHARED_LAYERS: usize = 3;
 
-/// The most slices in the second tier of a pass.
+/// The most plies in the second tier of a pass.
 pub const MAX_SHALLOW: usize = 2;
 
-/// The most slices of a tier in which each lane has its own byte.
+/// The most plies of a tier in which each lane has its own byte.
 pub const MAX_OWN: usize = 3;
 
 /// Room for writing all layers from any byte on.
 const PILES: usize = MAX_LANES + LAYERS;
 
-/// The most slices in a pass of any instruction set.
-pub const MAX_SLICES: usize = 6;
+/// The most plies in a pass of any instruction set.
+pub const MAX_PLIES: usize = 6;
 
-/// The most slices in a pass. The slots of more would overflow the L1 cache.
-pub const fn max_slices<V: Vectors>() -> usize {
-    if V::COUNTED_BITS == 8 { 5 } else { MAX_SLICES }
+/// The most plies in a pass. The slots of more would overflow the L1 cache.
+pub const fn max_plies<V: Vectors>() -> usize {
+    if V::COUNTED_BITS == 8 { 5 } else { MAX_PLIES }
 }
 
-/// Some slices, throughout which each byte holds one *pile*: consecutive cards of one lane.
+/// Some plies, throughout which each byte holds one *pile*: consecutive cards of one lane.
 pub struct Tier<V: Vectors> {
-    /// The number of slices. It may be 0.
+    /// The number of plies. It may be 0.
     pub depth: usize,
-    /// Whether each lane has just its own byte, so that there are no `hosts`.
+    /// Whether each lane has just its own byte, so that there are no `seats`.
     pub is_own: bool,
     /// For each layer and lane: the byte of its block that holds that pile, if it has one.
-    pub hosts: [V::u8s; LAYERS],
+    pub seats: [V::u8s; LAYERS],
     /// For each byte: the offset of its pile among the dealt words.
     starts: [u32; PILES],
     /// For each byte: where the pile's lane ends, and has a vacant card.
@@ -51,22 +51,22 @@ pub struct Tier<V: Vectors> {
 
 impl<V: Vectors> Tier<V> {
     fn new(vectors: V) -> Self {
-        let hosts = [V::u8s::splat(vectors, NO_BYTE); LAYERS];
-        Self { depth: 0, is_own: false, hosts, starts: [0; PILES], ends: [0; PILES] }
+        let seats = [V::u8s::splat(vectors, NO_BYTE); LAYERS];
+        Self { depth: 0, is_own: false, seats, starts: [0; PILES], ends: [0; PILES] }
     }
 
-    /// The offset of each byte's card in one of the tier's slices.
+    /// The offset of each byte's card in one of the tier's plies.
     #[inline(always)]
-    fn cards(&self, slice: usize) -> [u32; MAX_LANES] {
+    fn cards(&self, ply: usize) -> [u32; MAX_LANES] {
         let mut cards = [0; MAX_LANES];
         for (byte, card) in cards.iter_mut().enumerate().take(V::BYTES) {
-            *card = (self.starts[byte] + (slice * V::COUNTED_BITS) as u32).min(self.ends[byte]);
+            *card = (self.starts[byte] + (ply * V::COUNTED_BITS) as u32).min(self.ends[byte]);
         }
         cards
     }
 }
 
-/// The slices that the tail works on at once: a deep tier, and a shallow one for the rest.
+/// The plies that the tail works on at once: a deep tier, and a shallow one for the rest.
 pub struct Pass<V: Vectors>(pub [Tier<V>; 2]);
 
 impl<V: Vectors> Pass<V> {
@@ -75,17 +75,17 @@ impl<V: Vectors> Pass<V> {
     }
 
     #[inline(always)]
-    pub fn slices(&self) -> usize {
+    pub fn plies(&self) -> usize {
         self.0[0].depth + self.0[1].depth
     }
 
-    /// The offset of each byte's card in a slice.
+    /// The offset of each byte's card in a ply.
     #[inline(always)]
-    pub fn cards(&self, slice: usize) -> [u32; MAX_LANES] {
+    pub fn cards(&self, ply: usize) -> [u32; MAX_LANES] {
         let [deep, shallow] = &self.0;
-        match slice.checked_sub(deep.depth) {
-            Some(slice) => shallow.cards(slice),
-            None => deep.cards(slice),
+        match ply.checked_sub(deep.depth) {
+            Some(ply) => shallow.cards(ply),
+            None => deep.cards(ply),
         }
     }
 }
@@ -107,8 +107,8 @@ impl<'a, V: Vectors> Stock<'a, V> {
     pub fn take(&mut self, pass: &mut Pass<V>) -> bool {
         vectorized!(self.vectors, {
             let [deep, shallow] = &mut pass.0;
-            let (left, most) = (self.left(LAYERS), max_slices::<V>());
-            let least = left.least_slices();
+            let (left, most) = (self.left(LAYERS), max_plies::<V>());
+            let least = left.least_plies();
             debug_assert!(least > 0);
             shallow.depth = 0;
             if let Some((own, shared)) = left.short_shape(least) {
@@ -119,7 +119,7 @@ impl<'a, V: Vectors> Stock<'a, V> {
                 }
                 return false;
             } else if least <= most && left.fits(0, least) {
-                // One tier takes all that is left, with no slice to spare.
+                // One tier takes all that is left, with no ply to spare.
                 self.fill(deep, &left, least);
                 return false;
             } else if least >= most + MAX_SHALLOW {
@@ -169,33 +169,33 @@ impl<'a, V: Vectors> Stock<'a, V> {
     #[inline(always)]
     fn fill(&mut self, tier: &mut Tier<V>, left: &Left<V>, depth: usize) {
         let (vectors, pile) = (self.vectors, (depth * V::COUNTED_BITS) as u32);
-        let layers = left.hosted(depth).map(|lanes| V::mask8s::from_bitmask(vectors, lanes));
+        let layers = left.seated(depth).map(|lanes| V::mask8s::from_bitmask(vectors, lanes));
         let zero = V::u8s::splat(vectors, 0);
-        let (mut piles, mut first_hosts) = ([0u8; MAX_LANES], [0u8; MAX_LANES]);
+        let (mut piles, mut first_seats) = ([0u8; MAX_LANES], [0u8; MAX_LANES]);
         let count = layers.iter().fold(zero, |count, layer| layer.select(count + 1, count));
         store(count, &mut piles, 0);
 
         for block in (0..V::BYTES).step_by(V::REACH) {
             // A byte that no lane gets must still have a card to read. Its counts go nowhere.
             tier.ends[block..block + V::REACH].fill(0);
-            let mut host = 0;
+            let mut seat = 0;
             for lane in block..block + V::REACH {
                 // Writing all layers spares a branch. The next lane writes over those not needed.
                 let (next, end) = (self.next[lane], self.ends[lane]);
                 let starts: [u32; LAYERS] = std::array::from_fn(|layer| next + layer as u32 * pile);
-                tier.starts[block + host..][..LAYERS].copy_from_slice(&starts);
-                tier.ends[block + host..][..LAYERS].fill(end);
-                first_hosts[lane] = host as u8;
-                host += usize::from(piles[lane]);
+                tier.starts[block + seat..][..LAYERS].copy_from_slice(&starts);
+                tier.ends[block + seat..][..LAYERS].fill(end);
+                first_seats[lane] = seat as u8;
+                seat += usize::from(piles[lane]);
             }
-            debug_assert!(host <= V::REACH);
+            debug_assert!(seat <= V::REACH);
         }
         for (lane, &piles) in piles.iter().enumerate().take(V::BYTES) {
             self.next[lane] = (self.next[lane] + u32::from(piles) * pile).min(self.ends[lane]);
         }
-        let first_hosts: V::u8s = load(vectors, &first_hosts, 0);
-        for (layer, (hosts, lanes)) in tier.hosts.iter_mut().zip(&layers).enumerate() {
-            *hosts = lanes.select(first_hosts + layer as u8, zero + NO_BYTE);
+        let first_seats: V::u8s = load(vectors, &first_seats, 0);
+        for (layer, (seats, lanes)) in tier.seats.iter_mut().zip(&layers).enumerate() {
+            *seats = lanes.select(first_seats + layer as u8, zero + NO_BYTE);
         }
         (tier.depth, tier.is_own) = (depth, false);
     }
@@ -210,9 +210,9 @@ struct Left<V> {
 }
 
 impl<V: Vectors> Left<V> {
-    /// The slices that the fullest block would need if no place were wasted.
+    /// The plies that the fullest block would need if no place were wasted.
     #[inline(always)]
-    fn least_slices(&self) -> usize {
+    fn least_plies(&self) -> usize {
         let sum = |block: &[u8]| block.iter().map(|&cards| u16::from(cards)).sum::<u16>();
         let blocks = self.cards[..V::BYTES].chunks_exact(V::REACH);
         usize::from(blocks.map(sum).max().unwrap_or(0)).div_ceil(V::REACH)
@@ -247,7 +247,7 @@ impl<V: Vectors> Left<V> {
             && blocks::<V>().all(|block| piles(layers.map(|lanes| lanes & block)) <= V::REACH)
     }
 
-    /// The depths of an own tier and a shared one that take all of a short list in the `least` slices.
+    /// The depths of an own tier and a shared one that take all of a short list in the `least` plies.
     #[inline(always)]
     fn short_shape(&self, least: usize) -> Option<(usize, usize)> {
         if least > MAX_OWN + 1 {
@@ -263,7 +263,7 @@ impl<V: Vectors> Left<V> {
 
     /// For each layer, the lanes that get a pile in it: always those with the most cards left.
     #[inline(always)]
-    fn hosted(&self, depth: usize) -> [u64; LAYERS] {
+    fn seated(&self, depth: usize) -> [u64; LAYERS] {
         let longest: u8 = load::<V, V::u8s>(self.vectors, &self.cards, 0).reduce_max();
         let mut layers = [0; LAYERS];
         for block in blocks::<V>() {

@@ -18,10 +18,11 @@ use super::agenda::Agenda;
 use super::ahead::{NextTarget, ReadAhead};
 use super::orders::Group;
 use super::planes::Slab;
-use super::slots::{Slices, Slots};
-use super::stack::{LAYERS, MAX_OWN, MAX_SHALLOW, Pass, SHARED_LAYERS, max_slices};
-use crate::method::checkerboard::kernel::request::Request;
-use crate::method::checkerboard::kernel::shapes::splits::{Head, MAX_TAIL};
+use super::slots::{Plies, Slots};
+use super::stack::{LAYERS, MAX_OWN, MAX_SHALLOW, Pass, SHARED_LAYERS, max_plies};
+use super::target::Target;
+use crate::method::checkerboard::kernel::shapes::splits::Head;
+use crate::method::checkerboard::kernel::shapes::step::MAX_TAIL;
 use crate::method::checkerboard::kernel::tables::{Overflow, Spills, Tables};
 use crate::simd::{Vectors, vectorized};
 
@@ -36,7 +37,7 @@ pub struct Tail<'a, V: Vectors> {
     pub pass: &'a Pass<V>,
     pub head: &'a Head,
     pub agenda: &'a Agenda,
-    pub targets: &'a [Request],
+    pub targets: &'a [Target],
 }
 
 /// [`Tail::run`] for one shape of pass.
@@ -45,7 +46,7 @@ type Run<'a, V> = fn(Tail<'a, V>, &mut Slots, &mut Tables<V>, &mut ReadAhead<V>)
 impl<'a, V: Vectors> Tail<'a, V> {
     /// Adds the counts to the targets' tables.
     pub fn count(self, slots: &mut Slots, tables: &mut Tables<V>, ahead: &mut ReadAhead<V>) {
-        // With the numbers of slices as constants, all loops over them unroll.
+        // With the numbers of plies as constants, all loops over them unroll.
         let own: &[_; MAX_OWN] =
             const { &[Self::runs::<true, 1>(), Self::runs::<true, 2>(), Self::runs::<true, 3>()] };
         let shared = const {
@@ -73,16 +74,16 @@ impl<'a, V: Vectors> Tail<'a, V> {
         tables: &mut Tables<V>,
         ahead: &mut ReadAhead<V>,
     ) {
-        // A host's counts must fit its byte.
-        const { assert!(max_slices::<V>() * V::COUNTED_BITS * ORDERS <= u8::MAX as usize) };
+        // A seat's counts must fit its byte.
+        const { assert!(max_plies::<V>() * V::COUNTED_BITS * ORDERS <= u8::MAX as usize) };
         // This also keeps the shapes that never occur from being compiled.
-        assert!(const { DEEP + SHALLOW <= max_slices::<V>() });
+        assert!(const { DEEP + SHALLOW <= max_plies::<V>() });
         let (vectors, free) = (self.vectors, self.head.free);
         vectorized!(vectors, {
-            let slices = Slices::new(self.slabs, DEEP + SHALLOW);
-            let hosts = [self.pass.0[0].hosts, self.pass.0[1].hosts];
+            let plies = Plies::new(self.slabs, DEEP + SHALLOW);
+            let seats = [self.pass.0[0].seats, self.pass.0[1].seats];
             let (Tables { strips, spills, overflows, .. }, mut pair_key) = (tables, None);
-            for (at, Request { tail: rows, table, .. }) in self.targets.iter().enumerate() {
+            for (at, Target { tail: rows, table, .. }) in self.targets.iter().enumerate() {
                 let next = self.targets.get(at + 1).unwrap_or(&self.targets[0]);
                 let next = NextTarget::new(next, strips);
                 let (start, table, orders) =
@@ -91,9 +92,9 @@ impl<'a, V: Vectors> Tail<'a, V> {
                     continue;
                 }
                 if pair_key.replace(rows.pair_key) != Some(rows.pair_key) {
-                    slots.fill_pairs(vectors, slices, &rows.paired, free);
+                    slots.fill_pairs(vectors, plies, &rows.paired, free);
                 }
-                slots.fill_last(slices, &rows.last, free);
+                slots.fill_last(plies, &rows.last, free);
                 let table = Cell::from_mut(table).as_slice_of_cells();
                 let mut noted = Overflows { table, room: overflows, len: 0 };
                 let (mut counts, mut due) =
@@ -102,18 +103,18 @@ impl<'a, V: Vectors> Tail<'a, V> {
                 for step in full {
                     let Some(strip) = table.get(step.strip()) else { break };
                     next.fetch(vectors, step);
-                    counts.add_to(vectors, &hosts, due, &mut noted);
+                    counts.add_to(vectors, &seats, due, &mut noted);
                     (counts, due) = (Counts::of(vectors, slots, &orders[step.tail()]), strip);
                 }
                 for step in short {
                     let Some(strip) = table.get(step.strip()) else { break };
                     next.fetch(vectors, step);
                     ahead.advance(vectors);
-                    counts.add_to(vectors, &hosts, due, &mut noted);
+                    counts.add_to(vectors, &seats, due, &mut noted);
                     let groups = &orders[step.tail()][..MAX_TAIL - 1];
                     (counts, due) = (Counts::of(vectors, slots, groups), strip);
                 }
-                counts.add_to(vectors, &hosts, due, &mut noted);
+                counts.add_to(vectors, &seats, due, &mut noted);
                 // A call inside those loops would cost them their registers, even if it were never made.
                 if noted.len > 0 {
                     spill(vectors, self.pass, &noted.room[..noted.len], table, start, spills);
@@ -140,11 +141,10 @@ impl<V: Vectors, const OWN: bool, const DEEP: usize, const SHALLOW: usize>
     fn of(vectors: V, slots: &Slots, groups: &[Group]) -> Self {
         let mut counts = Self::zero(vectors);
         for &Group { last, pairs } in groups {
-            for slice in 0..DEEP + SHALLOW {
-                let last = slots.get(vectors, last, slice);
-                let [a, b] =
-                    [slots.get(vectors, pairs[0], slice), slots.get(vectors, pairs[1], slice)];
-                counts.0[usize::from(slice >= DEEP)] +=
+            for ply in 0..DEEP + SHALLOW {
+                let last = slots.get(vectors, last, ply);
+                let [a, b] = [slots.get(vectors, pairs[0], ply), slots.get(vectors, pairs[1], ply)];
+                counts.0[usize::from(ply >= DEEP)] +=
                     vectors.count_bits(last & a) + vectors.count_bits(last & b);
             }
         }
@@ -156,7 +156,7 @@ impl<V: Vectors, const OWN: bool, const DEEP: usize, const SHALLOW: usize>
     fn add_to(
         self,
         vectors: V,
-        hosts: &[[V::u8s; LAYERS]; 2],
+        seats: &[[V::u8s; LAYERS]; 2],
         strip: &Cell<V::u8s>,
         overflows: &mut Overflows<V>,
     ) {
@@ -164,8 +164,8 @@ impl<V: Vectors, const OWN: bool, const DEEP: usize, const SHALLOW: usize>
         let layers = if SHALLOW > 0 && !OWN { SHARED_LAYERS } else { LAYERS };
         let mut sum = if OWN { strip.get().saturating_add(counts[0]) } else { strip.get() };
         for tier in usize::from(OWN)..1 + usize::from(SHALLOW > 0) {
-            for &hosts in &hosts[tier][..layers] {
-                sum = sum.saturating_add(vectors.pick_bytes(counts[tier], hosts));
+            for &seats in &seats[tier][..layers] {
+                sum = sum.saturating_add(vectors.pick_bytes(counts[tier], seats));
             }
         }
         if sum.simd_eq(u8::MAX).any_true() {
@@ -203,8 +203,8 @@ fn spill<V: Vectors>(
                 if tier.is_own {
                     spills.add::<V>(start + strip, counts);
                 } else {
-                    for &hosts in &tier.hosts {
-                        spills.add::<V>(start + strip, vectors.pick_bytes(counts, hosts));
+                    for &seats in &tier.seats {
+                        spills.add::<V>(start + strip, vectors.pick_bytes(counts, seats));
                     }
                 }
             }

@@ -12,6 +12,8 @@ use crate::bits::low_bits;
 use crate::method::checkerboard::cells::cell::{Cell, Colour, Set, subsets};
 use crate::method::checkerboard::cells::frame::{Frame, OddChoice};
 use crate::method::checkerboard::cells::reference;
+use crate::method::checkerboard::kernel::shapes::geometry::Geometry;
+use crate::method::checkerboard::kernel::shapes::splits::Splits;
 use crate::method::checkerboard::tests::{COLOURS, size};
 use crate::method::testing::{is_emulated, seeded};
 use crate::method::unit::Route;
@@ -49,7 +51,7 @@ impl Case {
         let mut entries = vec![Vec::new(); grown.len() * len];
         let roomy = Room::new::<V>(size(self.n), Room::most_bytes(size(self.n)));
         let cramped =
-            Room { lane: 4 * lists::seed::MOST_PER_PREFIX, lists: 400_000, batch: 200_000 };
+            Room { lane: 4 * lists::room::MOST_PER_PREFIX, lists: 400_000, batch: 200_000 };
         let mut kernel = Kernel::new(vectors, if self.is_cramped { cramped } else { roomy });
         for lanes in self.lanes.chunks(V::BYTES) {
             let wanted =
@@ -57,8 +59,8 @@ impl Case {
             let sets: Vec<Set> = lanes.iter().map(|set| set.unwrap_or(0)).collect();
             let mut tables = Tables::new(vectors, entries.len());
             let places = grown.iter().map(|_| tables.append(len));
-            let requests = Requester::default().requests::<V>(layout, seed_rows, &grown, places);
-            let call = Call { layout, seed_rows, lanes: &sets, wanted, requests };
+            let targets = Requester::default().requests::<V>(layout, seed_rows, &grown, places);
+            let call = Call { layout, seed_rows, lanes: &sets, wanted, targets };
             kernel.tabulate(&call, &mut tables, &mut |_| Ok(())).unwrap();
             for (strip, entries) in entries.iter_mut().enumerate() {
                 entries.extend(tables.entries(strip).take(lanes.len()));

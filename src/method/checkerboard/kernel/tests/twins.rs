@@ -3,7 +3,9 @@
 use crate::method::checkerboard::cells::cell::{Colour, Set, Squares, subsets};
 use crate::method::checkerboard::cells::frame::Frame;
 use crate::method::checkerboard::kernel::request::Requester;
-use crate::method::checkerboard::kernel::shapes::lanes::VACANT;
+use crate::method::checkerboard::kernel::shapes::geometry::Geometry;
+use crate::method::checkerboard::kernel::shapes::geometry::VACANT;
+use crate::method::checkerboard::kernel::shapes::splits::Splits;
 use crate::method::checkerboard::kernel::tables::multiply::{Factor, multiply};
 use crate::method::checkerboard::kernel::*;
 use crate::method::checkerboard::tests::size;
@@ -38,7 +40,7 @@ fn cases() -> impl Iterator<Item = Case> {
             splits: Splits::new(frame.odd_lines(), &column_sets),
             seed_rows: *rng.choice(&evens).unwrap(),
             grown_rows: *rng.choice(&column_sets).unwrap(),
-            lanes: (0..shapes::lanes::MAX_LANES).map(|_| *rng.choice(&evens).unwrap()).collect(),
+            lanes: (0..shapes::geometry::MAX_LANES).map(|_| *rng.choice(&evens).unwrap()).collect(),
             column_sets,
         }
     })
@@ -57,11 +59,11 @@ impl<'a, V: Vectors> Rig<'a, V> {
     fn new(vectors: V, case: &'a Case) -> Self {
         let layout = ColourLayout { geometry: &case.geometry, splits: &case.splits };
         let table = std::iter::once(0..case.column_sets.len());
-        let requests =
+        let targets =
             Requester::default().requests::<V>(layout, case.seed_rows, &[case.grown_rows], table);
         let (seed_rows, wanted) = (case.seed_rows, u64::MAX >> (64 - V::BYTES));
-        let call = Call { layout, seed_rows, lanes: &case.lanes, wanted, requests };
-        let (mut kernel, rows) = (Kernel::new(vectors, roomy::<V>()), &call.requests[0].rows);
+        let call = Call { layout, seed_rows, lanes: &case.lanes, wanted, targets };
+        let (mut kernel, rows) = (Kernel::new(vectors, roomy::<V>()), &call.targets[0].rows);
         kernel.seed(&call, Share::ALL, &mut Pulse::new(&mut |_| Ok(()))).unwrap();
         kernel.load_batch(Share::ALL).unwrap();
         for (level, &row) in rows[..case.splits.head_len().saturating_sub(1)].iter().enumerate() {
@@ -95,7 +97,7 @@ impl<'a, V: Vectors> Rig<'a, V> {
                 self.kernel.grow_last(
                     self.call.layout,
                     head,
-                    self.call.requests[0].rows[head_len - 1],
+                    self.call.targets[0].rows[head_len - 1],
                 );
             }
             let columns = head.parents.iter().map(|&(column, _)| 1 << column).sum();
@@ -113,7 +115,7 @@ impl<'a, V: Vectors> Rig<'a, V> {
     }
 
     fn tail_rows(&self) -> Vec<&'a shapes::geometry::RowSquares> {
-        let rows = &self.call.requests[0].rows[self.case.splits.head_len()..];
+        let rows = &self.call.targets[0].rows[self.case.splits.head_len()..];
         rows.iter().map(|&row| self.case.geometry.grown_squares(row)).collect()
     }
 }
@@ -178,8 +180,10 @@ fn phase_store_a_list() {
 fn phase_prune() {
     fn prune<V: Vectors>(mut rig: Rig<V>) -> usize {
         let (rows, mut dropped) = (rig.tail_rows(), 0);
-        let pruner =
-            Pruner::new(&rig.case.geometry, rig.call.requests.iter(), rig.case.splits.head_len());
+        let pruner = Pruner::new(
+            &rig.case.geometry,
+            rig.call.targets.iter().map(|it| it.rows_after(rig.case.splits.head_len())),
+        );
         rig.for_each_head(|rig, head, mut lanes| {
             dropped += rig.kernel.dealt.placements();
             pruner.prune(rig.kernel.vectors, &mut rig.kernel.dealt, head.free);
@@ -201,17 +205,17 @@ fn phase_prune() {
 fn phase_prune_keeps_what_any_target_can_complete() {
     fn prune<V: Vectors>(mut rig: Rig<V>) -> usize {
         let (case, head_len, mut dropped) = (rig.case, rig.case.splits.head_len(), 0);
-        let Request { rows, tail, .. } = &rig.call.requests[0];
+        let Target { rows, tail, .. } = &rig.call.targets[0];
         // These differ in their last row only.
         let other_rows = (0..case.geometry.grown_rows()).filter(|row| !rows.contains(row)).take(2);
-        let users: Vec<Request> = other_rows
+        let users: Vec<Target> = other_rows
             .map(|last| rows.iter().rev().skip(1).rev().copied().chain([last]).collect())
-            .map(|rows| Request { rows, tail: tail.clone(), table: 0..0, bulk: 0.0 })
+            .map(|rows| Target { rows, tail: tail.clone(), table: 0..0, bulk: 0.0 })
             .collect();
-        let pruner = Pruner::new(&case.geometry, users.iter(), head_len);
+        let pruner = Pruner::new(&case.geometry, users.iter().map(|it| it.rows_after(head_len)));
         rig.for_each_head(|rig, head, mut lanes| {
             pruner.prune(rig.kernel.vectors, &mut rig.kernel.dealt, head.free);
-            let completes = |taken, user: &Request| {
+            let completes = |taken, user: &Target| {
                 let rows =
                     user.rows[head_len..].iter().map(|&row| case.geometry.grown_squares(row));
                 plain::is_alive(taken, head.free, &rows.collect::<Vec<_>>())
@@ -231,7 +235,7 @@ fn phase_prune_keeps_what_any_target_can_complete() {
     }
 }
 
-/// Each lane's placements, read back from the planes of all passes through their hosts.
+/// Each lane's placements, read back from the planes of all passes through their seats.
 fn read_back<V: Vectors>(kernel: &mut Kernel<V>) -> Vec<Vec<u64>> {
     let Kernel { vectors, dealt, pass, slabs, .. } = kernel;
     let (mut lanes, mut stock) = (vec![Vec::new(); V::BYTES], Stock::new(*vectors, dealt));
@@ -239,14 +243,14 @@ fn read_back<V: Vectors>(kernel: &mut Kernel<V>) -> Vec<Vec<u64>> {
     while has_more {
         has_more = stock.take(pass);
         planes::transpose(*vectors, dealt, pass, slabs);
-        for place in 0..pass.slices() * V::COUNTED_BITS {
+        for place in 0..pass.plies() * V::COUNTED_BITS {
             let tier = &pass.0[usize::from(place / V::COUNTED_BITS >= pass.0[0].depth)];
             for (lane, found) in lanes.iter_mut().enumerate() {
-                let hosts = tier.hosts.iter().map(|hosts| usize::from(hosts[lane]));
-                let hosts = hosts
-                    .filter(|&host| host < V::REACH)
-                    .map(|host| lane / V::REACH * V::REACH + host);
-                for byte in if tier.is_own { vec![lane] } else { hosts.collect() } {
+                let seats = tier.seats.iter().map(|seats| usize::from(seats[lane]));
+                let seats = seats
+                    .filter(|&seat| seat < V::REACH)
+                    .map(|seat| lane / V::REACH * V::REACH + seat);
+                for byte in if tier.is_own { vec![lane] } else { seats.collect() } {
                     let bit = |at: usize| {
                         u64::from(slabs[place / SLAB_BITS][at][byte] >> (place % SLAB_BITS) & 1)
                             << at
@@ -286,9 +290,9 @@ fn check_tail<V: Vectors>(rig: &mut Rig<V>, copies: usize) -> u16 {
         dealt.open(lanes.iter().map(Vec::len).max().unwrap());
         lanes.iter().enumerate().for_each(|(lane, list)| dealt.extend(lane, list.iter().copied()));
         dealt.close();
-        let (Call { layout, requests, .. }, tick) = (&rig.call, &mut |_| Ok(()));
+        let (Call { layout, targets, .. }, tick) = (&rig.call, &mut |_| Ok(()));
         rig.kernel
-            .count_tails(*layout, head, None, requests, &mut tables, &mut Pulse::new(tick))
+            .count_tails(*layout, head, None, targets, &mut tables, &mut Pulse::new(tick))
             .unwrap();
         let columns = head.parents.iter().map(|&(column, _)| 1 << column).sum();
         for (list, table) in lanes.iter().zip(&mut expected) {
@@ -322,7 +326,7 @@ fn phase_tail_on_a_lane_whose_counts_outgrow_a_byte() {
         column_sets,
         seed_rows: 1,
         grown_rows: 0b10_0000_1100,
-        lanes: vec![1 << 1; shapes::lanes::MAX_LANES],
+        lanes: vec![1 << 1; shapes::geometry::MAX_LANES],
     };
     for backend in Backend::available() {
         let largest =

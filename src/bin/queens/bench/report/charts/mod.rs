@@ -1,4 +1,4 @@
-//! The SVG export: what to plot for each kind of benchmark.
+//! The SVG export: what to plot for each kind of benchmark. `plot.rs` and `bars.rs` draw it on a `sheet.rs`.
 
 mod bars;
 mod legend;

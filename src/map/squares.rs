@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashSet};
 use std::ops::Range;
 
-use queens::Board;
+use crate::Board;
 
 /// A row and a column.
 type Square = (usize, usize);
