@@ -12,9 +12,9 @@
 # Slurm limits an array to 1,001 tasks. With `--tasks T` before N, the shards are dealt to T tasks,
 # so K may be larger, and may be a list such as 500-1999/2000. Then use --array=0-(T-1).
 #
-# DIR must be on a file system that all nodes share. The options go to the program. A task that
-# runs out of time puts itself back in the queue, or fails if it has finished no unit in all that
-# time. Slurm requeues one that is preempted.
+# DIR must be on a file system that all nodes share. The options go to the program, which keeps to the
+# job's memory unless they have --memory. A task that runs out of time puts itself back in the queue,
+# or fails if it has finished no unit in all that time. Slurm requeues one that is preempted.
 #
 # QUEENS         the program, if it is not on the PATH
 # QUEENS_MARGIN  the seconds before the time limit at which a task stops; the default is 30
@@ -73,8 +73,19 @@ if [[ $n == verify ]]; then
 else
     command=(count "$n" --checkpoint "$folder")
 fi
-command+=(--shard "$own/$shards" --verbose "$@")
+command+=(--shard "$own/$shards" --verbose --require-progress "$@")
 export RAYON_NUM_THREADS=${SLURM_CPUS_PER_TASK:-${SLURM_CPUS_ON_NODE-}}
+
+# Where Slurm sets no control group, the program cannot see the job's share of the memory.
+mebibytes=${SLURM_MEM_PER_NODE:-$((${SLURM_MEM_PER_CPU:-0} * ${RAYON_NUM_THREADS:-1}))}
+is_audit=false
+for option; do
+    case $option in
+        --memory | --memory=*) mebibytes=0 ;;
+        --fresh) is_audit=true ;;
+    esac
+done
+((mebibytes == 0)) || command+=(--memory "${mebibytes}MiB")
 
 # Prints nothing if there is no limit, or if Slurm does not answer.
 seconds_left() {
@@ -103,35 +114,23 @@ else
     echo "No time limit is known, so this task will not requeue itself." >&2
 fi
 
-# The program's messages are also kept, to tell why it stopped.
-work=$(mktemp -d)
-trap 'rm -rf "$work"' EXIT
-mkfifo "$work/pipe"
-(trap '' TERM HUP INT USR1 USR2 XCPU && exec tee "$work/messages" < "$work/pipe" >&2) &
-
-"${QUEENS:-queens}" "${command[@]}" 2> "$work/pipe" &
+"${QUEENS:-queens}" "${command[@]}" &
 program=$!
 [[ -z $caught ]] || pass_on "$caught"
 # A trap ends a wait early. The last one has the program's own status.
 while kill -0 $program 2> /dev/null; do wait $program || true; done
 status=0
 wait $program || status=$?
-until wait; do :; done
 
-gained_nothing() {
-    echo "This shard gained nothing, so it is not requeued. Give sbatch a longer --time." >&2
-    exit 1
-}
 # Slurm sends SIGTERM when it preempts or cancels a task, and then decides itself what follows.
 if [[ $caught == TERM ]]; then
     exit 143
 elif [[ $caught =~ USR|XCPU ]] && ((status == 128 + $(kill -l "$caught"))); then
     # The notice came before the program could even catch it.
-    gained_nothing
-# Exit code 3 without a stop means that `verify` lacks units, which another run would not change.
-elif ((status != 3)) || ! grep -q '^Stopped' "$work/messages"; then
-    exit $status
-elif grep -q '^warning: no unit was finished' "$work/messages"; then
-    gained_nothing
+    status=1
+# An audit saves nothing, so another run would only start again.
+elif ((status == 3)) && ! $is_audit; then
+    exec scontrol requeue "$task"
 fi
-scontrol requeue "$task"
+((status == 0)) || echo "This task is not requeued. If it ran out of time, give sbatch a longer --time." >&2
+exit $status

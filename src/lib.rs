@@ -72,6 +72,10 @@ pub use simd::Simd;
 pub use simd::cpu::cpu_model;
 pub use solutions::Solutions;
 
+/// The version, and after a `+` the commit if the build knew it, as in `0.1.1+6da1f63`. It ends in
+/// `.modified` if the source differed from that commit.
+pub const VERSION: &str = env!("QUEENS_VERSION");
+
 /// The number of solutions on an n by n board, by the fastest method and on all cores.
 ///
 /// # Errors

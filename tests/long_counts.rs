@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, Once};
 
 use queens::checkpoint::{self, CheckpointError, Scope, Shard};
-use queens::{CancelToken, Counter, Error, Method, Simd};
+use queens::{CancelToken, Counter, Error, Method, Route, Simd};
 
 fn files(folder: &Path) -> Vec<PathBuf> {
     fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect()
@@ -139,4 +139,57 @@ fn a_pause_inside_a_unit_is_no_core_time() {
     let awake = started.elapsed() - pause;
     let status = checkpoint::status(&[&folder], |_| {}).unwrap();
     assert!(status.units_done > 0 && status.core_seconds <= awake.as_secs_f64(), "{status:?}");
+}
+
+#[test]
+fn a_finished_shard_stands_whatever_else_happens_in_its_folder() {
+    for is_growth in [true, false] {
+        let folder = tempfile::tempdir().unwrap();
+        let counter = Counter::new(14).method(Method::Backtrack).checkpoint(&folder);
+        counter.run_shard(shard(0, 2)).unwrap();
+        let (earlier, heard) = (files(folder.path()).remove(0), Mutex::new(Vec::new()));
+        // Only a second reading of the folder would meet this line, and it would fail.
+        let kept = if is_growth { fs::read_to_string(&earlier).unwrap() } else { String::new() };
+        let meddle = |_: &queens::Start| {
+            fs::write(&earlier, kept.clone() + "queens-checkpoint 9 ?\n").unwrap()
+        };
+        let counter =
+            counter.on_start(meddle).on_warning(|it| heard.lock().unwrap().push(it.clone()));
+        counter.run_shard(shard(1, 2)).unwrap();
+        assert_eq!(heard.lock().unwrap().len(), usize::from(!is_growth));
+    }
+}
+
+#[test]
+fn an_inventory_follows_the_records_that_arrive() {
+    let scratch = tempfile::tempdir().unwrap();
+    let (folder, part) = (scratch.path().join("d"), scratch.path().join("part"));
+    let far = Counter::new(12).method(Method::Backtrack);
+    let here = far.clone().checkpoint(&folder);
+    let printed = |counter: &Counter, shards: &str| {
+        let mut text = Vec::new();
+        counter.write_records(&shards.parse().unwrap(), Route::Direct, &mut text).unwrap();
+        String::from_utf8(text).unwrap()
+    };
+    let mut inventory = here.inventory(&"0-1/2".parse().unwrap(), Route::Direct).unwrap();
+    assert_eq!((inventory.unfinished().len(), inventory.share_done()), (2, 0.0));
+
+    let stranger = printed(&Counter::new(9), "0/1");
+    let noisy = format!("Welcome!\n{stranger}{}7 d 1", printed(&far, "0/3").replace('\n', "\r\n"));
+    here.receive_records(noisy.as_bytes()).unwrap();
+    for index in 0..2 {
+        inventory.refresh().unwrap();
+        assert_eq!(inventory.unfinished()[0], shard(index, 2));
+        fs::write(&part, inventory.records_of(shard(index, 2))).unwrap();
+        here.receive_records(printed(&far.clone().skip(&part), &format!("{index}/2")).as_bytes())
+            .unwrap();
+    }
+    inventory.refresh().unwrap();
+    assert!(inventory.is_finished() && inventory.share_done() == 1.0);
+    let status = checkpoint::status(&[&folder], |warning| panic!("{warning}")).unwrap();
+    assert_eq!((status.core_seconds_repeated, status.count.unwrap().solutions), (0.0, 14_200));
+
+    fs::remove_dir_all(&folder).unwrap();
+    inventory.refresh().unwrap();
+    assert_eq!(inventory.share_done(), 0.0);
 }

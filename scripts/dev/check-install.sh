@@ -21,8 +21,8 @@ tar -xf "$CARGO_TARGET_DIR/package/queens-$crate.crate"
 cargo install --quiet --locked --root "$work/package" --path "queens-$crate"
 
 # Each must be optimised, and find the same vector instructions.
-simd=$(path/bin/queens count 18 --format csv | cut -d, -f4 | tail -n 1)
+simd=$(path/bin/queens count 18 --format json | jq --raw-output .simd)
 for way in path git package; do
     $way/bin/queens count 18 --format csv | expect "18,666090624,checkerboard,$simd,"
-    $way/bin/queens bench 8 -q --threads 1 --runs 1 --export-json - | grep debug_build | expect false
+    $way/bin/queens bench 8 -q --threads 1 --runs 1 --export-json - | jq .machine.debug_build | expect false
 done

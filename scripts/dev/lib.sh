@@ -9,6 +9,11 @@ expect() {
     [[ $found == *"$1"* ]] || { echo "expected: $1" >&2; return 1; }
 }
 
+# Fails unless a jq filter holds for the JSON of `queens status`, which may be incomplete.
+status_has() {
+    { ./queens status "$1" --format json 2> /dev/null || true; } | jq --null-input --exit-status "input | $2" &> /dev/null
+}
+
 # Waits until a command succeeds, for three minutes at most.
 wait_for() {
     for _ in {1..900}; do

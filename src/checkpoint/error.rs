@@ -106,6 +106,10 @@ pub enum CheckpointError {
     #[error("cannot write the records")]
     Output(#[source] io::Error),
 
+    /// The stream that was to bring the records has failed.
+    #[error("cannot read the records")]
+    Input(#[source] io::Error),
+
     /// The counter was given no folder.
     #[error("shards and verification need a checkpoint folder")]
     NoFolder,

@@ -41,30 +41,37 @@ struct Resumed<'a> {
     vanished: u64,
 }
 
-impl Folder<'_> {
-    /// The folder's own subject, if that is the count asked for, or that of a new count.
-    pub fn subject_for(&self, problem: Problem, method: Option<Method>) -> Result<Subject, Error> {
-        let listing = Listing::of_new_or_old(self.path)?;
-        let candidates = Subject::all_plain().chain(Subject::all_for(problem.clone()));
-        let new = |problem: Problem| {
-            let method = method.unwrap_or_else(|| problem.fastest_method(PORTABLE_SIMD));
-            Subject::new(problem, method)
-        };
-        match reader::find_subject(&listing, candidates)? {
-            Found::Subject(found, _)
-                if *found.problem() == problem
-                    && method.is_none_or(|own| own == found.method()) =>
-            {
-                Ok(found)
-            }
-            Found::Subject(found, path) => {
-                Err(CheckpointError::OtherCount { path, found, expected: new(problem)? }.into())
-            }
-            Found::Unknown(unsound) if unsound.may_hold_work() => {
-                Err(CheckpointError::from(unsound).into())
-            }
-            _ => new(problem),
+/// The subject of some files, if that is the count asked for, or that of a new count.
+pub fn subject_for(
+    listing: &Listing,
+    problem: Problem,
+    method: Option<Method>,
+) -> Result<Subject, Error> {
+    let candidates = Subject::all_plain().chain(Subject::all_for(problem.clone()));
+    let new = |problem: Problem| {
+        let method = method.unwrap_or_else(|| problem.fastest_method(PORTABLE_SIMD));
+        Subject::new(problem, method)
+    };
+    match reader::find_subject(listing, candidates)? {
+        Found::Subject(found, _)
+            if *found.problem() == problem && method.is_none_or(|own| own == found.method()) =>
+        {
+            Ok(found)
         }
+        Found::Subject(found, path) => {
+            Err(CheckpointError::OtherCount { path, found, expected: new(problem)? }.into())
+        }
+        Found::Unknown(unsound) if unsound.may_hold_work() => {
+            Err(CheckpointError::from(unsound).into())
+        }
+        _ => new(problem),
+    }
+}
+
+impl Folder<'_> {
+    /// See [`subject_for`].
+    pub fn subject_for(&self, problem: Problem, method: Option<Method>) -> Result<Subject, Error> {
+        subject_for(&Listing::of_new_or_old(self.path)?, problem, method)
     }
 
     /// Computes the units that the folder lacks, and adds up all.
@@ -111,12 +118,11 @@ impl Folder<'_> {
         let runner = self.options.start(job, OVERHEAD, cost, cost_before)?;
         let select = |unit: u64| missing[unit as usize].then_some(Route::Direct);
         let mut writer = self.writer(header, &listing, &select, &mut ledger)?;
-        let outcome = writer.record(&runner, shards, &select, &mut |done| _ = ledger.add(done));
+        writer.record(&runner, shards, &select, &mut |done| _ = ledger.add(done))?;
         let vanished = self.vanished(&listing, job, |now, unit| {
             shards.holds(unit) && ledger.has(unit) && !now.has(unit)
         });
-        outcome?;
-        Ok(Resumed { ledger, runner: Some(runner), vanished: vanished? })
+        Ok(Resumed { ledger, runner: Some(runner), vanished })
     }
 
     /// Who this run is in the records.
@@ -139,18 +145,30 @@ impl Folder<'_> {
         Ok(Writer::new(file, header))
     }
 
-    /// If files of earlier runs have changed since `before`, reads the folder again, and warns of the
-    /// units that are lost by that. A merge loses none. Returns their number.
+    /// If files of earlier runs have gone or shrunk since `before`, reads the folder again, and warns
+    /// of the units that are lost by that. A merge loses none. Returns their number.
     pub(crate) fn vanished(
         &self,
         before: &Listing,
         job: &Job,
         is_lost: impl Fn(&Ledger, u64) -> bool,
-    ) -> Result<u64, Error> {
+    ) -> u64 {
         if before.is_intact() {
-            return Ok(0);
+            return 0;
         }
-        let now = Ledger::load(&Listing::of_new_or_old(self.path)?, job.subject(), SILENT)?;
+        let read_again =
+            || Ledger::load(&Listing::of_new_or_old(self.path)?, job.subject(), SILENT);
+        let now = match read_again() {
+            Ok(now) => now,
+            // This run's own records are saved, so its result stands.
+            Err(error) => {
+                (self.warn)(&Warning::of_error(
+                    "could not check that earlier records are still there",
+                    &error,
+                ));
+                return 0;
+            }
+        };
         let lost = (0..job.units()).filter(|&unit| is_lost(&now, unit)).count() as u64;
         if lost > 0 {
             (self.warn)(&Warning::new(format_args!(
@@ -158,6 +176,6 @@ impl Folder<'_> {
                 self.path.display()
             )));
         }
-        Ok(lost)
+        lost
     }
 }

@@ -23,7 +23,8 @@
 //! file is ever rewritten. `docs/specification.md` defines the format.
 
 // Start at `folder.rs`, which resumes a count. It reads the files with `store`, in the lines of `format`,
-// into a `ledger`. `status`, `verify` and `merge` do the same for their own ends.
+// into a `ledger`. `status`, `verify` and `merge` do the same for their own ends, and `remote` serves machines
+// that have no folder.
 
 mod dispute;
 mod error;
@@ -31,7 +32,7 @@ mod folder;
 mod format;
 mod ledger;
 mod merge;
-mod print;
+mod remote;
 mod status;
 mod store;
 #[cfg(test)]
@@ -46,7 +47,8 @@ pub(crate) use folder::{Folder, OVERHEAD};
 pub use format::origin::Origin;
 pub use ledger::hosts::Host;
 pub use merge::{Merged, merge};
-pub(crate) use print::print;
+pub use remote::inventory::Inventory;
+pub(crate) use remote::print::Printing;
 pub(crate) use status::timings;
 pub use status::{Status, status};
 pub use store::disk::sync_file;

@@ -1,5 +1,6 @@
 //! Trouble that does not stop the work.
 
+use std::error::Error;
 use std::fmt;
 
 /// Something about a checkpoint that a person should hear of, such as a damaged line or a file
@@ -16,6 +17,12 @@ pub const SILENT: Warn = &|_| {};
 impl Warning {
     pub(crate) fn new(text: impl fmt::Display) -> Self {
         Self(text.to_string())
+    }
+
+    /// The `consequence` of an error, and then the error with its reason.
+    pub(crate) fn of_error(consequence: &str, error: &dyn Error) -> Self {
+        let reason = error.source().map_or(String::new(), |source| format!(": {source}"));
+        Self(format!("{consequence}: {error}{reason}"))
     }
 }
 

@@ -1,14 +1,14 @@
 //! The part of the builder that keeps a checkpoint.
 
-use std::io::Write;
+use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::Counter;
 use crate::checkpoint::{
-    self, CheckpointError, Folder, Scope, Shard, Shards, Verification, Warn, Warning,
+    self, CheckpointError, Folder, Inventory, Printing, Scope, Shard, Shards, Verification, Warn,
+    Warning,
 };
-use crate::method::PORTABLE_SIMD;
 use crate::method::job::Job;
 use crate::{Error, Route};
 
@@ -20,6 +20,7 @@ pub struct Recording<'a> {
     folder: Option<PathBuf>,
     /// What an audit reads: that folder, or any folders and files.
     sources: Vec<PathBuf>,
+    skip: Option<PathBuf>,
     label: Option<String>,
     on_warning: Option<OnWarning<'a>>,
 }
@@ -69,6 +70,14 @@ impl<'a> Counter<'a> {
         self
     }
 
+    /// Has [`write_records`](Self::write_records) leave out the units that a file or a folder has
+    /// records of. By the flipped route, it leaves out only those with a record of that route. The
+    /// default method is then that of the records.
+    pub fn skip(mut self, records: impl AsRef<Path>) -> Self {
+        self.recording.skip = Some(records.as_ref().to_owned());
+        self
+    }
+
     /// Has `callback` told of damaged lines, of files that are left out, and the like.
     pub fn on_warning(mut self, callback: impl Fn(&Warning) + Send + Sync + 'a) -> Self {
         self.recording.on_warning = Some(Arc::new(callback));
@@ -94,7 +103,7 @@ impl<'a> Counter<'a> {
         self.required_folder()?.count_shards(&self.job()?, shards)
     }
 
-    /// Computes every unit of some shards by one route, and writes their records to `out` as they
+    /// Computes the units of some shards by one route, and writes their records to `out` as they
     /// finish. That text is a checkpoint file. This needs no folder, and its default method is
     /// [`Method::portable`](crate::Method::portable), so that all machines agree on it.
     ///
@@ -107,8 +116,37 @@ impl<'a> Counter<'a> {
         route: Route,
         out: impl Write + Send,
     ) -> Result<(), Error> {
-        let job = Job::new(&self.clone().simd(PORTABLE_SIMD).subject()?, self.unique);
-        checkpoint::print(&job, shards, route, &self.options, self.recording.label.as_deref(), out)
+        let printing = Printing {
+            options: &self.options,
+            label: self.recording.label.as_deref(),
+            skip: self.recording.skip.as_deref(),
+            warn: self.warn(),
+        };
+        let subject = match self.folder() {
+            Some(_) => self.subject()?,
+            None => printing.subject_for(self.problem()?, self.method)?,
+        };
+        printing.print(&Job::new(&subject, self.unique), shards, route, out)
+    }
+
+    /// Saves what [`write_records`](Self::write_records) prints on another machine in the checkpoint, as
+    /// it arrives. Lines that are no sound part of this count, such as a login's greeting, are left out.
+    ///
+    /// # Errors
+    ///
+    /// If no [checkpoint](Self::checkpoint) is set, or if reading or saving fails.
+    pub fn receive_records(&self, input: impl Read) -> Result<(), Error> {
+        self.required_folder()?.receive(&self.subject()?, input)
+    }
+
+    /// Finds which units of some shards the checkpoint has, so that a run by `route` can skip them.
+    ///
+    /// # Errors
+    ///
+    /// If no [checkpoint](Self::checkpoint) is set, or if it is unreadable or for another count.
+    pub fn inventory(&self, shards: &Shards, route: Route) -> Result<Inventory, Error> {
+        let folder = self.required_folder()?;
+        Inventory::new(folder.path, self.job()?, shards.clone(), route, folder.warn)
     }
 
     /// Computes recorded units again by the route that they lack, and records that too. Units that

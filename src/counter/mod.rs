@@ -177,15 +177,7 @@ impl<'a> Counter<'a> {
     ///
     /// If n is out of range, if the options do not go together, or if a checkpoint is unreadable or for another count.
     pub fn subject(&self) -> Result<Subject, Error> {
-        let problem = match &self.board {
-            None => Problem::Plain(Size::new(self.n)?),
-            Some(board) if !self.unique => Problem::Board(board.clone()),
-            Some(_) => {
-                let why =
-                    "unique solutions need an empty board, which has all rotations and reflections";
-                return Err(Error::Unsupported(why.into()));
-            }
-        };
+        let problem = self.problem()?;
         #[cfg(feature = "checkpoint")]
         if let Some(folder) = self.folder() {
             return folder.subject_for(problem, self.method);
@@ -193,6 +185,18 @@ impl<'a> Counter<'a> {
         let simd = self.options.simd.unwrap_or_else(Simd::best);
         let method = self.method.unwrap_or_else(|| problem.fastest_method(simd));
         Subject::new(problem, method)
+    }
+
+    fn problem(&self) -> Result<Problem, Error> {
+        match &self.board {
+            None => Ok(Problem::Plain(Size::new(self.n)?)),
+            Some(board) if !self.unique => Ok(Problem::Board(board.clone())),
+            Some(_) => {
+                let why =
+                    "unique solutions need an empty board, which has all rotations and reflections";
+                Err(Error::Unsupported(why.into()))
+            }
+        }
     }
 
     fn job(&self) -> Result<Job, Error> {

@@ -31,7 +31,7 @@ impl Shard {
     }
 
     /// Those of some units that this share holds, in ascending order.
-    pub(super) fn units_among(self, units: Range<u64>) -> impl Iterator<Item = u64> {
+    pub(crate) fn units_among(self, units: Range<u64>) -> impl Iterator<Item = u64> {
         let Self { index, count } = self;
         let rounds = units.start / count..units.end.div_ceil(count);
         let own = move |round| round * count + (index + count - first_dealt(round, count)) % count;

@@ -26,7 +26,9 @@ fn every_help_has_its_description_and_then_examples_that_work() {
                 let help = shell.output(&format!("{command} --help"));
                 let (description, examples) = help.split_once("\n\nExamples:\n").unwrap();
                 assert!(description.len() > 15 && examples.starts_with("  queens "), "{help}");
-                for example in examples.lines().map_while(|line| line.strip_prefix("  queens ")) {
+                let examples = examples.lines().map_while(|line| line.strip_prefix("  queens "));
+                // Those of `spread` need other machines.
+                for example in examples.filter(|line| !line.starts_with("spread")) {
                     shell.run(example).success();
                 }
             });

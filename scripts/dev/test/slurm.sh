@@ -48,7 +48,7 @@ SelectType=select/cons_tres
 SelectTypeParameters=CR_CPU
 SchedulerParameters=sched_interval=1,batch_sched_delay=0
 SlurmdParameters=config_overrides
-NodeName=localhost NodeAddr=127.0.0.1 CPUs=2
+NodeName=localhost NodeAddr=127.0.0.1 CPUs=2 RealMemory=2000
 PartitionName=main Nodes=localhost Default=YES State=UP
 CONFIG
 munged --foreground --key-file="$work/munge.key" --socket="$work/munge.sock" \
@@ -99,11 +99,17 @@ expect "tasks of job array" < slurm-auto.out
 echo "a few tasks share a list of many shards"
 sbatch --quiet --wait --array=0-2 --time=10 slurm-array.sh --tasks 3 16 5-900,1100-1999/2000 by-list --method backtrack
 ./queens count 16 --checkpoint by-list --shard 0-4,901-1099/2000
-./queens status by-list --format json | expect '"core_seconds_repeated":0.0'
+status_has by-list '.core_seconds_repeated == 0 and .check == "matches"'
 
 echo "an array verifies"
-sbatch --quiet --wait --array=0-1 --time=10 slurm-array.sh verify 2 by-srun
-./queens status by-srun | grep 'computed twice' | expect 100.0%
+sbatch --quiet --wait --array=0-1 --time=10 slurm-array.sh verify 2 by-srun -q
+status_has by-srun '.units_verified == .units'
+
+echo "a task keeps to the job's memory, unless it is told another"
+{ sbatch --quiet --wait --array=0 --time=10 --mem=2M --output=slurm-small.out slurm-array.sh 18 1 small || echo "exit $?"; } |
+    expect "exit 1"
+expect "only 2 MB" < slurm-small.out
+sbatch --quiet --wait --array=0 --time=10 --mem-per-cpu=2M slurm-array.sh 18 1 small --memory 1GB
 
 echo "a task that gains nothing fails"
 { QUEENS_MARGIN=58 sbatch --quiet --wait --array=0 --time=1 --output=slurm-vain.out \

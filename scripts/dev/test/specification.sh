@@ -20,7 +20,7 @@ compare() {
 }
 
 units() {
-    $queens estimate "$1" --method checkerboard --time 1ms -q | awk '$1 == "units" {print $2}'
+    $queens estimate "$1" --method checkerboard --time 1ms -q --format json | jq .units
 }
 
 for n in {1..16}; do

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Tries spread.sh on three machines. Each is an sshd on the loopback of a network namespace, with a
+# Tries `queens spread` on three machines. Each is an sshd on the loopback of a network namespace, with a
 # home of its own, and cannot see the organiser's files. Needs root, and scripts/dev/install-tools.sh.
 set -euo pipefail
 cd "$(dirname "$0")/../../.."
@@ -9,11 +9,11 @@ source scripts/dev/lib.sh
 [[ ${1-} == --inside ]] || run_again_without_network scripts/dev/test/spread.sh
 
 work=$(mktemp -d)
-machines=() script=
+machines=() organiser=
 clean_up() {
     local status=$?
-    ((status == 0)) || tail -n 30 "$work"/*.log
-    kill -KILL -- "${machines[@]}" ${script:+"-$script"} 2> /dev/null || true
+    ((status == 0)) || tail -n 40 "$work"/*.log
+    kill -KILL -- "${machines[@]}" ${organiser:+"$organiser"} 2> /dev/null || true
     wait
     rm -rf "$work"
 }
@@ -27,18 +27,11 @@ ip link set lo up
 ssh-keygen -q -t ed25519 -N '' -f "$work/host"
 ssh-keygen -q -t ed25519 -N '' -f "$work/key"
 
-# Starts the machine with this number, on which each shard takes so many seconds more.
+# Starts the machine with this number. Its login prints text.
 start_machine() {
     local name=m$1
     local home=$work/$name
     mkdir -p "$home/bin"
-    # This stands in for the shell that runs the job's script, and notes what is run where.
-    cat > "$home/bin/sh" << SHIM
-#!/bin/sh
-[ "\$1" != job ] || { echo "$name \$2 \$(realpath queens)" >> $work/starts.log; sleep $2; }
-exec /bin/sh "\$@"
-SHIM
-    chmod +x "$home/bin/sh"
     printf '%s\n' "Host $name" "HostName 127.0.0.1" "Port 220$1" "IdentityFile $work/key" \
         "UserKnownHostsFile /dev/null" "StrictHostKeyChecking no" "LogLevel ERROR" >> "$work/config"
     # All processes of a PID namespace die with its first, as those of a lost machine do.
@@ -46,68 +39,115 @@ SHIM
     unshare --pid --fork --kill-child --mount-proc sh -c 'mount -t tmpfs none "$0" && exec "$@"' "$PWD" \
         /usr/sbin/sshd -D -e -f /dev/null -h "$work/host" -o "ListenAddress=127.0.0.1:220$1" \
         -o "AuthorizedKeysFile=$work/key.pub" -o StrictModes=no -o PidFile=none -o UsePAM=no -o LogLevel=ERROR \
-        -o "ForceCommand=cd $home && HOME=$home PATH=$home/bin:\$PATH exec /bin/sh -c \"\$SSH_ORIGINAL_COMMAND\"" \
+        -o "ForceCommand=printf Welcome; cd $home && HOME=$home TMPDIR=$home PATH=$home/bin:\$PATH exec /bin/sh -c \"\$SSH_ORIGINAL_COMMAND\"" \
         &> "$work/$name.log" &
     machines[$1]=$!
     disown
-    wait_for "$PARALLEL_SSH $name true 2> /dev/null"
+    wait_for "$PARALLEL_SSH $name true &> /dev/null"
 }
-starts_on() { grep -c "^$1 " "$work/starts.log" || true; }
-digest() { ./queens status "$1" | grep ^digest; }
 
-touch "$work/starts.log"
-start_machine 1 0.3
-start_machine 2 0.3
-start_machine 3 3
-printf 'm1\nm3\n' > hosts
-touch -d '1 minute ago' hosts
-shards=40
+# Sends a signal to the count that runs on a machine, as soon as it has one.
+signal_count() { wait_for "pkill -$1 --full '^$work/$2/.cache/queens/spread/queens-.*--print-records'"; }
+no_count_runs() { ! pgrep --full "^$work/.*/queens-.* count" > /dev/null; }
+claims_arm() { printf '#!/bin/sh\necho Linux armv9\n' > "$work/$1/bin/uname" && chmod +x "$work/$1/bin/uname"; }
+wait_to_hear() { wait_for "grep -q '$1' '$log'"; }
+wait_for_units_of() { wait_for "status_has long '.hosts | any(.host == \"$1\" and .units > 0)'"; }
+start_organiser() {
+    log=$work/$1.log
+    "${long[@]}" &> "$log" &
+    organiser=$!
+}
+expect_exit() {
+    local wanted=$1 code=0
+    shift
+    "$@" || code=$?
+    ((code == wanted)) || { echo "exit $code, and not $wanted: $*" >&2 && return 1; }
+}
 
-echo "m3 is slow, m2 joins late, m1 is lost, and then the script is killed"
-setsid ./spread.sh 19 $shards q19 hosts -t 1 &> "$work/first.log" &
-script=$!
-disown
-wait_for "((\$(starts_on m1) >= 3))"
-echo m2 >> hosts
-wait_for "((\$(starts_on m2) >= 3))"
+start_machine 1
+start_machine 2
+start_machine 3
+
+echo "== Machines that cannot work are named with the cause"
+log=$work/broken.log
+claims_arm m1
+mkdir "$work/m2/.cache"
+# shellcheck disable=SC2016 # The machine expands this.
+$PARALLEL_SSH m2 'mount -t tmpfs -o size=64k none "$HOME/.cache"' > /dev/null
+printf '#!/bin/sh\necho Linux riscv64\n' > "$work/m3/bin/uname"
+chmod +x "$work/m3/bin/uname"
+head -c 5000 queens > stump
+printf '%s\n' m1 m2 m3 127.0.0.1:2209 > hosts
+expect_exit 3 ./queens spread 12 4 none hosts -q --program linux-riscv64=stump 2> "$log"
+grep '^warning: m1 has failed' "$log" | expect "--program linux-armv9=FILE"
+grep '^warning: m2 has failed' "$log" | expect "No space left"
+grep '^warning: m3 has failed' "$log" | expect "test count failed"
+grep '^warning: 127.0.0.1:2209 has failed' "$log" | expect "Connection refused"
+# shellcheck disable=SC2016
+$PARALLEL_SSH m2 'umount "$HOME/.cache"' > /dev/null
+rm "$work/m3/bin/uname"
+
+cp queens queens-arm
+echo "another file" >> queens-arm
+# Its shards outlast these trials, and its units take about a second.
+long=(./spread.sh 21 "0-2/3" long hosts -t 1 --simd scalar --silence 8s --program armv9-linux=queens-arm)
+
+echo "== m1 claims another architecture, one machine is broken, m2 joins late, and m1 gets SIGTERM"
+printf '# ours\r\n  4/m1  # the Arm\r\n127.0.0.1:2209\r\n' > hosts
+start_organiser first
+wait_for_units_of m1
+cmp "$work"/m1/.cache/queens/spread/queens-* queens-arm
+printf '%s\n' m2 'not a machine' >> hosts
+wait_to_hear 'ignored "not a machine"'
+wait_for_units_of m2
+signal_count TERM m1
+wait_to_hear 'm1 has failed.*exit code 143'
+
+echo "== m2 hangs, and then m1 is lost in the middle of a shard"
+signal_count STOP m2
+wait_to_hear 'm2 has failed.*silent'
+pkill -KILL --full "^$work/m2/.cache/queens/spread/queens-"
+signal_count CONT m1
 kill -KILL "${machines[1]}"
-before=$(starts_on m2)
-wait_for "((\$(starts_on m2) >= before + 3))"
-kill -KILL -- "-$script"
-script=
-{ ./queens status q19 || echo "exit $?"; } | expect "exit 3"
+wait_for "((\$(grep -c 'm1 has failed' '$log') >= 2))"
 
-echo "run again, it does the rest"
-./spread.sh 19 $shards q19 hosts -t 1 2> "$work/second.log" | expect 4968057848
-./queens count 19 --checkpoint plain
-digest q19 | expect "$(digest plain)"
-./queens status q19 --format json | expect '"core_seconds_repeated":0.0'
-# One shard was lost with m1, and one on each of the others with the script.
-wc -l "$work/starts.log"
-(($(wc -l < "$work/starts.log") <= shards + 3))
-(($(starts_on m3) < $(starts_on m2)))
-for name in m1 m2 m3; do
-    ./queens status q19 | grep "^ *$name "
-    copy=$(awk -v name=$name '$1 == name { print $3; exit }' "$work/starts.log")
-    [[ $copy == "$work/$name/"* ]]
-    cmp "$copy" queens
-done
+echo "== Without a machine it waits, and when it is killed the machines stop"
+signal_count CONT m2
+echo '# m2' > hosts
+wait_to_hear 'Waiting for hosts'
+wait_for no_count_runs
+echo "$PARALLEL_SSH m3" > hosts
+wait_for_units_of "$PARALLEL_SSH m3"
+kill -KILL $organiser
+wait $organiser || true
+wait_for no_count_runs
 
-echo "a finished count hands out nothing"
-before=$(wc -l < "$work/starts.log")
-./spread.sh 19 $shards q19 hosts > /dev/null
-(($(wc -l < "$work/starts.log") == before))
+echo "== SIGTERM and the time limit stop all machines, and name those that failed"
+printf '%s\n' m1 m2 m3 > hosts
+start_organiser second
+wait_for_units_of m3
+kill -TERM $organiser
+expect_exit 143 wait $organiser
+organiser=
+expect "m1 had" < "$log"
+wait_for no_count_runs
+expect_exit 3 "${long[@]}" -q --time-limit 3s
+wait_for no_count_runs
 
-echo "it verifies, on this machine too"
+echo "== Run again, with another K, it does the rest and no unit twice, and the digest is that of a plain count"
+./queens count 21 --checkpoint plain
+./spread.sh 21 5 long hosts | expect "$(./queens status plain --format json | jq --raw-output .digest)"
+status_has long '.core_seconds_repeated == 0 and .damaged_lines == 0'
+
+echo "== It verifies, on this machine too"
 printf 'm2\n:\n' > hosts
-./spread.sh verify 4 q19 hosts | grep 'computed twice' | expect 100.0%
+./queens spread 18 40 short hosts -q | expect 666090624
+./queens spread verify 4 short hosts -q
+status_has short '.units_verified == .units and .core_seconds_repeated == 0'
 
-echo "a board is sent along, and a list leaves the other shards alone"
+echo "== A board is sent along, and a list leaves the other shards alone"
 printf '%s\n' ..Q..... ........ ........ ........ ........ ........ ........ ........ > "a board"
-{ ./spread.sh 8 1/2 board hosts --board "a board" --method checkerboard --label "Ann's PC" || echo "exit $?"; } | expect "exit 3"
-./spread.sh 8 2 board hosts --board "a board" | grep ^solutions | expect " 16"
+expect_exit 3 ./spread.sh 8 1/2 board hosts --board "a board" --method checkerboard --label "Ann's PC"
+./spread.sh 8 2 board hosts --board "a board"
 ./spread.sh verify 2 board hosts | expect "Ann's PC"
-
-echo "bad options are refused before any machine is asked"
-{ ./spread.sh 19 4 other hosts --sideways || echo "exit $?"; } | expect "exit 2"
-{ ./spread.sh 18 4 q19 hosts || echo "exit $?"; } | expect "exit 2"
+status_has board '.solutions == "16" and .units_verified == .units'

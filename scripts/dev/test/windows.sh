@@ -46,7 +46,7 @@ mkdir "$work/größe ♛ 8"
 cd "$work/größe ♛ 8"
 cp "$CARGO_TARGET_DIR/$target/release/queens.exe" .
 windows() { $wine queens.exe "$@"; }
-digest() { "$@" --format json | grep -o '"digest":"[0-9a-f]*"'; }
+digest() { "$@" --format json | jq --exit-status .digest; }
 
 echo "== Counts on each instruction set"
 for simd in scalar avx2 avx512; do

@@ -9,11 +9,11 @@ use crate::args::values;
 use crate::commands::{
     bench, compare, count, estimate, help_files, map, merge, solve, status, unit, verify,
 };
-use crate::terminal::Console;
+use crate::terminal::{Console, steers};
 
 /// Count the solutions of the N-Queens puzzle, fast and exactly.
 #[derive(Parser)]
-#[command(name = "queens", version, max_term_width = 100)]
+#[command(name = "queens", version = queens::VERSION, max_term_width = 100)]
 #[command(help_template = examples!("queens count 12", "queens solve 6", "queens estimate 24 --time 1s"))]
 #[command(after_help = "Exit codes: 0 done, 1 a wrong result or another failure, 2 bad usage, \
                         3 incomplete, 130 Ctrl-C, 143 SIGTERM.")]
@@ -22,11 +22,11 @@ pub struct Cli {
     pub command: Command,
 
     /// Print only results, warnings and errors
-    #[arg(short, long, global = true, conflicts_with = "verbose", display_order = 900)]
+    #[arg(short, long, global = true, overrides_with_all = ["quiet", "verbose"], display_order = 900)]
     pub quiet: bool,
 
     /// Also say what runs, and how long it took
-    #[arg(short, long, global = true, display_order = 901)]
+    #[arg(short, long, global = true, overrides_with = "verbose", display_order = 901)]
     pub verbose: bool,
 }
 
@@ -36,6 +36,8 @@ pub enum Command {
     Solve(solve::Args),
     Map(map::Args),
     Estimate(estimate::Args),
+    #[cfg(unix)]
+    Spread(crate::commands::spread::Args),
     Status(status::Args),
     Verify(verify::Args),
     Unit(unit::Args),
@@ -53,6 +55,8 @@ impl Cli {
             Command::Solve(args) => args.run(console),
             Command::Map(args) => args.run(console),
             Command::Estimate(args) => args.run(console),
+            #[cfg(unix)]
+            Command::Spread(args) => args.run(console),
             Command::Status(args) => args.run(console),
             Command::Verify(args) => args.run(console),
             Command::Unit(args) => args.run(console),
@@ -80,7 +84,7 @@ impl Cli {
                 );
                 Self::command().error(ErrorKind::InvalidSubcommand, hint).exit();
             }
-            if words.iter().any(|word| word.contains(char::is_control)) && error.use_stderr() {
+            if words.iter().any(|word| word.contains(steers)) && error.use_stderr() {
                 // clap would echo them as they are.
                 Console::new(false, false).always(error.to_string().trim_end());
                 std::process::exit(error.exit_code());

@@ -8,6 +8,8 @@ mod commands;
 mod narrator;
 mod process;
 mod reports;
+#[cfg(unix)]
+mod spread;
 mod terminal;
 
 use std::process::ExitCode;

@@ -70,23 +70,21 @@ impl<'a> Narrator<'a> {
         work: impl FnOnce(&Counter) -> Result<T, queens::Error>,
     ) -> Result<T, queens::Error> {
         let outcome = work(&self.follow(counter));
-        if outcome.is_err()
-            && stopper.is_out_of_time()
-            && let Some(run) = &*self.run()
-        {
-            self.warn_if_in_vain(run);
+        if let Some(run) = &*self.run() {
+            let has_progress = run.progress.is_some_and(|progress| progress.units_finished > 0);
+            stopper.has_progress.set(has_progress);
+            if outcome.is_err() && stopper.is_out_of_time() && !has_progress {
+                self.warn_that_nothing_finished(run);
+            }
         }
         outcome
     }
 
-    fn warn_if_in_vain(&self, run: &Run) {
-        if run.progress.is_none_or(|progress| progress.units_finished == 0) {
-            let estimate = run.longest_unit_seconds().map_or(String::new(), |seconds| {
-                format!(": the longest take {}", human::hedged("roughly", seconds))
-            });
-            // scripts/slurm-array.sh looks for these words.
-            self.console.warn(format_args!("no unit was finished in the time allowed{estimate}"));
-        }
+    fn warn_that_nothing_finished(&self, run: &Run) {
+        let estimate = run.longest_unit_seconds().map_or(String::new(), |seconds| {
+            format!(": the longest take {}", human::hedged("roughly", seconds))
+        });
+        self.console.warn(format_args!("no unit was finished in the time allowed{estimate}"));
     }
 
     fn run(&self) -> MutexGuard<'_, Option<Run>> {

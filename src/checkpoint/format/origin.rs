@@ -12,7 +12,7 @@ const LONGEST_LABEL: usize = 255;
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Origin {
-    /// The version of queens.
+    /// The [version](crate::VERSION) of queens.
     pub program: String,
     /// The machine's name, or the label that it was given.
     pub host: String,
@@ -26,7 +26,7 @@ impl Origin {
     /// This process, when it runs on `simd`.
     pub fn here(simd: Simd) -> Self {
         Self {
-            program: env!("CARGO_PKG_VERSION").into(),
+            program: crate::VERSION.into(),
             host: System::host_name().unwrap_or_else(|| Self::unknown().host),
             cpu: cpu_model(),
             simd: simd.to_string(),

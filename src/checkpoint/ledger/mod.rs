@@ -219,6 +219,13 @@ impl Ledger {
             }
     }
 
+    /// Whether a unit is verified, but only by the records of `host`.
+    pub fn is_verified_only_by(&self, unit: u64, host: &str) -> bool {
+        let is_its_winner =
+            |claim: &Claim| claim.routes == Routes::BOTH && claim.host.eq_ignore_ascii_case(host);
+        self.is_verified_on_one_host(unit) && self.claims(unit).iter().any(is_its_winner)
+    }
+
     /// Whether a unit has any record by the flipped route.
     pub fn has_flipped(&self, unit: u64) -> bool {
         match self.disputes.get(&unit) {

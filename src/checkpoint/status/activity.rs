@@ -80,6 +80,12 @@ impl Activity {
         self.sections[self.earliest[unit as usize].checked_sub(1)? as usize].time
     }
 
+    /// The times in the earliest and in the latest header.
+    pub fn dates(&self) -> Option<(SystemTime, SystemTime)> {
+        let times = || self.sections.iter().filter_map(|section| section.time);
+        times().min().zip(times().max())
+    }
+
     /// The pace of the units that were first done in the last hours for which there are headers.
     pub fn pace(&self, job: &Job) -> Option<Pace> {
         let last = self.sections.iter().max_by_key(|section| section.time)?;

@@ -58,6 +58,8 @@ pub struct Status {
     pub recent_share_per_hour: Option<f64>,
     /// When the count will be complete at that rate, unless it is, or all hosts have gone silent.
     pub finish_time: Option<SystemTime>,
+    /// When the first run began and when the latest was last heard from, if the headers say.
+    pub dates: Option<(SystemTime, SystemTime)>,
     /// Who has computed what.
     pub hosts: Vec<Host>,
     /// A SHA-256 of the subject and of every unit's value, in hex, once they are all there. It does
@@ -119,6 +121,7 @@ pub fn status(
         core_seconds_repeated: activity.repeated_seconds,
         recent_share_per_hour: pace.map(|pace| 3600.0 * pace.cost_per_second / job.cost()),
         finish_time: time_left.and_then(|left| now.checked_add(left)),
+        dates: activity.dates(),
         hosts: ledger.hosts(),
         digest: digest(&ledger, &job),
         count: ledger.count(&job, ledger.recorded_effort()),

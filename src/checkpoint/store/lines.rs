@@ -10,7 +10,7 @@ use crate::checkpoint::error::{CheckpointError, cannot};
 use crate::checkpoint::format::Header;
 
 /// The longest line that is read.
-const MAX_LINE: usize = 64 * 1024;
+pub const MAX_LINE: usize = 64 * 1024;
 
 /// Why a line with a carriage return inside it has no text.
 pub const BARE_CR: &str = "the lines end in CR alone, and must end in LF or CRLF";

@@ -2,7 +2,7 @@
 //! `reader.rs`. To write, start at `writer.rs`, which saves each second to a `record_file.rs`.
 
 pub mod disk;
-mod lines;
+pub mod lines;
 pub mod listing;
 pub mod reader;
 pub mod record_file;

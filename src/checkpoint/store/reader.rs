@@ -203,7 +203,8 @@ pub fn expect_no_other_count(listing: &Listing, expected: &Subject) -> Result<()
     }
 }
 
-fn check_header(path: &Path, header: &Header, job: &Job) -> Result<(), CheckpointError> {
+/// Fails if a header in the file at `path` is not for `job`.
+pub fn check_header(path: &Path, header: &Header, job: &Job) -> Result<(), CheckpointError> {
     expect_subject(path, &header.subject, job.subject())?;
     if header.units != if header.unique { job.units() } else { job.method_units() } {
         return Err(too_new(path, format!("a plan of {} units", header.units)));

@@ -10,7 +10,6 @@ use crate::checkpoint::format::origin::Origin;
 use crate::checkpoint::format::{Header, Task};
 use crate::checkpoint::ledger::Ledger;
 use crate::checkpoint::store::listing::Listing;
-use crate::method::job::Job;
 use crate::method::unit::Route;
 use crate::run::{Shards, cost_of};
 use crate::{Error, Subject};
@@ -28,14 +27,20 @@ impl Folder<'_> {
         let mut choice = Choice::new(&listing, subject, scope, shards, self.warn)?;
         let Choice { ledger, units, .. } = &mut choice;
         let job = ledger.job();
+        // A host whose units are checked from elsewhere is a suspect, and cannot vouch for itself.
+        let suspect = scope.host().filter(|host| !origin.is_on(host));
+        let is_trusted = |ledger: &Ledger, unit| {
+            ledger.is_verified(unit)
+                && suspect.is_none_or(|host| !ledger.is_verified_only_by(unit, host))
+        };
         let pending: Vec<u64> =
-            units.iter().copied().filter(|&unit| !ledger.is_verified(unit)).collect();
-        let outcome = self.confirm(&job, origin, shards, &pending, &listing, ledger);
+            units.iter().copied().filter(|&unit| !is_trusted(ledger, unit)).collect();
+        let outcome = self.confirm(origin, shards, &pending, is_trusted, &listing, ledger);
         let is_chosen = |units: &[u64], unit| units.binary_search(&unit).is_ok();
-        let vanished = self.vanished(&listing, &job, |now, unit| {
+        let is_lost = |now: &Ledger, unit| {
             is_chosen(units, unit) && ledger.is_verified(unit) && !now.is_verified(unit)
-        });
-        let outcome = outcome.and(vanished).and_then(|vanished| match vanished {
+        };
+        let outcome = outcome.and_then(|()| match self.vanished(&listing, &job, is_lost) {
             0 => Ok(()),
             units => Err(CheckpointError::Vanished(units).into()),
         });
@@ -48,10 +53,10 @@ impl Folder<'_> {
     /// computes the unit by the first route again, to see which of them stands.
     fn confirm(
         &self,
-        job: &Job,
         origin: Origin,
         shards: &Shards,
         pending: &[u64],
+        is_trusted: impl Fn(&Ledger, u64) -> bool,
         known: &Listing,
         ledger: &mut Ledger,
     ) -> Result<(), Error> {
@@ -60,6 +65,7 @@ impl Folder<'_> {
         if routes.is_empty() {
             return Ok(());
         }
+        let job = &ledger.job();
         let runner = self.options.start(
             job,
             OVERHEAD,
@@ -73,7 +79,7 @@ impl Folder<'_> {
         writer.record(&runner, shards, &select, &mut |done| _ = ledger.add(done))?;
         routes.retain(|&unit, route| {
             *route = if *route == Route::Direct { Route::Flipped } else { Route::Direct };
-            !ledger.is_verified(unit)
+            !is_trusted(ledger, unit)
         });
         if routes.is_empty() {
             return Ok(());

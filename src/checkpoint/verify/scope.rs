@@ -36,7 +36,7 @@ pub enum Scope {
 }
 
 impl Scope {
-    fn host(&self) -> Option<&str> {
+    pub(super) fn host(&self) -> Option<&str> {
         match self {
             Self::Host(host) | Self::HostSample { host, .. } => Some(host),
             Self::Sample { .. } | Self::All => None,

@@ -179,3 +179,20 @@ fn a_unit_alone_is_what_its_record_says() {
     shell.run("unit 8 21").code(2).says(&["no unit 21", "has 21"]);
     shell.run("unit 8").code(2);
 }
+
+#[test]
+fn a_suspect_cannot_vouch_for_its_own_units() {
+    let mut records = honest();
+    let trusted = |shell: &Shell, label: &str| {
+        let line = format!("verify d --host A --label {label} --format json");
+        shell.run(&line).success().json()["units_trusted"].clone()
+    };
+    let shell = folder(&[("a", &by_both_routes(&records)), ("c", &records[..5])]);
+    assert_eq!(["a", "b", "b"].map(|label| trusted(&shell, label)), [21, 5, 21]);
+
+    records[20].2 += 2;
+    let shell = folder(&[("a", &by_both_routes(&records))]);
+    let found = shell.run("verify d --host a --label b --format json").code(1).json();
+    assert_eq!(found["findings"][0]["unit"], 20);
+    assert_eq!(shell.status("d")["units_disputed"], 1);
+}

@@ -199,3 +199,95 @@ fn the_advice_after_a_shard_without_units_works() {
     shell.run("count 17 --checkpoint=-new --shard 1500/2000").says(&["queens status ."]);
     shell.run("status ./-new").code(3).says(&["it lacks"]);
 }
+
+#[test]
+fn printed_records_skip_the_units_that_a_file_or_folder_has() {
+    let shell = Shell::new();
+    let units = |line: &str| -> Vec<u64> {
+        let printed = shell.output(&format!("count 12 --print-records {line}"));
+        records_in(&printed).iter().map(|record| record.0).collect()
+    };
+    shell.run("count 12 --method rows --checkpoint d --shard 0/3").success();
+    let rest = units("--method rows --shard 1-2/3");
+    // The records also tell the method.
+    assert_eq!(units("--skip d"), rest);
+    assert_eq!(units(&format!("--skip {}", shell.only_file("d"))), rest);
+    assert_eq!(units("--skip d --flipped"), units("--method rows"));
+    shell.run("verify d --all").success();
+    assert_eq!(units("--skip d --flipped"), rest);
+
+    shell.run("count 11 --print-records --skip d").code(2).stdout("").says(&["n = 12"]);
+    shell.run("count 12 --print-records --skip missing").code(1).stdout("").says(&["missing"]);
+    shell.run("count 12 --skip d").code(2);
+}
+
+#[test]
+fn a_label_cannot_turn_the_line_of_status() {
+    let shell = Shell::new();
+    shell.print_records("a", "--label a\u{202e}b");
+    for line in
+        ["status a", "status a --format json", "verify a --fresh --host a\u{202e}b --sample 1"]
+    {
+        assert!(!shell.output(line).contains('\u{202e}'), "{line}");
+    }
+    assert_eq!(shell.status("a")["hosts"][0]["host"], "a\u{202e}b");
+    let refusal = shell.run("count 8\u{202e}").code(2);
+    assert!(!String::from_utf8_lossy(&refusal.get_output().stderr).contains('\u{202e}'));
+}
+
+#[test]
+fn records_name_the_version_and_a_finished_count_has_its_dates() {
+    let shell = Shell::new();
+    shell.print_records("a", "--shard 0/2");
+    assert_eq!(shell.output("--version"), format!("queens {}\n", queens::VERSION));
+    assert_eq!(shell.status("a")["hosts"][0]["program"], queens::VERSION);
+    assert!(!shell.run("status a").out().contains("\ndates "));
+    shell.print_records("b", "--shard 1/2");
+    assert!(shell.output("status a b").contains("\ndates "));
+    let [a, b, both] = ["a", "b", "a b"].map(|sources| shell.status(sources));
+    assert!(a["first_date"].is_string());
+    assert_eq!((&both["first_date"], &both["last_date"]), (&a["first_date"], &b["last_date"]));
+}
+
+#[test]
+fn a_run_that_must_gain_something_fails_if_it_does_not() {
+    let shell = Shell::new();
+    let options = "--require-progress -v -q --checkpoint";
+    shell
+        .run(&format!("count 28 --method rows --time-limit 100ms {options} a"))
+        .code(1)
+        .says(&["gained nothing"]);
+    shell.run("count 28 --method rows --time-limit 100ms --checkpoint a").code(3);
+    #[cfg(target_os = "linux")]
+    {
+        let child = shell.start(&format!("{SLOW} {options} b"));
+        shell.wait_for_a_record("b");
+        signal(child, "USR1").code(3);
+    }
+}
+
+/// `scripts/dev/test/spread.sh` has the runs that need GNU parallel and ssh.
+#[cfg(unix)]
+#[test]
+fn spread_refuses_bad_input_before_it_asks_any_machine() {
+    let shell = Shell::new();
+    shell.write("hosts", "nowhere.invalid\n");
+    shell.write("none", "# all gone\r\n");
+    shell.write("title", "My machines\na\n");
+    shell.run("count 8 --checkpoint d").success();
+    for (line, cause) in [
+        ("8 4 d missing", "cannot read missing"),
+        ("8 4 d none", "names no machine"),
+        ("8 4 d title", "\"My machines\""),
+        ("8 0 d hosts", "K must be"),
+        ("8 4/4 d hosts", "K must be"),
+        ("9 4 d hosts", "n = 8"),
+        ("8 4 d hosts --method rows", "backtrack"),
+        ("verify 4 d hosts --queen 0,0", "n = 8"),
+        ("8 4 d hosts --program arm", "linux-aarch64"),
+        ("8 4 d hosts --label=", "label"),
+    ] {
+        shell.run(&format!("spread {line}")).code(2).stdout("").says(&[cause]);
+    }
+    assert!(shell.output("spread 8 4 d hosts").ends_with(" 92\n"));
+}

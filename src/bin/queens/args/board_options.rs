@@ -58,7 +58,7 @@ impl Puzzle {
 }
 
 impl BoardOptions {
-    fn are_given(&self) -> bool {
+    pub fn are_given(&self) -> bool {
         self.queen.len() + self.block.len() > 0 || self.dark_rows.is_some() || self.board.is_some()
     }
 

@@ -8,6 +8,7 @@ use queens::{Counter, Method, Simd};
 
 use super::launcher;
 use super::values::{self, Auto};
+use crate::process::signals::Stopper;
 use crate::terminal::Console;
 
 /// The help text of a command: what it does, and then some examples.
@@ -23,7 +24,7 @@ pub(crate) use examples;
 pub struct SimdOption {
     /// The instruction set
     #[arg(long, value_name = "SET", default_value = "auto", value_parser = values::simd(), ignore_case = true)]
-    simd: Auto<Simd>,
+    pub simd: Auto<Simd>,
 }
 
 impl SimdOption {
@@ -37,10 +38,10 @@ impl SimdOption {
 pub struct MethodOptions {
     /// How to count; auto takes the fastest
     #[arg(long, default_value = "auto", value_parser = values::method(), ignore_case = true)]
-    method: Auto<Method>,
+    pub method: Auto<Method>,
 
     #[command(flatten)]
-    simd: SimdOption,
+    pub simd: SimdOption,
 }
 
 impl MethodOptions {
@@ -56,10 +57,10 @@ pub struct ResourceOptions {
     /// The number of threads [default: RAYON_NUM_THREADS, else all usable CPUs]
     #[expect(clippy::doc_markdown, reason = "this is help text")]
     #[arg(short, long, value_name = "T", value_parser = values::threads, allow_negative_numbers = true)]
-    threads: Option<usize>,
+    pub threads: Option<usize>,
 
     #[command(flatten)]
-    memory: MemoryOption,
+    pub memory: MemoryOption,
 }
 
 impl ResourceOptions {
@@ -104,12 +105,24 @@ pub struct LongRunOptions {
     #[arg(long, value_name = "TIME", value_parser = values::duration, allow_hyphen_values = true)]
     pub time_limit: Option<Duration>,
 
+    /// If time runs out before any unit is finished, exit 1 and not 3, so that a script need not try again
+    #[arg(long)]
+    require_progress: bool,
+
     /// Put this name in the records, in place of the host's
     #[arg(long, value_name = "NAME", value_parser = values::label)]
     label: Option<String>,
 }
 
 impl LongRunOptions {
+    /// Starts to watch the signals and the time.
+    pub fn stopper(&self) -> Result<Stopper> {
+        let mut stopper = Stopper::install()?;
+        stopper.requires_progress = self.require_progress;
+        stopper.stop_within(self.time_limit)?;
+        Ok(stopper)
+    }
+
     /// The shards that were asked for, if any. Warns if other processes are given the same.
     pub fn shards(&self, console: Console) -> Result<Option<Shards>> {
         match &self.shard {

@@ -64,6 +64,16 @@ pub struct Args {
     )]
     flipped: bool,
 
+    /// Print no records for the units that this file or folder has; with --flipped, that it has by that route
+    #[arg(
+        long,
+        value_name = "PATH",
+        requires = "print_records",
+        conflicts_with = "checkpoint",
+        help_heading = "Long runs"
+    )]
+    skip: Option<PathBuf>,
+
     #[command(flatten)]
     long_run: LongRunOptions,
 
@@ -78,8 +88,7 @@ impl Args {
     pub fn run(&self, console: Console) -> Result<()> {
         // Reading a board from stdin comes first, so that Ctrl-C simply ends it.
         let puzzles = self.board.puzzles(self.sizes.as_ref(), console)?;
-        let stopper = Stopper::install()?;
-        stopper.stop_within(self.long_run.time_limit)?;
+        let stopper = self.long_run.stopper()?;
         let (folder, is_range) =
             (self.checkpoint.as_deref(), matches!(self.sizes, Some(Sizes::Range(_))));
         if is_range && folder.is_some() {
@@ -126,7 +135,8 @@ impl Args {
         // The standard library's own stdout hides the error of one that is not open for writing.
         let stdout = Handle::stdout().context("cannot write the records")?;
         let print = |counter: &Counter| counter.write_records(&shards, route, stdout.as_file());
-        Ok(Narrator::new(console, None, "").tell(counter, stopper, print)?)
+        let counter = if let Some(records) = &self.skip { counter.skip(records) } else { counter };
+        Ok(Narrator::new(console, self.skip.as_deref(), "").tell(counter, stopper, print)?)
     }
 }
 

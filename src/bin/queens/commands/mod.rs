@@ -8,6 +8,8 @@ pub mod help_files;
 pub mod map;
 pub mod merge;
 pub mod solve;
+#[cfg(unix)]
+pub mod spread;
 pub mod status;
 pub mod unit;
 pub mod verify;

@@ -1,6 +1,6 @@
 //! `queens status`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use queens::checkpoint::{self, Shard};
@@ -36,13 +36,23 @@ pub struct Args {
 impl Args {
     pub fn run(&self, console: Console) -> Result<()> {
         signals::exit_at_once()?;
-        let status = checkpoint::status(&self.sources, |warning| console.warn(warning));
-        let status = status.map_err(incomplete_or_failed)?;
-        let printed = match self.format {
-            ReportFormat::Text => print(status::text(&status, self.shards)),
-            ReportFormat::Json => print_json(&status::json(&status, self.shards)),
-        };
-        status.count.map_err(incomplete_or_failed)?;
-        printed
+        show(&self.sources, self.shards, self.format, console)
     }
+}
+
+/// Prints the status of a count, and fails unless that is complete and sound.
+pub fn show(
+    sources: &[impl AsRef<Path>],
+    shards: Option<u64>,
+    format: ReportFormat,
+    console: Console,
+) -> Result<()> {
+    let status = checkpoint::status(sources, |warning| console.warn(warning));
+    let status = status.map_err(incomplete_or_failed)?;
+    let printed = match format {
+        ReportFormat::Text => print(status::text(&status, shards)),
+        ReportFormat::Json => print_json(&status::json(&status, shards)),
+    };
+    status.count.map_err(incomplete_or_failed)?;
+    printed
 }

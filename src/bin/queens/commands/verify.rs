@@ -11,7 +11,6 @@ use crate::args::options::{LongRunOptions, ReportFormat, ResourceOptions, SimdOp
 use crate::narrator::Narrator;
 use crate::process::exit::{incomplete_or_failed, usage};
 use crate::process::output::{print, print_json};
-use crate::process::signals::Stopper;
 use crate::reports::verification::Verdict;
 use crate::terminal::{Console, human, shell};
 
@@ -75,8 +74,7 @@ impl Args {
         if self.host.is_some() && self.seed.is_some() && self.sample.is_none() {
             return Err(usage("--seed picks a sample: with --host, give --sample K too"));
         }
-        let stopper = Stopper::install()?;
-        stopper.stop_within(self.long_run.time_limit)?;
+        let stopper = self.long_run.stopper()?;
         let shards = self.long_run.shards(console)?.unwrap_or(Shard::WHOLE.into());
         let scope = self.scope();
         let seed = match scope {

@@ -10,6 +10,7 @@ use same_file::Handle;
 use tempfile::{NamedTempFile, PersistError};
 
 use super::exit::usage;
+use crate::terminal::printable_json;
 
 /// Writes to stdout at once, and reports what `print!` would panic on.
 pub fn print(text: impl AsRef<[u8]>) -> Result<()> {
@@ -19,7 +20,7 @@ pub fn print(text: impl AsRef<[u8]>) -> Result<()> {
 
 /// Writes a value to stdout as one line of JSON.
 pub fn print_json(value: &impl serde::Serialize) -> Result<()> {
-    print(serde_json::to_string(value)? + "\n")
+    print(printable_json(&serde_json::to_string(value)?) + "\n")
 }
 
 /// A destination that has been found writable. Unless it is finished, an older file stays as it was.

@@ -1,9 +1,10 @@
 //! Stopping early, on a signal or at a time limit.
 
+use std::cell::Cell;
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, anyhow};
 use queens::CancelToken;
 use signal_hook::consts::signal::*;
 
@@ -14,11 +15,19 @@ use crate::background;
 pub struct Stopper {
     pub cancel: CancelToken,
     signal: Arc<OnceLock<Signal>>,
+    /// Whether it is a failure to run out of time before any unit is finished.
+    pub requires_progress: bool,
+    pub has_progress: Cell<bool>,
 }
 
 impl Stopper {
     pub fn install() -> Result<Self> {
-        let stopper = Self { cancel: CancelToken::new(), signal: Arc::default() };
+        let stopper = Self {
+            cancel: CancelToken::new(),
+            signal: Arc::default(),
+            requires_progress: false,
+            has_progress: Cell::new(false),
+        };
         let (cancel, first) = (stopper.cancel.clone(), Arc::clone(&stopper.signal));
         watch(move |signal| {
             first.get_or_init(|| signal);
@@ -46,6 +55,9 @@ impl Stopper {
         let error = error.into();
         if !matches!(error.downcast_ref(), Some(queens::Error::Cancelled)) {
             return error;
+        }
+        if self.requires_progress && self.is_out_of_time() && !self.has_progress.get() {
+            return anyhow!("the run has gained nothing: give it more time");
         }
         let Some(&signal) = self.signal.get() else {
             return Stop::Incomplete(format!("Stopped at the time limit. {consequence}")).into();

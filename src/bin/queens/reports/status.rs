@@ -41,6 +41,8 @@ pub fn json(status: &Status, shards: Option<u64>) -> Value {
         "core_seconds_repeated": status.core_seconds_repeated,
         "recent_share_per_hour": status.recent_share_per_hour,
         "finish_time": status.finish_time.and_then(rfc3339),
+        "first_date": status.dates.and_then(|(first, _)| rfc3339(first)),
+        "last_date": status.dates.and_then(|(_, last)| rfc3339(last)),
         "damaged_lines": status.damaged_lines,
         "overruled": status.overruled,
         "hosts": status.hosts.iter().map(host).collect::<Value>(),
@@ -75,6 +77,7 @@ pub fn text(status: &Status, shards: Option<u64>) -> String {
         ("core time", Some(format!("{} spent{left}", human::time(status.core_seconds)))),
         ("all records", Some(format!("{total}, {repeated} of it on units already done"))),
         ("recent rate", pace(status)),
+        ("dates", dates(status)),
         ("computed twice", Some(computed_twice(status))),
         ("damaged", Some(human::plural(status.damaged_lines, "line"))),
         ("overruled", Some(human::plural(status.overruled, "value"))),
@@ -127,6 +130,12 @@ fn pace(status: &Status) -> Option<String> {
         }
     };
     Some(format!("{}% {unit}, {outlook}", human::figure(per_hour * hours)))
+}
+
+/// When a finished count was computed.
+fn dates(status: &Status) -> Option<String> {
+    let (first, last) = status.dates.filter(|_| status.units_done == status.units)?;
+    Some(format!("from {} to {} UTC", date(first)?, date(last)?))
 }
 
 fn host_table(hosts: &[Host]) -> String {

@@ -1,5 +1,6 @@
 //! Talking to a person: messages and progress on stderr, and figures and tables that read well.
 
+mod escape;
 pub mod human;
 mod progress;
 pub mod shell;
@@ -11,6 +12,7 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
 use crate::background;
+pub use escape::{printable, printable_json, steers};
 pub use progress::{ProgressDisplay, clear_line};
 pub use table::{Column, Table, WIDTH, facts, shortened, wrapped};
 
@@ -75,11 +77,6 @@ impl Console {
     pub fn is_verbose(self) -> bool {
         self.verbose
     }
-}
-
-/// Text from a file, without what would steer a terminal or be illegal in XML.
-pub fn printable(text: &str) -> String {
-    text.replace(|c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}'), " ")
 }
 
 pub fn stdout_takes_colour() -> bool {

@@ -26,7 +26,7 @@ use page::Page;
 
 /// The JSON export, which `queens compare` reads.
 pub fn json(report: &Report) -> Result<String> {
-    Ok(serde_json::to_string_pretty(report)? + "\n")
+    Ok(crate::terminal::printable_json(&serde_json::to_string_pretty(report)?) + "\n")
 }
 
 /// Writes a `T` in one format.

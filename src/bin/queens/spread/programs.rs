@@ -1,0 +1,90 @@
+//! The program for each kind of machine.
+
+use std::env::consts::{ARCH, OS};
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use sha2::{Digest, Sha256};
+
+/// A system and an architecture, such as `linux-x86_64`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Platform {
+    system: String,
+    architecture: String,
+}
+
+impl Platform {
+    /// Reads the two names in either order, as `uname -sm`, Rust or Debian spell them.
+    pub fn parse(text: &str) -> Option<Self> {
+        let text = text.trim().to_lowercase().replace("x86-64", "x86_64");
+        let (first, second) = text.split_once([' ', '-', '/'])?;
+        let mut names = [first, second].map(|name| match name {
+            "darwin" => "macos",
+            "amd64" | "x64" => "x86_64",
+            "arm64" => "aarch64",
+            name => name,
+        });
+        if ["linux", "macos"].contains(&names[1]) || names[1].ends_with("bsd") {
+            names.reverse();
+        }
+        let [system, architecture] = names.map(str::to_owned);
+        Some(Self { system, architecture }).filter(|_| !names.contains(&""))
+    }
+}
+
+impl fmt::Display for Platform {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}-{}", self.system, self.architecture)
+    }
+}
+
+/// A program as it was when the count began, so that a rebuild changes no machine's.
+pub struct Program {
+    pub bytes: Vec<u8>,
+    /// Its path on a machine, as a word of a shell script. The name comes from its contents, so that
+    /// nobody ever replaces a program that is running.
+    pub path: String,
+}
+
+impl Program {
+    fn read(file: &Path) -> Result<Self> {
+        let bytes = std::fs::read(file)
+            .with_context(|| format!("cannot read the program {}", file.display()))?;
+        let hash: String =
+            Sha256::digest(&bytes)[..8].iter().map(|byte| format!("{byte:02x}")).collect();
+        Ok(Self { bytes, path: format!("\"$HOME\"/.cache/queens/spread/queens-{hash}") })
+    }
+}
+
+pub struct Programs(Vec<(Platform, Program)>);
+
+impl Programs {
+    /// Those that the user has given, and then this one.
+    pub fn read(given: &[(Platform, PathBuf)]) -> Result<Self> {
+        let here = Platform { system: OS.into(), architecture: ARCH.into() };
+        let own = (here, std::env::current_exe().context("cannot find this program's file")?);
+        let read =
+            |(platform, file): &(Platform, PathBuf)| Ok((platform.clone(), Program::read(file)?));
+        given.iter().chain([&own]).map(read).collect::<Result<_>>().map(Self)
+    }
+
+    pub fn get(&self, platform: &Platform) -> Option<&Program> {
+        self.0.iter().find(|(own, _)| own == platform).map(|(_, program)| program)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_platform_has_one_name() {
+        let name = |text| Platform::parse(text).map(|platform| platform.to_string());
+        for text in ["Linux x86_64", "linux/amd64", "x86-64-linux"] {
+            assert_eq!(name(text).unwrap(), "linux-x86_64");
+        }
+        assert_eq!(name("Darwin arm64").unwrap(), "macos-aarch64");
+        assert_eq!([name("linux"), name("linux-")], [None, None]);
+    }
+}
