@@ -1,5 +1,5 @@
 //! Fits the checkerboard method's cost model to this CPU, and prints the weights for `cost.rs`. It takes
-//! a few minutes:
+//! about a minute:
 //!
 //! ```text
 //! cargo bench --bench cost

@@ -33,7 +33,7 @@ cat > root/init << 'INIT'
 mount -t proc proc /proc
 export QUEENS_EXPECT_SIMD=avx512
 /queens the_best_instruction_set vector_kernels both_routes random_cells outermost_diagonals twins \
-    a_small_budget needs_too_much_memory beyond_sixteen_bits &&
+    a_small_budget branches_change needs_too_much_memory beyond_sixteen_bits &&
     /boards on_random_boards a_full_board
 echo "exit $?"
 sleep 1
@@ -66,4 +66,4 @@ until screen=$(grep -so '/dev/pts/[0-9]*' screen.log) || ! kill -0 $bochs; do sl
 { stty raw -echo && cat; } < "$screen" > /dev/null 2>&1 || true
 wait $bochs || true
 cat serial.log
-grep -q '^exit 0' serial.log && grep -q ' 17 passed' serial.log && grep -q ' 2 passed' serial.log
+grep -q '^exit 0' serial.log && grep -q ' 20 passed' serial.log && grep -q ' 2 passed' serial.log

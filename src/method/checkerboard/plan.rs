@@ -129,7 +129,7 @@ impl Plan for Checkerboard {
 
 pub(super) struct UnitCounter<'a, V: Vectors> {
     plan: &'a Checkerboard,
-    tiles: TileCounter<V>,
+    pub tiles: TileCounter<V>,
     /// The most strips that the light tables of a tile may have.
     light_strips: usize,
 }

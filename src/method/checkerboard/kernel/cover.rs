@@ -13,8 +13,8 @@ use crate::method::checkerboard::cells::cell::{Set, subsets};
 use crate::method::checkerboard::cells::frame::MAX_WIDTH;
 
 /// What it costs to make a head's list, a shorter head's, and a pair's slots, as multiples of the cost
-/// of using each once.
-const HEAD_COST: f32 = 3.0;
+/// of using each once. The first also allows for the larger forks that fewer heads make.
+const HEAD_COST: f32 = 4.0;
 const PARENT_COST: f32 = 1.5;
 const PAIR_COST: f32 = 0.3;
 

@@ -1,6 +1,6 @@
 //! The kernel: one colour's number of placements, for many cells at once.
 //!
-//! Read `plain.rs` first. It has seed, grow, prune, tail and multiply in short scalar code, and the tests
+//! Read `plain.rs` first. It has seed, grow, prune, branch, tail and multiply in short scalar code, and the tests
 //! compare each with its twin here. Cover, deal, stack and planes have no twin: they change the sequence
 //! of the work and the layout of the placements, but no count.
 //!
@@ -11,7 +11,8 @@
 //! | [`lists::grow`] | from those, a list for each head |
 //! | [`lists::deal`] | that list, lane by lane, while it grows |
 //! | [`lists::prune`] | the list without the placements that cannot be completed |
-//! | [`tail::stack`] | passes over that, in which few places are vacant |
+//! | [`branches`] | for targets with one more row in common: shorter lists, and tails of two rows |
+//! | [`tail::stack`] | passes over a list, in which few places are vacant |
 //! | [`tail::planes`] | a pass in which a placement is one bit |
 //! | [`tail::three_rows`] | the ways to add the last three queens, in the tables |
 //! | [`tables::multiply`] | the sum of dark times light |
@@ -20,6 +21,7 @@
 //!
 //! `docs/kernel.md` has the glossary, an example and the memory layouts. Read it beside this code.
 
+pub mod branches;
 pub mod cover;
 pub mod lists;
 pub mod phases;
@@ -36,11 +38,12 @@ mod tests;
 
 use std::ops::Range;
 
-use fearless_simd::SimdBase;
-
 use crate::bits::ones;
 use crate::method::unit::{Halt, Tick};
 use crate::simd::{Vectors, vectorized};
+use branches::forks::{Forks, Unbranched};
+use branches::prices::Prices;
+use branches::{Branches, Trunk};
 use lists::deal::Dealt;
 use lists::grow;
 use lists::prune::Pruner;
@@ -54,9 +57,10 @@ use shapes::step::Gap;
 use tables::Tables;
 use tail::agenda::Agenda;
 use tail::ahead::ReadAhead;
-use tail::planes::{SLAB_BITS, Slab};
+use tail::counts::ByShape;
+use tail::planes::Slab;
 use tail::slots::Slots;
-use tail::stack::{Pass, Stock, max_plies};
+use tail::stack::{Pass, Stock};
 use tail::target::{Target, widest};
 use tail::three_rows::Tail;
 use tail::{ahead, planes};
@@ -69,6 +73,7 @@ const STEP_WORK: usize = 15;
 pub struct Kernel<V: Vectors> {
     vectors: V,
     room: Room,
+    pub prices: Prices,
     seeds: Vec<Vec<u64>>,
     /// The list of a complete head is not among these. It is only dealt.
     lists: Lists<V>,
@@ -77,21 +82,24 @@ pub struct Kernel<V: Vectors> {
     pass: Pass<V>,
     slots: Box<Slots>,
     agenda: Agenda,
+    /// Small boards never need these.
+    branches: Option<Branches<V>>,
 }
 
 impl<V: Vectors> Kernel<V> {
     pub fn new(vectors: V, room: Room) -> Self {
-        let slabs = (max_plies::<V>() * V::COUNTED_BITS).div_ceil(SLAB_BITS);
         Self {
             vectors,
             room,
+            prices: Prices::of::<V>(),
             seeds: (0..V::BYTES).map(|_| Vec::with_capacity(room.lane)).collect(),
             lists: Lists::new(room),
             dealt: Dealt::new(vectors),
-            slabs: vec![[SimdBase::splat(vectors, 0); _]; slabs],
+            slabs: planes::slabs(vectors),
             pass: Pass::new(vectors),
             slots: Slots::new(),
             agenda: Agenda::default(),
+            branches: None,
         }
     }
 
@@ -257,6 +265,7 @@ impl<V: Vectors> Kernel<V> {
         let (head_len, limit) = (layout.splits.head_len(), widest(sharers.iter()));
         let mut pruner =
             Pruner::new(layout.geometry, sharers.iter().map(|it| it.rows_after(head_len)));
+        let mut forks = Forks::new(layout, sharers);
         let all = &layout.splits.levels[head_len];
         let (before, weight_each) = (pulse.done, weight / all.len() as f64);
         let is_needed = |&(at, head): &(usize, &Head)| head.first_strip < limit && is_chosen(at);
@@ -269,7 +278,7 @@ impl<V: Vectors> Kernel<V> {
                 pruner.prune_if_it_pays(self.vectors, &mut self.dealt, head.free);
             }
             let next = heads.peek().map(|&(_, next)| next);
-            self.count_tails(layout, head, next, sharers, tables, pulse)?;
+            self.count_tails(layout, head, next, &mut forks, tables, pulse)?;
         }
         pulse.done = before + weight;
         Ok(())
@@ -286,35 +295,45 @@ impl<V: Vectors> Kernel<V> {
         layout: ColourLayout,
         head: &Head,
         next: Option<&Head>,
-        targets: &[Target],
+        forks: &mut Forks,
         tables: &mut Tables<V>,
         pulse: &mut Pulse,
     ) -> Result<(), Halt> {
-        let Self { vectors, lists, dealt, pass, slabs, slots, agenda, .. } = self;
+        let Self { vectors, lists, dealt, pass, slabs, slots, agenda, branches, prices, .. } = self;
         if dealt.placements() == 0 {
             return Ok(());
         }
         if layout.splits.tail_len == 0 {
             // No queen stands on an odd column, so the seeds are the placements.
-            for target in targets {
+            for target in &forks.left(0).targets {
                 for (lane, len) in dealt.lens().into_iter().enumerate().take(V::BYTES) {
                     tables.add(target.table.start, lane, len as usize);
                 }
             }
             return Ok(());
         }
-        let limit = widest(targets.iter());
-        let gaps: u64 = targets.iter().fold(0, |gaps, target| gaps | 1 << target.tail.gap.0);
-        ones(gaps).for_each(|gap| agenda.sort(*vectors, head, limit, Gap(gap)));
-        ahead::fetch_first(*vectors, head, next, &tables.strips[targets[0].table.clone()]);
-        let (mut stock, mut ahead) =
-            (Stock::new(*vectors, dealt), ReadAhead::new(lists, head, next));
+        let vectors = *vectors;
+        let ahead = &mut ReadAhead::new(lists, head, next);
+        let trunk = Trunk { layout, head, lanes: dealt.lanes(), placements: dealt.placements() };
+        let branching = forks.paying::<V>(prices, head, trunk.placements);
+        if branching > 0 {
+            let branches = branches.get_or_insert_with(|| Branches::new(vectors));
+            branches.count(&trunk, &mut forks.all[..branching], tables, ahead, pulse)?;
+        }
+
+        let &Unbranched { ref targets, gaps, limit } = forks.left(branching);
+        if head.first_strip >= limit {
+            return Ok(());
+        }
+        ones(gaps).for_each(|gap| agenda.sort(vectors, head, limit, Gap(gap)));
+        ahead::fetch_first(vectors, head, next, &tables.strips[targets[0].table.clone()]);
+        let mut stock = Stock::new(vectors, &trunk.lanes);
         let mut has_more = true;
         while has_more {
             has_more = stock.take(pass);
-            planes::transpose(*vectors, dealt, pass, slabs);
-            Tail { vectors: *vectors, slabs, pass, head, agenda, targets }
-                .count(slots, tables, &mut ahead);
+            planes::transpose(vectors, trunk.lanes.words, pass, slabs);
+            Tail { vectors, slabs, pass, head, agenda, targets, slots, tables, ahead }
+                .run_for(pass);
             pulse.add(STEP_WORK * head.steps.len() * targets.len())?;
         }
         Ok(())

@@ -52,12 +52,22 @@ pub fn phases<V: Vectors>(vectors: V, example: &Example, measure: Measure) {
 
     let Kernel { lists, dealt, pass, slabs, slots, agenda, .. } = &mut kernel;
     phase("stack", &mut || {
-        black_box(Stock::new(vectors, dealt).take(pass));
+        black_box(Stock::new(vectors, &dealt.lanes()).take(pass));
     });
-    phase("transpose", &mut || planes::transpose(vectors, dealt, pass, slabs));
+    phase("transpose", &mut || planes::transpose(vectors, dealt.lanes().words, pass, slabs));
     agenda.sort(vectors, head, table.len(), targets[0].tail.gap);
-    let tail = Tail { vectors, slabs, pass, head, agenda, targets };
-    phase("tail", &mut || tail.count(slots, &mut tables, &mut ReadAhead::new(lists, head, None)));
+    phase("tail", &mut || {
+        let (targets, tables) = (&[&targets[0]], &mut tables);
+        let ahead = &mut ReadAhead::new(lists, head, None);
+        Tail { vectors, slabs, pass, head, agenda, targets, slots, tables, ahead }.run_for(pass);
+    });
+    let row = layout.geometry.grown_squares(rows[levels + 1]);
+    let columns: Vec<usize> = ones(head.free).take(branches::sieve::SWEEP).collect();
+    let (mut sieve, part) =
+        (branches::sieve::Sieve::new(), branches::sieve::Part::all(dealt.placements()).next());
+    phase("sift", &mut || {
+        sieve.sift(vectors, &dealt.lanes(), part.expect("the list is not empty"), row, &columns)
+    });
     let factor = multiply::Factor { tables: &tables, table, strip_of };
     let factors = [factor.clone(), factor];
     phase("multiply", &mut || {

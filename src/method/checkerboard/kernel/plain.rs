@@ -39,13 +39,19 @@ pub fn grow(lists: &Lists, row: &RowSquares) -> Lists {
     grown
 }
 
-/// Counts the ways to add queens on the last `rows` to a placement that takes the columns `head`.
+/// Counts the ways to add queens on the last `rows` to a placement that takes the columns `head`. The
+/// branches take the first of those rows for a whole list at once, and count the same.
 pub fn tail(taken: u64, head: Set, rows: &[&RowSquares], table: &mut Table) {
     let Some((row, below)) = rows.split_first() else {
         return *table.entry(head).or_default() += 1;
     };
     additions(taken, row, !head)
         .for_each(|(column, taken)| tail(taken, head | column, below, table));
+}
+
+/// The placements of a list that leave one square of a row safe.
+pub fn branch(list: &[u64], row: &RowSquares, column: usize) -> Vec<u64> {
+    list.iter().copied().filter(|taken| row.diagonals[column] & taken == 0).collect()
 }
 
 /// Whether each of the last `rows` still has a safe square among the `free` columns.

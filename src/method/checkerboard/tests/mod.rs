@@ -294,6 +294,39 @@ fn no_plan_has_over_ten_million_units_or_needs_too_much_memory() {
 }
 
 #[test]
+fn branches_change_no_value_by_either_route_or_on_a_board() {
+    fn check<V: Vectors>(vectors: V, plan: &Checkerboard) {
+        let [mut usual, mut forced] =
+            [(); 2].map(|()| UnitCounter::new(vectors, plan, plan.needs().budget::<V>(0)));
+        forced.tiles.kernel.prices = super::kernel::branches::prices::Prices::FORCING;
+        usual.tiles.kernel.prices.shortest_list = usize::MAX;
+        let mut sum = 0;
+        for unit in (0..plan.units()).step_by(plan.units().div_ceil(8) as usize) {
+            let expected = usual.run(unit, Route::Direct, &mut |_| Ok(())).unwrap();
+            for route in [Route::Direct, Route::Flipped] {
+                assert_eq!(
+                    forced.run(unit, route, &mut |_| Ok(())).unwrap(),
+                    expected,
+                    "unit {unit}"
+                );
+            }
+            sum += expected.value;
+        }
+        assert!(sum > 0);
+    }
+    let mut rng = fastrand::Rng::with_seed(1);
+    for &n in if is_emulated() { &[12][..] } else { &[12, 15, 16, 17] } {
+        let open: Vec<u64> = (0..n)
+            .map(|_| crate::bits::low_bits(n) & !(1 << rng.usize(..n) | 1 << rng.usize(..n)))
+            .collect();
+        for plan in [Checkerboard::new(size(n)), Checkerboard::on_board(size(n), &open)] {
+            Backend::available()
+                .for_each(|backend| with_vectors!(backend, vectors => check(vectors, &plan)));
+        }
+    }
+}
+
+#[test]
 fn a_small_budget_changes_no_value() {
     fn check<V: Vectors>(vectors: V, plan: &Checkerboard, units: impl Iterator<Item = u64>) {
         let roomy = plan.needs().budget::<V>(u64::MAX);

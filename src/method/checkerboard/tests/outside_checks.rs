@@ -150,3 +150,9 @@ fn a_chunk_of_each_size_has_the_sum_that_colorsplit_published() {
         assert_eq!(chunk_sum(n, chunk), published, "n = {n}");
     }
 }
+
+#[test]
+#[ignore = "takes twenty seconds"]
+fn a_full_chunk_has_the_sum_that_colorsplit_published() {
+    assert_eq!(chunk_sum(25, 341), 34_439_064_376);
+}

@@ -9,6 +9,7 @@ use crate::method::checkerboard::cells::cell::Colour;
 use crate::method::checkerboard::cells::class::Class;
 use crate::method::checkerboard::cells::frame::Frame;
 use crate::method::checkerboard::cells::layout::Runs;
+use crate::method::checkerboard::kernel::branches::Branches;
 use crate::method::checkerboard::kernel::lists::room::Room;
 use crate::method::checkerboard::kernel::request::Requester;
 use crate::method::checkerboard::kernel::shapes::splits::Splits;
@@ -97,6 +98,7 @@ impl Needs {
         let width = Frame::new(self.size).odd_lines();
         self.dark * Tables::<V>::STRIP_BYTES
             + Requester::bytes(width)
+            + Branches::<V>::BYTES
             + (1 + width) * OTHER_BYTES_PER_LINE
     }
 }

@@ -62,7 +62,7 @@ impl<V: Vectors> Shelf<V> {
 /// Counts the tiles of one board, and keeps the memory from one to the next.
 pub struct TileCounter<V: Vectors> {
     vectors: V,
-    kernel: Kernel<V>,
+    pub kernel: Kernel<V>,
     requester: Requester,
     dark: Shelf<V>,
     light: Shelf<V>,

@@ -16,8 +16,8 @@ const LINE: usize = 8;
 pub struct Dealt<V> {
     vectors: V,
     words: Vec<u64>,
-    /// The offset of the first word that starts a cache line, and of lane 0.
-    origin: u32,
+    /// The offset of each lane's first placement, which starts a cache line.
+    starts: [u32; MAX_LANES],
     /// The room for each lane.
     stride: u32,
     /// The offset after each lane's last placement. Any `u8` is an index, which spares a bounds check.
@@ -26,39 +26,38 @@ pub struct Dealt<V> {
     placements: usize,
 }
 
+/// A list as the tail reads it. Each lane's end is followed by a vacant card.
+pub struct Lanes<'a> {
+    pub words: &'a [u64],
+    /// The offset of each lane's first placement, and that after its last.
+    pub starts: &'a [u32; MAX_LANES],
+    pub ends: &'a [u32; MAX_LANES],
+}
+
 impl<V: Vectors> Dealt<V> {
     pub fn new(vectors: V) -> Self {
         // Lanes are read a vector at a time, and only one card's worth after their end is vacant.
         const { assert!(V::u64s::LEN <= V::COUNTED_BITS && V::COUNTED_BITS <= LINE) };
-        Self { vectors, words: Vec::new(), origin: 0, stride: 0, ends: [0; _], placements: 0 }
+        Self { vectors, words: Vec::new(), starts: [0; _], stride: 0, ends: [0; _], placements: 0 }
+    }
+
+    /// They must be closed.
+    #[inline(always)]
+    pub fn lanes(&self) -> Lanes<'_> {
+        Lanes { words: &self.words, starts: &self.starts, ends: self.ends() }
     }
 
     #[inline(always)]
-    pub fn words(&self) -> &[u64] {
-        &self.words
-    }
-
-    /// The offset of each lane's first placement.
-    #[inline(always)]
-    pub fn starts(&self) -> [u32; MAX_LANES] {
-        let mut starts = [0; MAX_LANES];
-        for (lane, start) in starts.iter_mut().enumerate().take(V::BYTES) {
-            *start = self.origin + lane as u32 * self.stride;
-        }
-        starts
-    }
-
-    #[inline(always)]
-    pub fn ends(&self) -> &[u32; MAX_LANES] {
+    fn ends(&self) -> &[u32; MAX_LANES] {
         self.ends.first_chunk().expect("a lane is a byte")
     }
 
     /// The number of placements in each lane.
     #[inline(always)]
     pub fn lens(&self) -> [u32; MAX_LANES] {
-        let mut lens = self.starts();
-        for (len, end) in lens.iter_mut().zip(self.ends()) {
-            *len = end - *len;
+        let mut lens = [0; MAX_LANES];
+        for (lane, len) in lens.iter_mut().enumerate().take(V::BYTES) {
+            *len = self.ends[lane] - self.starts[lane];
         }
         lens
     }
@@ -74,8 +73,7 @@ impl<V: Vectors> Dealt<V> {
         if most + LINE > self.stride as usize {
             self.widen(most + LINE);
         }
-        let starts = self.starts();
-        self.ends[..MAX_LANES].copy_from_slice(&starts);
+        self.ends[..V::BYTES].copy_from_slice(&self.starts[..V::BYTES]);
     }
 
     /// Adds to each of the `lanes` those of its placements whose bit is set beside them.
@@ -95,6 +93,19 @@ impl<V: Vectors> Dealt<V> {
         for (&place, (placements, keep)) in places.iter().zip(offers) {
             store(self.vectors.keep_u64s(placements, keep), words, place as usize);
         }
+    }
+
+    /// Like [`Self::deal`], all to one lane.
+    #[inline(always)]
+    pub fn deal_to<const N: usize>(&mut self, lane: u8, offers: [(V::u64s, u64); N]) {
+        let mut end = self.ends[usize::from(lane)] as usize;
+        self.vectors.prefetch(Cache::L1, self.words.as_ptr().wrapping_add(end + LINE + LINE / 2));
+        let words = &mut self.words[..];
+        for (placements, keep) in offers {
+            store(self.vectors.keep_u64s(placements, keep), words, end);
+            end += keep.count_ones() as usize;
+        }
+        self.ends[usize::from(lane)] = end as u32;
     }
 
     /// Adds placements to one lane.
@@ -138,7 +149,11 @@ impl<V: Vectors> Dealt<V> {
     /// One lane's placements from the `first` on, as many as a vector holds.
     #[inline(always)]
     pub fn vector(&self, lane: usize, first: usize) -> V::u64s {
-        load(self.vectors, &self.words, self.origin as usize + lane * self.stride as usize + first)
+        load(
+            self.vectors,
+            &self.words,
+            self.starts[0] as usize + lane * self.stride as usize + first,
+        )
     }
 
     #[cold]
@@ -150,7 +165,10 @@ impl<V: Vectors> Dealt<V> {
         // The old buffer goes first, so that the two are never held at once.
         self.words = Vec::new();
         self.words = vec![0; len];
-        self.origin = (self.words.as_ptr().addr().wrapping_neg() / size_of::<u64>() % LINE) as u32;
+        let origin = self.words.as_ptr().addr().wrapping_neg() / size_of::<u64>() % LINE;
+        for (lane, start) in self.starts.iter_mut().enumerate().take(V::BYTES) {
+            *start = (origin + lane * stride) as u32;
+        }
         self.stride = stride as u32;
     }
 }

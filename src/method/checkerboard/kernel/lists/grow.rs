@@ -10,16 +10,13 @@ use fearless_simd::prelude::*;
 use super::deal::Dealt;
 use super::prune::Pruner;
 use super::room::Stop;
-use super::stored::Lists;
+use super::stored::{BURST, Lists};
 use crate::method::checkerboard::kernel::shapes::geometry::RowSquares;
 use crate::method::checkerboard::kernel::shapes::splits::Head;
 use crate::simd::{Cache, Vectors, vectorized};
 
-/// The vectors that are filtered together.
-const BURST: usize = 4;
-
 /// How many bursts ahead a list is prefetched.
-const LEAD: usize = 4;
+const LEAD: usize = 8;
 
 /// Deals the placements of one head, which grow from its parents' `lists` by a queen on `row`.
 #[inline(never)]
@@ -43,8 +40,12 @@ pub fn grow_head<V: Vectors>(
                 (lists.get(level, parent.into()), row.diagonals[usize::from(column)]);
             debug_assert!(square != 0, "it would be safe in a vacant place");
             let square = V::u64s::splat(vectors, square);
-            let ((bursts, rest), (lanes, rest_lanes)) =
-                (list.vectors.as_chunks::<BURST>(), list.lanes.as_chunks());
+            for (burst, &lane) in list.bursts.iter().zip(list.burst_lanes) {
+                vectors.prefetch(Cache::L1, std::ptr::from_ref(burst).wrapping_add(LEAD));
+                dealt.deal_to(lane, with_queen::<V, _>(burst, square));
+            }
+            let (bursts, rest) = list.singles.as_chunks::<BURST>();
+            let (lanes, rest_lanes) = list.single_lanes.as_chunks();
             for (burst, lanes) in bursts.iter().zip(lanes) {
                 vectors.prefetch(Cache::L1, std::ptr::from_ref(burst).wrapping_add(LEAD));
                 dealt.deal(lanes, with_queen::<V, _>(burst, square));

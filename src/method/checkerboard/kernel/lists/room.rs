@@ -38,10 +38,10 @@ impl Room {
         let words = bytes / size_of::<u64>();
         // The seeds get an eighth, a dealt list a little more, and the stored lists what is left.
         let (lane, lists) = (words / 8 / V::BYTES, words / 32 * 22);
-        // Larger boards spread a batch over more heads, and short lanes are slow.
-        let best_batch = if size.get() <= 24 { 2_000_000 } else { 7_000_000 };
-        // All levels together seldom hold over four times the largest.
-        Self { lane: lane.max(MOST_PER_PREFIX), lists, batch: best_batch.min(lists / 4).max(1) }
+        // Larger boards spread a batch over more heads, and short lists are slow, and seldom pay for
+        // branches. So their largest level aims at nearly half of the room, though that is now and then too much.
+        let batch = if size.get() <= 24 { (lists / 4).min(2_000_000) } else { lists / 20 * 9 };
+        Self { lane: lane.max(MOST_PER_PREFIX), lists, batch: batch.max(1) }
     }
 }
 

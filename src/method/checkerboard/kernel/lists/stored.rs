@@ -2,6 +2,7 @@
 //!
 //! Each vector holds placements of a single lane, so what grows from it is dealt with one store. Where that
 //! store goes depends on the lane's store before it. So the lanes take turns, and the CPU need not wait.
+//! In a long list they take turns by whole *bursts* of vectors, which share the work of finding the lane's end.
 
 use std::ops::Range;
 
@@ -12,15 +13,31 @@ use super::room::{Room, Stop};
 use crate::bits::ones;
 use crate::simd::Vectors;
 
+/// The vectors that are filtered together.
+pub const BURST: usize = 4;
+
+/// A list is long if its lanes have more vectors than this on average.
+const LONG: usize = 4;
+
 /// One head's placements.
 #[derive(Clone, Copy)]
 pub struct List<'a, V: Vectors> {
-    /// The last of each lane may end in vacant places.
-    pub vectors: &'a [V::u64s],
-    /// The lane of each vector.
-    pub lanes: &'a [u8],
+    /// Most of a long list, and the lane of each burst.
+    pub bursts: &'a [[V::u64s; BURST]],
+    pub burst_lanes: &'a [u8],
+    /// The other vectors, and the lane of each. The last of each lane may end in vacant places.
+    pub singles: &'a [V::u64s],
+    pub single_lanes: &'a [u8],
     /// The most placements in one lane.
     pub longest: usize,
+}
+
+/// Where a list lies.
+struct Span {
+    vectors: Range<usize>,
+    /// It starts with so many bursts.
+    bursts: usize,
+    longest: usize,
 }
 
 /// The lists after 0, 1, 2, ... grown rows, end to end. One buffer for all levels needs only what they
@@ -28,8 +45,7 @@ pub struct List<'a, V: Vectors> {
 pub struct Lists<V: Vectors> {
     vectors: Vec<V::u64s>,
     lanes: Vec<u8>,
-    /// Where each list lies, and the length of its longest lane.
-    spans: Vec<(Range<usize>, usize)>,
+    spans: Vec<Span>,
     levels: Vec<Level>,
     /// Without one, the lists take what they need.
     pub room: Option<Room>,
@@ -64,19 +80,38 @@ impl<V: Vectors> Lists<V> {
     }
 
     #[inline(always)]
+    fn span(&self, level: usize, head: usize) -> &Span {
+        &self.spans[self.levels[level].first_span + head]
+    }
+
+    #[inline(always)]
     pub fn get(&self, level: usize, head: usize) -> List<'_, V> {
-        let (span, longest) = self.spans[self.levels[level].first_span + head].clone();
-        List { vectors: &self.vectors[span.clone()], lanes: &self.lanes[span], longest }
+        let &Span { ref vectors, bursts, longest } = self.span(level, head);
+        let (in_bursts, singles) = self.vectors[vectors.clone()].split_at(bursts * BURST);
+        let lanes = &self.lanes[vectors.clone()];
+        List {
+            bursts: in_bursts.as_chunks().0,
+            burst_lanes: &lanes[..bursts],
+            singles,
+            single_lanes: &lanes[bursts * BURST..],
+            longest,
+        }
+    }
+
+    /// All vectors of a list.
+    #[inline(always)]
+    pub fn all_of(&self, level: usize, head: usize) -> &[V::u64s] {
+        &self.vectors[self.span(level, head).vectors.clone()]
     }
 
     #[inline(always)]
     fn end(&self) -> usize {
-        self.spans.last().map_or(0, |(span, _)| span.end)
+        self.spans.last().map_or(0, |span| span.vectors.end)
     }
 
     #[inline(always)]
     pub fn push_empty(&mut self) {
-        self.spans.push((self.end()..self.end(), 0));
+        self.spans.push(Span { vectors: self.end()..self.end(), bursts: 0, longest: 0 });
     }
 
     /// Appends what was dealt, which must be closed, as one list. It fails if there is no room for
@@ -98,14 +133,38 @@ impl<V: Vectors> Lists<V> {
             self.vectors.resize(span.end, V::u64s::splat(vectors, 0));
             self.lanes.resize(span.end, 0);
         }
-        let mut places = self.vectors[span.clone()].iter_mut().zip(&mut self.lanes[span.clone()]);
-        for first in (0..longest).step_by(V::u64s::LEN) {
-            for (lane, place) in ones(longer_than(vectors, &lens, first)).zip(&mut places) {
-                (*place.0, *place.1) = (dealt.vector(lane, first), lane as u8);
+
+        let is_long = count as usize > LONG * V::BYTES;
+        let burst_len = BURST * V::u64s::LEN;
+        let mut bursts = 0;
+        // Each lane's placements that are in no burst.
+        let mut rest = lens;
+        if is_long {
+            let places = self.vectors[span.clone()].as_chunks_mut::<BURST>().0;
+            let mut places = places.iter_mut().zip(&mut self.lanes[span.clone()]);
+            for first in (0..longest).step_by(burst_len) {
+                let lanes = longer_than(vectors, &lens, first + burst_len - 1);
+                for (lane, (burst, label)) in ones(lanes).zip(&mut places) {
+                    for (at, vector) in burst.iter_mut().enumerate() {
+                        *vector = dealt.vector(lane, first + at * V::u64s::LEN);
+                    }
+                    *label = lane as u8;
+                    bursts += 1;
+                }
+            }
+            rest = lens.map(|len| len % burst_len as u32);
+        }
+        let singles = span.start + bursts * BURST..span.end;
+        let mut places = self.vectors[singles.clone()].iter_mut().zip(&mut self.lanes[singles]);
+        for first in (0..if is_long { burst_len } else { longest }).step_by(V::u64s::LEN) {
+            for (lane, (vector, label)) in ones(longer_than(vectors, &rest, first)).zip(&mut places)
+            {
+                *vector = dealt.vector(lane, (lens[lane] - rest[lane]) as usize + first);
+                *label = lane as u8;
             }
         }
         debug_assert!(places.next().is_none());
-        self.spans.push((span, longest));
+        self.spans.push(Span { vectors: span, bursts, longest });
         self.levels.last_mut().expect("a level was started").placements += dealt.placements();
         Ok(())
     }

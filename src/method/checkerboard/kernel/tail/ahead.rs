@@ -40,8 +40,7 @@ impl<'a, V: Vectors> ReadAhead<'a, V> {
         } else if let Some(&(_, parent)) = self.parents.split_off_last()
             && self.cached.iter().all(|&(_, cached)| cached != parent)
         {
-            self.pieces =
-                self.lists.get(self.cached.len() - 1, parent.into()).vectors.as_chunks().0;
+            self.pieces = self.lists.all_of(self.cached.len() - 1, parent.into()).as_chunks().0;
         }
     }
 }

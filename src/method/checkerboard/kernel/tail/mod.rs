@@ -3,6 +3,7 @@
 
 pub mod agenda;
 pub mod ahead;
+pub mod counts;
 pub mod orders;
 pub mod planes;
 pub mod slots;

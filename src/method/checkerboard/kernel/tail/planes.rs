@@ -6,8 +6,7 @@
 
 use fearless_simd::prelude::*;
 
-use super::stack::Pass;
-use crate::method::checkerboard::kernel::lists::deal::Dealt;
+use super::stack::{Pass, long_plies};
 use crate::method::checkerboard::kernel::shapes::geometry::MAX_LANES;
 use crate::simd::{Vectors, vectorized};
 
@@ -18,16 +17,21 @@ pub const SLAB_BITS: usize = u8::BITS as usize;
 /// where cards are nibbles.
 pub type Slab<V> = [<V as Simd>::u8s; u64::BITS as usize];
 
-/// Transposes the placements of a pass.
+/// Room for the longest pass.
+pub fn slabs<V: Vectors>(vectors: V) -> Vec<Slab<V>> {
+    vec![[V::u8s::splat(vectors, 0); _]; (long_plies::<V>() * V::COUNTED_BITS).div_ceil(SLAB_BITS)]
+}
+
+/// Transposes the placements of a pass, whose cards lie in `words`.
 ///
 /// A 128-bit block is read as two placements of eight bytes, and must end up with one byte from each of
 /// sixteen. Interleaving two vectors halves the bytes that a block has from one placement, and doubles its
 /// placements. `gather` does one such round, and three more follow. Each stage works on eight vectors,
 /// which stay in registers.
 #[inline(never)]
-pub fn transpose<V: Vectors>(vectors: V, dealt: &Dealt<V>, pass: &Pass<V>, slabs: &mut [Slab<V>]) {
+pub fn transpose<V: Vectors>(vectors: V, words: &[u64], pass: &Pass<V>, slabs: &mut [Slab<V>]) {
     vectorized!(vectors, {
-        let (words, sharing) = (dealt.words(), SLAB_BITS / V::COUNTED_BITS);
+        let sharing = SLAB_BITS / V::COUNTED_BITS;
         for (first, slab) in (0..pass.plies()).step_by(sharing).zip(slabs) {
             // Half a slab that has no ply is never read.
             let cards =

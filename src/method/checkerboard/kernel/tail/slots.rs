@@ -114,7 +114,7 @@ impl Slots {
 #[derive(Clone, Copy)]
 pub struct Plies<'a, V: Vectors> {
     slabs: &'a [Slab<V>],
-    count: usize,
+    pub count: usize,
 }
 
 impl<'a, V: Vectors> Plies<'a, V> {
@@ -125,7 +125,7 @@ impl<'a, V: Vectors> Plies<'a, V> {
 
     /// The placements of one ply that leave both diagonals of a square free.
     #[inline(always)]
-    fn safe(self, ply: usize, [rising, falling]: [u8; 2]) -> V::u8s {
+    pub fn safe(self, ply: usize, [rising, falling]: [u8; 2]) -> V::u8s {
         let first_bit = ply * V::COUNTED_BITS;
         let slab = &self.slabs[first_bit / SLAB_BITS];
         // A diagonal is below 64, so `%` changes nothing but spares a bounds check.

@@ -8,7 +8,7 @@
 
 use fearless_simd::prelude::*;
 
-use crate::method::checkerboard::kernel::lists::deal::Dealt;
+use crate::method::checkerboard::kernel::lists::deal::Lanes;
 use crate::method::checkerboard::kernel::shapes::geometry::MAX_LANES;
 use crate::simd::{NO_BYTE, Vectors, load, store, vectorized};
 
@@ -33,6 +33,11 @@ pub const MAX_PLIES: usize = 6;
 /// The most plies in a pass. The slots of more would overflow the L1 cache.
 pub const fn max_plies<V: Vectors>() -> usize {
     if V::COUNTED_BITS == 8 { 5 } else { MAX_PLIES }
+}
+
+/// The plies in a *long* pass. The tail of two rows has so few slots that they fit the L1 cache.
+pub const fn long_plies<V: Vectors>() -> usize {
+    2 * max_plies::<V>()
 }
 
 /// Some plies, throughout which each byte holds one *pile*: consecutive cards of one lane.
@@ -98,13 +103,22 @@ pub struct Stock<'a, V> {
 }
 
 impl<'a, V: Vectors> Stock<'a, V> {
-    pub fn new(vectors: V, dealt: &'a Dealt<V>) -> Self {
-        Self { vectors, next: dealt.starts(), ends: dealt.ends() }
+    pub fn new(vectors: V, lanes: &Lanes<'a>) -> Self {
+        Self { vectors, next: *lanes.starts, ends: lanes.ends }
     }
 
     /// Fills `pass` from the stock, which must not be empty. Returns whether anything is left.
-    #[inline(never)]
     pub fn take(&mut self, pass: &mut Pass<V>) -> bool {
+        self.take_at_most(max_plies::<V>(), pass)
+    }
+
+    /// Like [`Self::take`], but the pass may be a long one.
+    pub fn take_long(&mut self, pass: &mut Pass<V>) -> bool {
+        self.take_at_most(long_plies::<V>(), pass)
+    }
+
+    #[inline(never)]
+    fn take_at_most(&mut self, plies: usize, pass: &mut Pass<V>) -> bool {
         vectorized!(self.vectors, {
             let [deep, shallow] = &mut pass.0;
             let (left, most) = (self.left(LAYERS), max_plies::<V>());
@@ -122,6 +136,9 @@ impl<'a, V: Vectors> Stock<'a, V> {
                 // One tier takes all that is left, with no ply to spare.
                 self.fill(deep, &left, least);
                 return false;
+            } else if plies > most && least > plies {
+                self.fill(deep, &left, plies);
+                return true;
             } else if least >= most + MAX_SHALLOW {
                 // So much is left that a deep tier will be full, and another pass must follow.
                 self.fill(deep, &left, most);

@@ -31,6 +31,7 @@ struct Case {
     odd_columns: Vec<OddChoice>,
     /// Whether the kernel gets so little room that it must work in shares and batches.
     is_cramped: bool,
+    always_branches: bool,
 }
 
 impl Case {
@@ -53,6 +54,9 @@ impl Case {
         let cramped =
             Room { lane: 4 * lists::room::MOST_PER_PREFIX, lists: 400_000, batch: 200_000 };
         let mut kernel = Kernel::new(vectors, if self.is_cramped { cramped } else { roomy });
+        if self.always_branches {
+            kernel.prices = Prices::FORCING;
+        }
         for lanes in self.lanes.chunks(V::BYTES) {
             let wanted =
                 lanes.iter().enumerate().map(|(lane, set)| u64::from(set.is_some()) << lane).sum();
@@ -154,6 +158,7 @@ impl Case {
                 .collect(),
             odd_columns,
             is_cramped,
+            always_branches: rng.bool(),
         }
     }
 }

@@ -1,12 +1,17 @@
 //! Each vector phase against its plain twin, on every instruction set, so that a failure names the phase.
 
+use fearless_simd::SimdBase;
+
 use crate::method::checkerboard::cells::cell::{Colour, Set, Squares, subsets};
 use crate::method::checkerboard::cells::frame::Frame;
+use crate::method::checkerboard::kernel::branches::sieve::{Part, SWEEP, Sieve};
+use crate::method::checkerboard::kernel::lists::deal::Lanes;
 use crate::method::checkerboard::kernel::request::Requester;
 use crate::method::checkerboard::kernel::shapes::geometry::Geometry;
 use crate::method::checkerboard::kernel::shapes::geometry::VACANT;
 use crate::method::checkerboard::kernel::shapes::splits::Splits;
 use crate::method::checkerboard::kernel::tables::multiply::{Factor, multiply};
+use crate::method::checkerboard::kernel::tail::planes::SLAB_BITS;
 use crate::method::checkerboard::kernel::*;
 use crate::method::checkerboard::tests::size;
 use crate::method::testing::is_emulated;
@@ -109,9 +114,7 @@ impl<'a, V: Vectors> Rig<'a, V> {
 
     /// Each lane's dealt placements, sorted.
     fn dealt(&self) -> Vec<Vec<u64>> {
-        let dealt = &self.kernel.dealt;
-        let own = |lane: usize| dealt.starts()[lane] as usize..dealt.ends()[lane] as usize;
-        (0..V::BYTES).map(|lane| sorted(&dealt.words()[own(lane)])).collect()
+        each_lane::<V>(&self.kernel.dealt.lanes())
     }
 
     fn tail_rows(&self) -> Vec<&'a shapes::geometry::RowSquares> {
@@ -122,6 +125,10 @@ impl<'a, V: Vectors> Rig<'a, V> {
 
 fn roomy<V: Vectors>() -> Room {
     Room::new::<V>(size(24), Room::most_bytes(size(24)))
+}
+
+fn each_lane<V: Vectors>(Lanes { words, starts, ends }: &Lanes) -> Vec<Vec<u64>> {
+    (0..V::BYTES).map(|lane| sorted(&words[starts[lane] as usize..ends[lane] as usize])).collect()
 }
 
 fn sorted(placements: &[u64]) -> Vec<u64> {
@@ -165,7 +172,10 @@ fn phase_store_a_list() {
             lists.push_empty();
             lists.push(rig.kernel.vectors, &rig.kernel.dealt).unwrap();
             let (list, mut found) = (lists.get(0, 1), vec![Vec::new(); V::BYTES]);
-            for (vector, &lane) in list.vectors.iter().zip(list.lanes) {
+            let in_bursts = list.bursts.iter().zip(list.burst_lanes);
+            let in_bursts =
+                in_bursts.flat_map(|(burst, lane)| burst.iter().map(move |vector| (vector, lane)));
+            for (vector, &lane) in in_bursts.chain(list.singles.iter().zip(list.single_lanes)) {
                 found[usize::from(lane)]
                     .extend(vector.as_slice().iter().filter(|&&taken| taken != VACANT));
             }
@@ -238,11 +248,11 @@ fn phase_prune_keeps_what_any_target_can_complete() {
 /// Each lane's placements, read back from the planes of all passes through their seats.
 fn read_back<V: Vectors>(kernel: &mut Kernel<V>) -> Vec<Vec<u64>> {
     let Kernel { vectors, dealt, pass, slabs, .. } = kernel;
-    let (mut lanes, mut stock) = (vec![Vec::new(); V::BYTES], Stock::new(*vectors, dealt));
+    let (mut lanes, mut stock) = (vec![Vec::new(); V::BYTES], Stock::new(*vectors, &dealt.lanes()));
     let mut has_more = true;
     while has_more {
         has_more = stock.take(pass);
-        planes::transpose(*vectors, dealt, pass, slabs);
+        planes::transpose(*vectors, dealt.lanes().words, pass, slabs);
         for place in 0..pass.plies() * V::COUNTED_BITS {
             let tier = &pass.0[usize::from(place / V::COUNTED_BITS >= pass.0[0].depth)];
             for (lane, found) in lanes.iter_mut().enumerate() {
@@ -292,7 +302,14 @@ fn check_tail<V: Vectors>(rig: &mut Rig<V>, copies: usize) -> u16 {
         dealt.close();
         let (Call { layout, targets, .. }, tick) = (&rig.call, &mut |_| Ok(()));
         rig.kernel
-            .count_tails(*layout, head, None, targets, &mut tables, &mut Pulse::new(tick))
+            .count_tails(
+                *layout,
+                head,
+                None,
+                &mut Forks::new(*layout, targets),
+                &mut tables,
+                &mut Pulse::new(tick),
+            )
             .unwrap();
         let columns = head.parents.iter().map(|&(column, _)| 1 << column).sum();
         for (list, table) in lanes.iter().zip(&mut expected) {
@@ -302,7 +319,7 @@ fn check_tail<V: Vectors>(rig: &mut Rig<V>, copies: usize) -> u16 {
     let entries = (0..V::BYTES).flat_map(|lane| (0..sets.len()).map(move |strip| (strip, lane)));
     let check = |(strip, lane): (usize, usize)| {
         let exact = expected[lane].get(&sets[strip]).copied().unwrap_or(0);
-        assert_eq!(u64::from(tables.get(strip, lane)), exact);
+        assert_eq!(u64::from(tables.get(strip, lane)), exact.min(tables::SATURATED.into()));
         tables.get(strip, lane)
     };
     entries.map(check).max().unwrap()
@@ -312,6 +329,40 @@ fn check_tail<V: Vectors>(rig: &mut Rig<V>, copies: usize) -> u16 {
 fn phase_tail() {
     fn test<V: Vectors>(mut rig: Rig<V>) {
         check_tail(&mut rig, 1);
+    }
+    on_every_rig!(test);
+}
+
+#[test]
+fn phase_sift() {
+    fn test<V: Vectors>(mut rig: Rig<V>) {
+        let Some(&row) = rig.tail_rows().first() else { return };
+        let mut sieve = Sieve::new();
+        rig.for_each_head(|rig, head, lanes| {
+            let Kernel { vectors, dealt, .. } = &rig.kernel;
+            let Some(whole) = Part::all(dealt.placements()).find(|part| part.of == 1) else {
+                return;
+            };
+            for columns in ones(head.free).collect::<Vec<_>>().chunks(SWEEP) {
+                sieve.sift(*vectors, &dealt.lanes(), whole, row, columns);
+                for (at, &column) in columns.iter().enumerate() {
+                    let plain: Vec<_> =
+                        lanes.iter().map(|list| plain::branch(list, row, column)).collect();
+                    assert_eq!(each_lane::<V>(&sieve.branch(at)), plain);
+                    assert_eq!(sieve.placements(at), plain.concat().len());
+                }
+            }
+        });
+    }
+    on_every_rig!(test);
+}
+
+#[test]
+fn phase_branches() {
+    fn test<V: Vectors>(mut rig: Rig<V>) {
+        rig.kernel.prices = Prices::FORCING;
+        check_tail(&mut rig, 1);
+        assert_eq!(rig.kernel.branches.is_some(), rig.tail_rows().len() == 3);
     }
     on_every_rig!(test);
 }
@@ -328,9 +379,19 @@ fn phase_tail_on_a_lane_whose_counts_outgrow_a_byte() {
         grown_rows: 0b10_0000_1100,
         lanes: vec![1 << 1; shapes::geometry::MAX_LANES],
     };
-    for backend in Backend::available() {
+    fn largest<V: Vectors>(mut rig: Rig<V>, branches: bool) -> u16 {
+        if !branches {
+            return check_tail(&mut rig, 3000);
+        }
+        // That many are sifted in parts, and make long passes.
+        rig.kernel.prices = Prices::FORCING;
+        check_tail(&mut rig, 17_000)
+    }
+    for (backend, branches) in
+        Backend::available().flat_map(|backend| [(backend, false), (backend, true)])
+    {
         let largest =
-            with_vectors!(backend, vectors => check_tail(&mut Rig::new(vectors, &case), 3000));
+            with_vectors!(backend, vectors => largest(Rig::new(vectors, &case), branches));
         assert!(largest >= 4 * 3000, "{largest}");
     }
 }
