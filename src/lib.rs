@@ -16,7 +16,7 @@
 //! | count the solutions | [`count()`] |
 //! | list them | [`solutions()`], which yields each [`Solution`] |
 //! | choose the threads or the method, follow the progress, or stop | [`Counter`], which gives a [`Count`] |
-//! | give some queens, or block squares | [`Board`] |
+//! | give some queens, or block squares | [`Board`], and a [`Reading`] of one from text |
 //! | know what went wrong | [`Error`] |
 //!
 //! # The rest
@@ -56,7 +56,9 @@ mod run;
 mod simd;
 mod solutions;
 
-pub use board::{Board, BoardError, Conflict, InvalidSolution, MAX_BOARD_N, MAX_N, Solution};
+pub use board::{
+    Board, BoardError, Conflict, InvalidSolution, MAX_BOARD_N, MAX_N, Reading, Solution,
+};
 pub use count::{Check, Count};
 pub use counter::Counter;
 pub use error::{Error, UnknownName};

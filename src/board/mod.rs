@@ -8,6 +8,7 @@ mod size;
 mod solution;
 
 pub use error::BoardError;
+pub use formats::Reading;
 pub use given::{Board, Conflict};
 pub use partial::Partial;
 pub use size::{MAX_BOARD_N, MAX_N, Size};

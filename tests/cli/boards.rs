@@ -28,7 +28,7 @@ fn what_solve_prints_is_a_board_that_checks_itself() {
     let utf16: Vec<u8> =
         format!("\u{feff}{solved}").encode_utf16().flat_map(u16::to_le_bytes).collect();
     shell.write("b", utf16);
-    shell.run("count --board b").success().stdout("1\n").stderr("");
+    shell.run("count --board b -q").success().stdout("1\n").stderr("");
     assert_eq!(shell.output("solve --board b"), solved);
     let stdin = std::fs::File::open(shell.path("b")).unwrap();
     shell
@@ -60,6 +60,18 @@ fn the_content_of_a_file_decides_its_format_and_solve_reads_all_that_it_prints()
     for line in ["--board b", "8 --queen B4"] {
         assert_eq!(shell.output(&format!("solve {line}")), shell.output("solve 8 --queen 4,1"));
     }
+}
+
+#[test]
+fn it_says_what_was_read_and_warns_even_if_quiet() {
+    let shell = Shell::new();
+    shell.write("b", "blocked: a1\n.Q..\n....\n....\n...*\ntime = 0.01 s\n");
+    let read =
+        "Read a grid from b: 4 by 4, with 1 queen and 1 blocked square. Passed over lines 1, 6.\n";
+    let warning = "warning: b: line 1 is passed over, but looks like data: blocked: a1\n";
+    shell.run("count --board b").success().stdout("1\n").stderr(format!("{read}{warning}"));
+    shell.run("count --board b -q").success().stderr(warning);
+    shell.run("count --board b -v").success().says(&["\n.Q..\n....\n....\n...*\n"]);
 }
 
 #[test]
@@ -107,6 +119,7 @@ fn bad_boards_and_options_exit_2_with_the_cause() {
         ("solve 8 --queen 0,0 --method rows", "rows"),
         ("count 65 --queen 0,0", "64"),
         ("solve 33", "0 to 32"),
+        ("solve 100 --any", "to 64 with --any"),
         ("count 64", "queens solve 64 --any"),
         ("solve 8 --any --limit 2", "--any"),
         ("count 8 --queen i1", "i1 is off the board"),

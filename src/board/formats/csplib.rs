@@ -20,19 +20,25 @@ struct Parameters {
     diags: Option<Vec<Placed<[usize; 2]>>>,
 }
 
+/// The word with which a line starts a statement, if it does.
+fn statement(&(_, text): &Line) -> Option<&'static str> {
+    let first = text.split(|c: char| c.is_whitespace() || "=:$".contains(c)).next()?;
+    NAMES.into_iter().chain(["letting", "language"]).find(|start| first.eq_ignore_ascii_case(start))
+}
+
+/// `n = 4` may also stand above a board of another format.
+pub fn is_surely_meant(lines: &[Line]) -> bool {
+    lines.iter().filter_map(statement).any(|word| word != "n")
+}
+
 /// Whether a line starts as only those of a parameter file do.
 pub fn is_meant(lines: &[Line]) -> bool {
-    let starts_statement = |&(_, text): &Line| {
-        let first =
-            text.split(|c: char| c.is_whitespace() || "=:$".contains(c)).next().unwrap_or(text);
-        NAMES.iter().chain(&["letting", "language"]).any(|start| first.eq_ignore_ascii_case(start))
-    };
     // A title such as "N queens" sets nothing.
     let sets = |&(_, text): &Line| {
         text.contains('=')
             || text.split(|c: char| !c.is_alphabetic()).any(|word| word.eq_ignore_ascii_case("be"))
     };
-    lines.iter().any(starts_statement) && lines.iter().any(sets)
+    lines.iter().any(|line| statement(line).is_some()) && lines.iter().any(sets)
 }
 
 impl Board {

@@ -1,7 +1,17 @@
 //! A board in Forsyth-Edwards notation, as chess programs write it. It may have any size.
 
-use super::{Line, grid, several_boards};
+use super::{Line, grid, one_line_too_many, several_boards};
 use crate::board::{Board, BoardError, MAX_BOARD_N};
+
+pub const NAME: &str = "a FEN";
+
+/// Whether a FEN's line goes on with anything but the fields of a game, such as `w KQ - 0 1`.
+pub fn has_strange_fields(text: &str) -> bool {
+    let mut fields = text.split_whitespace().skip_while(|field| !field.contains('/')).skip(1);
+    let has_turn =
+        fields.next().is_none_or(|turn| ["w", "b"].contains(&turn.trim_end_matches('"')));
+    !has_turn || fields.count() > 4
+}
 
 /// The first field. The others are about a game: whose move it is, and so on.
 fn placement(text: &str) -> &str {
@@ -25,10 +35,10 @@ pub fn is_meant(lines: &[Line]) -> bool {
 
 pub fn read(lines: &[Line]) -> Result<Board, BoardError> {
     let (line, text) = lines[0];
-    if let Some(&(second, _)) = lines.get(1) {
-        return Err(several_boards(second));
+    if let Some(&second) = lines.get(1) {
+        return Err(one_line_too_many(second));
     }
-    if text.split_whitespace().skip(1).any(|field| field.contains('/')) {
+    if text.split_whitespace().skip(1).any(|field| is_meant(&[(line, field)])) {
         return Err(several_boards(line));
     }
     let rows = placement(text).split_terminator('/').take(MAX_BOARD_N + 1).map(squares);

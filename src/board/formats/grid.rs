@@ -2,8 +2,11 @@
 
 use std::fmt::{self, Write};
 
-use super::{KNOWN_FORMATS, Line, is_blank};
+use super::{Found, KNOWN_FORMATS, Line, is_blank, raw_lines};
 use crate::board::{Board, BoardError, MAX_BOARD_N};
+
+pub const NAME: &str = "a grid";
+const EMPTY_CELL: &str = "a cell is empty: write . for an open square";
 
 const OPEN: &str = "._-0";
 const QUEEN: &str = "Qq1♛♕!";
@@ -28,7 +31,7 @@ impl fmt::Display for Board {
 
 /// Reads rows that are on lines of their own, or have `/` between them.
 pub fn read(lines: &[Line]) -> Result<Board, BoardError> {
-    expect_no_square_left_blank(lines)?;
+    expect_no_empty_cell(lines)?;
     read_rows(lines.iter().flat_map(|&(line, text)| text.split('/').map(move |row| (line, row))))
 }
 
@@ -57,13 +60,17 @@ pub fn read_rows<'a>(texts: impl Iterator<Item = Line<'a>>) -> Result<Board, Boa
 }
 
 /// The last two choose between a chess piece's glyphs, and come with it when it is pasted.
-fn is_filler(c: char) -> bool {
+pub fn is_filler(c: char) -> bool {
     is_blank(c) || SEPARATORS.contains(&c) || matches!(c, '"' | '\u{fe0e}' | '\u{fe0f}')
+}
+
+pub fn is_mark(square: char) -> bool {
+    [OPEN, QUEEN, BLOCKED].iter().any(|marks| marks.contains(square))
 }
 
 fn expect_mark(square: char) -> Result<(), BoardError> {
     let cause = match square {
-        _ if [OPEN, QUEEN, BLOCKED].iter().any(|marks| marks.contains(square)) => return Ok(()),
+        _ if is_mark(square) => return Ok(()),
         'x' | 'X' | '#' => "could be a queen or a blocked square: write Q or *".into(),
         _ => format!("is no square. {KNOWN_FORMATS}"),
     };
@@ -72,16 +79,42 @@ fn expect_mark(square: char) -> Result<(), BoardError> {
 
 /// An empty cell of a spreadsheet may be an open square, or lie beside the board. It is surely the
 /// latter only at the edge of a grid that marks its open squares.
-fn expect_no_square_left_blank(lines: &[Line]) -> Result<(), BoardError> {
+pub fn expect_no_empty_cell(lines: &[Line]) -> Result<(), BoardError> {
     let marks_open = lines.iter().any(|(_, text)| text.contains(|c| OPEN.contains(c)));
     let has_blank = |(_, text): &&Line| {
         let text = if marks_open { text.trim_matches(is_filler) } else { text };
         text.contains(SEPARATORS) && text.split(SEPARATORS).any(|cell| cell.chars().all(is_filler))
     };
     let blank = lines.iter().find(has_blank);
-    blank.map_or(Ok(()), |&(line, _)| {
-        Err(BoardError::new("a cell is empty: write . for an open square").at(line))
-    })
+    blank.map_or(Ok(()), |&(line, _)| Err(BoardError::new(EMPTY_CELL).at(line)))
+}
+
+/// The same for tabs and spaces, which the readers never see. A board that has no open square may have had
+/// blanks for them, and then its rows do not line up, or it has shrunk to almost nothing.
+pub fn expect_no_blank_squares(text: &str, found: &Found) -> Result<(), BoardError> {
+    let n = found.board.n();
+    let lines = raw_lines(text).map(|(number, line)| (number, line.trim_matches('\u{feff}')));
+    let (blank, others): (Vec<Line>, Vec<Line>) =
+        lines.partition(|(_, line)| line.chars().all(is_blank));
+    let rows: Vec<Line> =
+        others.into_iter().filter(|(number, _)| found.lines.contains(number)).collect();
+    let only_squares = rows.iter().all(|(_, row)| row.chars().all(|c| is_mark(c) || is_filler(c)));
+    let marks_open = rows.iter().any(|(_, row)| row.contains(|c| OPEN.contains(c)));
+    let has_double_tab = rows.iter().any(|(_, row)| row.trim().contains("\t\t"));
+    if !only_squares || marks_open && !has_double_tab {
+        return Ok(());
+    }
+    // Many rows with equally many marks are hardly chance, so only on a small board does the indentation tell.
+    let shape = |row: &str| if n < 4 { row.trim_end() } else { row.trim() }.replace(is_mark, ".");
+    let is_askew = |(_, row): &&Line| {
+        shape(row) != shape(rows[0].1)
+            || n == 1 && (row.starts_with(is_blank) || row.matches(is_blank).count() > 1)
+    };
+    let is_empty_row = |(_, line): &&Line| {
+        !marks_open && (n <= 2 && line.len() > 1 || line.matches('\t').count() >= n)
+    };
+    let suspect = rows.iter().find(is_askew).or(blank.iter().find(is_empty_row));
+    suspect.map_or(Ok(()), |&(line, _)| Err(BoardError::new(EMPTY_CELL).at(line)))
 }
 
 /// The side of the square that some numbered lines make.
@@ -105,7 +138,8 @@ fn square_size(rows: &[(usize, Vec<char>)]) -> Result<usize, BoardError> {
     }
     if rows.len() != n {
         let (line, count) = (rows[n.min(rows.len() - 1)].0, rows.len());
-        let hint = if count.is_multiple_of(n) { ", and a file holds just one board" } else { "" };
+        let hint =
+            if n > 1 && count.is_multiple_of(n) { ", and a file holds just one board" } else { "" };
         return fail(
             line,
             format!("the grid is not square: it has {count} rows of {n} squares{hint}"),

@@ -22,13 +22,15 @@ pub fn read(lines: &[Line]) -> Result<Board, BoardError> {
         for (at, piece) in text.split(QUOTES).enumerate() {
             let is_row = at % 2 == 1;
             if is_closed && is_row {
-                return Err(several_boards(line));
+                return malformed(line, "a row is out of place".into());
             }
             rows.extend(is_row.then_some((line, piece)));
             for sign in piece.chars().filter(|&c| !is_row && !c.is_whitespace() && c != ',') {
                 match sign {
-                    '[' if is_closed || !rows.is_empty() => return Err(several_boards(line)),
-                    '[' => depth += 1,
+                    '[' if is_closed && grid::read_rows(rows.iter().copied()).is_ok() => {
+                        return Err(several_boards(line));
+                    }
+                    '[' if !is_closed && rows.is_empty() => depth += 1,
                     ']' if depth > 0 => (depth, is_closed) = (depth - 1, true),
                     _ => return malformed(line, format!("{sign:?} is out of place")),
                 }

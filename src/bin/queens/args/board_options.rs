@@ -6,13 +6,13 @@ use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use queens::{Board, BoardError, Counter, MAX_N};
+use queens::{Board, BoardError, Counter, MAX_N, Reading};
 use same_file::Handle;
 
 use super::values::{self, Rows, Sizes, Square};
 use crate::process::exit::usage;
 use crate::process::output::{Output, regular_file};
-use crate::terminal::Console;
+use crate::terminal::{Console, human};
 
 /// The most bytes that a board's file can have.
 const MAX_BYTES: u64 = 1 << 20;
@@ -91,7 +91,7 @@ impl BoardOptions {
     pub fn board(&self, n: Option<usize>, console: Console) -> Result<Board> {
         let wrong = |error: BoardError| usage(error.to_string());
         let mut board = match (&self.board, n) {
-            (Some(path), _) => self.read(path, n)?,
+            (Some(path), _) => self.read(path, n, console)?,
             (None, Some(n)) => Board::new(n).map_err(wrong)?,
             (None, None) => return Err(usage("N is missing")),
         };
@@ -132,13 +132,15 @@ impl BoardOptions {
         if path == Path::new("-") { Handle::stdin().ok() } else { regular_file(path) }
     }
 
-    fn read(&self, path: &Path, n: Option<usize>) -> Result<Board> {
+    fn read(&self, path: &Path, n: Option<usize>, console: Console) -> Result<Board> {
         let name = if path == Path::new("-") { "stdin".into() } else { path.display().to_string() };
         let text = read_text(path).with_context(|| format!("cannot read {name}"))?;
         let text =
             text.ok_or_else(|| usage(format!("{name} is larger than 1 MB, which no board is")))?;
-        let board = Board::from_text(&text, self.diagonals);
-        let board = board.map_err(|error| usage(format!("{name}: {error}")))?;
+        let reading = Board::read(&text, self.diagonals);
+        let reading = reading.map_err(|error| usage(format!("{name}: {error}")))?;
+        tell(&reading, &name, console);
+        let board = reading.board;
         match n {
             Some(n) if n != board.n() => {
                 Err(usage(format!("N is {n}, but the board in {name} has {} rows", board.n())))
@@ -146,6 +148,30 @@ impl BoardOptions {
             _ => Ok(board),
         }
     }
+}
+
+/// Says what was read, so that a misreading does not pass for a result.
+fn tell(
+    Reading { board, format, passed_over, warnings, .. }: &Reading,
+    name: &str,
+    console: Console,
+) {
+    const LISTED: usize = 10;
+    let n = board.n();
+    let queens = human::plural(board.queens().count(), "queen");
+    let blocked = human::plural(board.blocked().count(), "blocked square");
+    let numbers: Vec<String> = passed_over.iter().take(LISTED).map(usize::to_string).collect();
+    let passed_over = match passed_over.len() {
+        0 => String::new(),
+        1 => format!(" Passed over line {}.", numbers[0]),
+        2..=LISTED => format!(" Passed over lines {}.", numbers.join(", ")),
+        all => format!(" Passed over lines {} and {} more.", numbers.join(", "), all - LISTED),
+    };
+    console.note(format_args!(
+        "Read {format} from {name}: {n} by {n}, with {queens} and {blocked}.{passed_over}"
+    ));
+    console.detail(board);
+    warnings.iter().for_each(|warning| console.warn(format_args!("{name}: {warning}")));
 }
 
 /// A file's text, unless it is too large.

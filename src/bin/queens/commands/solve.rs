@@ -5,7 +5,7 @@ use std::task::Poll;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use queens::{Board, CancelToken, Solutions};
+use queens::{Board, CancelToken, MAX_BOARD_N, MAX_N, Solutions};
 
 use crate::args::board_options::{BoardOptions, Puzzle};
 use crate::args::options::examples;
@@ -28,7 +28,7 @@ use crate::terminal::{Console, ProgressDisplay, human};
 ))]
 pub struct Args {
     /// The size of the board, from 0 to 32, or to 64 with --any or a board
-    #[arg(value_name = "N", value_parser = values::board_size, allow_negative_numbers = true, required_unless_present = "board")]
+    #[arg(value_name = "N", value_parser = size, allow_negative_numbers = true, required_unless_present = "board")]
     n: Option<usize>,
 
     /// How to print the boards [default: board]
@@ -66,6 +66,12 @@ enum Search {
     Backtrack,
     /// The textbook solver that checks each new queen against all earlier ones
     Rows,
+}
+
+fn size(text: &str) -> Result<usize, String> {
+    values::board_size(text).map_err(|_| {
+        format!("N must be a whole number from 0 to {MAX_N}, or to {MAX_BOARD_N} with --any, given queens or blocked squares")
+    })
 }
 
 /// The solutions to write.

@@ -1,5 +1,7 @@
 //! The formats side by side: each is told from the others, and random texts break none.
 
+mod styles;
+
 use crate::board::Board;
 use crate::method::testing::is_emulated;
 
@@ -21,7 +23,28 @@ const SAMPLES: &[(&str, &str)] = &[
     ("Q1/1Q", "Q./.Q"),
     ("letting n = 3\n$ two queens\nletting init = [[0,1],[2,0]]", ".Q./.../Q.."),
     ("n\nbe 2 blocks be[[1,2;int(1..2)]]", ".*/.."),
+    ("[[0,1,0,0],[0,0,0,1],[1,0,0,0],[0,0,1,0]]", SOLUTION),
+    ("[[0. 1. 0. 0.]\n [0. 0. 0. 1.]\n [1. 0. 0. 0.]\n [0. 0. 1. 0.]]", SOLUTION),
+    ("{0, 1, 0, 0},\n{0, 0, 0, 1},\n{1, 0, 0, 0},\n{0, 0, 1, 0},", SOLUTION),
+    ("board = [['.', 'Q'],\n['*', '.']]", ".Q/*."),
+    ("| | | |\n|---|---|---|\n| |Q| |\n| | | |\n|*| | |", ".Q./.../*.."),
+    (",0,1,2,3\n0,0,1,0,0\n1,0,0,0,1\n2,1,0,0,0\n3,0,0,1,0", SOLUTION),
+    ("Report,,,\n,,,\n,0,1,2\n0,0,1,0\n1,0,0,0\n2,*,0,0\n,,,", ".Q./.../*.."),
+    ("*Q**\n    ***Q\n    Q***\n    **Q*\n    ", "*Q**/***Q/Q***/**Q*"),
+    ("1 . . *\n2 . . .\n3 . Q .\n  c b a", ".Q./.../*.."),
+    ("  1 2 3\na * . .\nb . . Q\nc . . .", ".Q./.../*.."),
+    ("  +-------+\n3 | . Q . |\n2 | . . . |\n1 | * . . |\n  +-------+\n    abc", ".Q./.../*.."),
+    ("4\n1 3 0 2\n2 solutions found", SOLUTION),
+    ("N = 3\n---\n-Q-\n---\ntime = 0.01 s", ".../.Q./..."),
+    ("N queens\nq = [2, 4, 1, 3];\n----------\n==========", SOLUTION),
+    ("FEN: 1Q2/3Q/Q3/2Q1 w - - 0 1", SOLUTION),
+    ("Input: n = 4\nOutput: [[\".Q..\",\"...Q\",\"Q...\",\"..Q.\"]]", SOLUTION),
+    ("[-1,3,-1,0]", "..../...Q/..../Q..."),
+    ("-1 -1 1", ".../.../.Q."),
+    ("  *Q*\n  **Q\n  Q**", "*Q*/**Q/Q**"),
 ];
+
+const SOLUTION: &str = ".Q../...Q/Q.../..Q.";
 
 fn grid_of(text: &str) -> Result<String, String> {
     text.parse::<Board>().map(|board| format!("{board:#}")).map_err(|error| error.to_string())
@@ -48,7 +71,30 @@ fn what_is_ambiguous_is_refused_with_its_cause() {
         (".,,Q\n.,.", "line 1: a cell is empty"),
         (".Q\n..\n\n..\nQ.", "just one board"),
         ("1 3 0 2\n2 0 3 1", "line 2: this is a second board"),
-        ("[1,0]\n[0,1]", "line 2: this is a second board"),
+        ("[1,3,0,2]\n[2,0,3,1]", "line 2: this is a second board"),
+        ("q = [2,4,1,3];\n----------\nq = [3,1,4,2];", "line 3: this is a second board"),
+        ("1\n3\n0\n2", "is no part of the line before"),
+        ("\t\t\t\n\tQ\t\t\n\t\t\t\n\t\t\t\n", "a cell is empty"),
+        ("\t\t\t\n\t1\t\t\n\t\t\t\n\t\t\t\n", "a cell is empty"),
+        ("    \n Q  \n    \n    \n", "a cell is empty"),
+        ("Q\t\t*\t\n\t*\t\t*", "line 2: a cell is empty"),
+        (",,,\n,1,,\n,,,", "a cell is empty"),
+        ("\n Q\n\n", "a cell is empty"),
+        (",0,1,2\n0,,Q,\n1,Q,,\n2,,,Q", "line 2: a cell is empty"),
+        ("n = 4\nblocked = [[1,1]]", "\"blocked\" may not be"),
+        (";;;\nQ;;;\n;;;", "a cell is empty"),
+        ("0001", "no whole grid"),
+        ("1,,0,2", "-1 for a row without a queen"),
+        ("0,2 2,3 3,1", "--queen"),
+        ("0 2; 2 3", "--queen"),
+        ("[0,1,0,0,0,0,0,0,1]", "--queen"),
+        ("blocked = [1, 3, 0, 2]", "\"blocked\" may not be the board"),
+        ("blocked =\n[[0,1],[0,0]]", "\"blocked\" may not be the board"),
+        ("5\n1 3 0 2", "line 1: this says 5, but the board has 4 rows"),
+        ("[-1,4,1,3]", "column 4 is off the board: in a list of 4, they are 0 to 3"),
+        ("[[0,1],[1,0]", "the brackets make no matrix"),
+        ("[[0,1],[1,0]]\n[[0,1],[1,0]]", "line 2: the brackets make no matrix"),
+        ("-Q-\n---\n---\n---", "not square"),
         (r#"[[".Q",".."],["Q.",".."]]"#, "a second board"),
         (r#"[".Q","..""#, "a closing bracket is missing"),
         ("2/2\n1Q/2", "line 2: this is a second board"),
@@ -58,12 +104,46 @@ fn what_is_ambiguous_is_refused_with_its_cause() {
         ("99999999999999999999/1", "a row has over 64"),
         ("0 4 1 2", "column 4 is off the board"),
         ("[]", "the list is empty"),
-        ("[[0,1],[1,0]]", "one line of columns, a LeetCode array, a FEN"),
+        ("[(0,2),(1,0)]", "one line of columns, a LeetCode array, a FEN"),
         ("hello", "one line of columns, a LeetCode array, a FEN"),
     ] {
         let error = grid_of(text).unwrap_err();
         assert!(error.contains(cause), "{text:?}: {error}");
     }
+}
+
+#[test]
+fn data_is_never_passed_over_in_silence() {
+    let warnings = |text: &str| Board::read(text, None).unwrap().warnings;
+    let data = [
+        "blocked: a1 b1",
+        "Solution 1: [1, 3, 0, 2]",
+        "queens at (0, 1)",
+        "also 2 3",
+        "first .Q..",
+        "``` Qb4",
+    ];
+    for line in data {
+        for text in [format!("{line}\n..\n.."), format!("..\n..\n{line}")] {
+            assert!(matches!(&warnings(&text)[..], [only] if only.ends_with(line)), "{text}");
+        }
+    }
+    for line in [
+        "Solution 1",
+        "time = 0.01 s",
+        "-----",
+        "2 solutions found",
+        "Solution 1 of 2 (8x8)",
+        "```text",
+    ] {
+        let reading = Board::read(&format!("{line}\n..\n..\n{line}"), None).unwrap();
+        assert_eq!((reading.warnings, reading.passed_over), (vec![], vec![1, 4]), "{line}");
+    }
+    assert_eq!(warnings("Solution 1: [1, 3, 0, 2]\n[2, 0, 3, 1]").len(), 1);
+    assert!(warnings("*...\n...*\n.*..\n..*.")[0].contains("one * in every row"));
+    assert!(warnings("2/1Q blocked a1")[0].contains("blocked a1"));
+    assert!(warnings(".Q.\n...\n---")[0].contains("looks like a rule"));
+    assert_eq!([warnings("2/1Q w - - 0 1"), warnings("*.\nQ*")], [[""; 0]; 2]);
 }
 
 /// Changes the samples at random. What is still a board must read back from its own grid, and must
