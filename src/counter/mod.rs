@@ -161,6 +161,16 @@ impl<'a> Counter<'a> {
         self.options.estimate(&self.job()?, LONG_RUN, time, seed)
     }
 
+    /// Like [`estimate`](Self::estimate), on all of the count's threads at once, and by the wall clock. So its
+    /// wall time for those threads allows for hyperthreads, a lower clock, shared memory and other load.
+    ///
+    /// # Errors
+    ///
+    /// As for [`run`](Self::run).
+    pub fn estimate_on_threads(&self, time: Duration, seed: u64) -> Result<Estimate, Error> {
+        self.options.estimate_on_threads(&self.job()?, LONG_RUN, time, seed)
+    }
+
     /// Plans the count without running it. If [`threads`](Self::threads) is set, this checks that
     /// they have the memory.
     ///

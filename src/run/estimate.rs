@@ -1,8 +1,10 @@
 //! What a count will cost, from timing a sample of it.
 
+use std::sync::{Mutex, PoisonError, mpsc};
 use std::time::{Duration, Instant};
 
 use super::cancel::CancelToken;
+use super::resources::threads::Threads;
 use crate::clock::ThreadClock;
 use crate::method::job::Job;
 use crate::method::unit::{Halt, Route, Stratum, Worker};
@@ -52,19 +54,29 @@ pub struct Estimate {
     pub samples: u64,
     /// Whether those were slices of units, because whole ones last too long.
     pub sliced: bool,
+    /// The number of threads that were timed side by side, if it was [made so](crate::Counter::estimate_on_threads).
+    pub threads_timed: Option<usize>,
     /// The share of the core time that one of the costliest units takes.
     longest_share: f64,
+    /// The wall time that those threads took for a second of CPU time.
+    stretch: f64,
 }
 
 impl Estimate {
     /// Roughly the time of the costliest units. A run with less time than that cannot finish them.
     pub fn longest_unit_seconds(&self) -> f64 {
-        self.core_seconds * self.longest_share
+        self.stretch * self.core_seconds * self.longest_share
     }
 
-    /// The wall time on so many cores, each as fast as the one that was timed.
+    /// The wall time on so many threads, each as fast as those that were timed.
     pub fn wall_seconds(&self, threads: usize) -> f64 {
-        self.core_seconds * self.longest_share.max(1.0 / threads.max(1) as f64)
+        self.stretch * self.core_seconds * self.longest_share.max(1.0 / threads.max(1) as f64)
+    }
+
+    /// The most shards with which a machine of so many threads waits for under 5% of its time, as its
+    /// shards end. Each then lasts twenty of the longest units.
+    pub fn most_shards(&self, threads: usize) -> u64 {
+        ((1.0 / (20.0 * self.longest_share * threads.max(1) as f64)) as u64).max(1)
     }
 }
 
@@ -79,6 +91,49 @@ pub(super) fn estimate(
     seed: u64,
     cancel: &CancelToken,
 ) -> Result<Estimate, Error> {
+    Ok(conclude(job, backend, time_a_sample(job, backend, bytes, time, seed, cancel)?))
+}
+
+/// Like [`estimate`], on all `threads` at once. Each takes a sample of its own, and their timings are pooled.
+pub(super) fn estimate_on_threads(
+    job: &Job,
+    backend: Backend,
+    threads: Threads,
+    time: Duration,
+    seed: u64,
+    cancel: &CancelToken,
+) -> Result<Estimate, Error> {
+    let seeds = Mutex::new(fastrand::Rng::with_seed(seed));
+    let (sender, outcomes) = mpsc::channel();
+    threads.run(|| {
+        let seed = seeds.lock().unwrap_or_else(PoisonError::into_inner).u64(..);
+        let (started, clock) = (Instant::now(), ThreadClock::start());
+        let found = time_a_sample(job, backend, threads.bytes_each, time, seed, cancel);
+        let _ = sender.send(found.map(|found| (found, started.elapsed(), clock.total())));
+    })?;
+    let (mut pooled, mut wall, mut cpu) = (Vec::new(), Duration::ZERO, Duration::ZERO);
+    for outcome in outcomes.try_iter() {
+        let (found, own_wall, own_cpu) = outcome?;
+        pooled.push(found);
+        wall += own_wall;
+        cpu += own_cpu;
+    }
+    let stretch = if cpu.is_zero() { 1.0 } else { wall.div_duration_f64(cpu).max(1.0) };
+    Ok(Estimate {
+        threads_timed: Some(threads.count),
+        stretch,
+        ..conclude(job, backend, Found::pool(&pooled))
+    })
+}
+
+fn time_a_sample(
+    job: &Job,
+    backend: Backend,
+    bytes: u64,
+    time: Duration,
+    seed: u64,
+    cancel: &CancelToken,
+) -> Result<Found, Error> {
     let (started, mut clock) = (Instant::now(), ThreadClock::start());
     let (worker, rng) = (&mut job.worker(backend, bytes), fastrand::Rng::with_seed(seed));
     let deadline = started.checked_add(time.saturating_add(GRACE.max(time / 8)));
@@ -93,24 +148,27 @@ pub(super) fn estimate(
     let allowed = time.saturating_sub(started.elapsed()).as_secs_f64();
     // On a busy machine the thread gets only a part of the time that is left.
     let allowed = allowed * (clock.lap().as_secs_f64() / started.elapsed().as_secs_f64()).min(1.0);
-    let (found, sliced) = if 1.5 * glance.mean < allowed {
-        (sampler.run_all()?, false)
+    let found = if 1.5 * glance.mean < allowed {
+        sampler.run_all()?
     } else {
         let sliced = glance.mean / job.units().max(1) as f64 * ENOUGH_UNITS > allowed;
-        (sampler.sample(sliced, |_| started.elapsed() >= time)?, sliced)
+        sampler.sample(sliced, |_| started.elapsed() >= time)?
     };
     let is_too_few =
         found.samples < FEWEST_SAMPLES.min(job.units()) && found.samples <= glance.samples;
-    let (found, sliced) = if is_too_few { (glance, true) } else { (found, sliced) };
+    Ok(if is_too_few { glance } else { found })
+}
+
+fn conclude(job: &Job, backend: Backend, found: Found) -> Estimate {
     let (costliest, memory) = (costliest_unit(job), job.memory(backend));
     let (mean, factor) = match found {
         Found { is_whole: true, mean, .. } => (mean, 1.0),
         Found { mean: 0.0, .. } => (job.cost(), UNKNOWN_FACTOR),
         Found { samples: 1, mean, .. } => (mean, UNKNOWN_FACTOR),
         // Timings are skewed upward, so the interval is symmetric in the logarithm.
-        Found { mean, error, samples, .. } => (mean, (student_t(samples) * error / mean).exp()),
+        Found { mean, samples, .. } => (mean, (student_t(samples) * found.error() / mean).exp()),
     };
-    Ok(Estimate {
+    Estimate {
         n: job.subject().n(),
         method: job.subject().method(),
         simd: backend.simd(),
@@ -122,9 +180,11 @@ pub(super) fn estimate(
         shared_memory_bytes: memory.shared,
         units: job.units(),
         samples: found.samples,
-        sliced,
+        sliced: found.sliced,
+        threads_timed: None,
+        stretch: 1.0,
         longest_share: if costliest > 0.0 { costliest / job.cost() } else { 1.0 },
-    })
+    }
 }
 
 /// The expected cost of a job's costliest unit.
@@ -138,14 +198,44 @@ fn student_t(samples: u64) -> f64 {
     1.96 + inverse * (2.37 + inverse * (2.82 + inverse * 2.56))
 }
 
-/// An estimate of the core seconds, with its standard error.
-#[derive(Default)]
+/// An estimate of the core seconds: the mean of those that each timing gives.
+#[derive(Clone, Copy, Default)]
 struct Found {
     mean: f64,
-    error: f64,
+    mean_square: f64,
     samples: u64,
+    sliced: bool,
     /// Whether every unit was timed.
     is_whole: bool,
+}
+
+impl Found {
+    fn join(self, other: Self) -> Self {
+        let samples = self.samples + other.samples;
+        let weight = other.samples as f64 / samples.max(1) as f64;
+        Self {
+            mean: self.mean + weight * (other.mean - self.mean),
+            mean_square: self.mean_square + weight * (other.mean_square - self.mean_square),
+            samples,
+            sliced: self.sliced || other.sliced,
+            is_whole: other.is_whole,
+        }
+    }
+
+    /// If any thread has run the whole count, the samples of the others add nothing.
+    fn pool(all: &[Self]) -> Self {
+        let is_whole = all.iter().any(|found| found.is_whole);
+        all.iter()
+            .copied()
+            .filter(|found| found.is_whole == is_whole)
+            .fold(Self::default(), Self::join)
+    }
+
+    /// The standard error of the mean.
+    fn error(&self) -> f64 {
+        let variance = (self.mean_square - self.mean * self.mean).max(0.0);
+        (variance / self.samples.saturating_sub(1).max(1) as f64).sqrt()
+    }
 }
 
 struct Sampler<'a, W> {
@@ -188,24 +278,19 @@ impl<W: Worker> Sampler<'_, W> {
     /// evenly over the strata.
     fn sample(&mut self, sliced: bool, is_enough: impl Fn(&Found) -> bool) -> Result<Found, Error> {
         let cost = self.job.cost();
-        let mut found = Found::default();
-        let (mut sum, mut squares, mut position) = (0.0, 0.0, self.rng.f64());
+        let mut found = Found { sliced, ..Found::default() };
+        let mut position = self.rng.f64();
         // Most slices of a large search are dead ends, so a few timings may all be zero.
-        while found.samples < if sum > 0.0 { FEWEST_SAMPLES } else { 1000 } || !is_enough(&found) {
+        while found.samples < if found.mean > 0.0 { FEWEST_SAMPLES } else { 1000 }
+            || !is_enough(&found)
+        {
             position = (position + 0.618_033_988_749_895) % 1.0;
             let Some(stratum) = stratum_at(self.job.strata(), position * cost) else { break };
             let unit = self.rng.u64(stratum.units.clone());
             let Some(seconds) = self.time(unit, sliced)? else { break };
             let whole = seconds * cost / stratum.cost_each;
-            (sum, squares) = (sum + whole, squares + whole * whole);
-            let (samples, count) = (found.samples + 1, found.samples as f64 + 1.0);
-            let variance = (squares - sum * sum / count).max(0.0) / (count - 1.0).max(1.0);
-            found = Found {
-                mean: sum / count,
-                error: (variance / count).sqrt(),
-                samples,
-                is_whole: false,
-            };
+            found =
+                found.join(Found { mean: whole, mean_square: whole * whole, samples: 1, ..found });
         }
         Ok(found)
     }
@@ -272,6 +357,6 @@ mod tests {
         let mut sampler = Sampler { job: &job, worker: &mut MadeUp, cancel, deadline: None, rng };
         let found = sampler.sample(true, |found| found.samples == 20_000).unwrap();
         assert!((found.mean / truth - 1.0).abs() < 0.02, "{} is not {truth}", found.mean);
-        assert!((0.002..0.02).contains(&(found.error / truth)), "{}", found.error);
+        assert!((0.002..0.02).contains(&(found.error() / truth)), "{}", found.error());
     }
 }

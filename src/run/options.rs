@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::cancel::CancelToken;
-use super::estimate::{Estimate, estimate};
+use super::estimate::{Estimate, estimate, estimate_on_threads};
 use super::progress::Progress;
 use super::resources::memory::{MemoryPlan, Overhead};
 use super::resources::threads::{self, Threads, default_threads};
@@ -82,6 +82,23 @@ impl RunOptions<'_> {
         let bytes = here.bytes_each(1)?.min(planned);
         let mut found = estimate(job, backend, bytes, time, seed, &self.cancel)?;
         found.memory_bytes_per_thread = planned;
+        found.shared_memory_bytes = memory.needs().shared;
+        Ok(found)
+    }
+
+    /// Times a sample on the threads, and with the memory, that such a run would have here.
+    pub fn estimate_on_threads(
+        &self,
+        job: &Job,
+        overhead: Overhead,
+        time: Duration,
+        seed: u64,
+    ) -> Result<Estimate, Error> {
+        let backend = self.backend(job.subject().method())?;
+        let memory = MemoryPlan::new(job, backend, overhead, self.memory).on_this_machine();
+        let threads = Threads::choose(self.threads, &memory)?;
+        let mut found = estimate_on_threads(job, backend, threads, time, seed, &self.cancel)?;
+        found.memory_bytes_per_thread = threads.bytes_each;
         found.shared_memory_bytes = memory.needs().shared;
         Ok(found)
     }

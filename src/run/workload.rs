@@ -1,14 +1,16 @@
 //! A count that is planned once and run many times.
 
+use std::collections::BTreeSet;
 use std::fmt;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use super::options::RunOptions;
 use super::resources::memory::{MemoryPlan, Overhead};
 use super::resources::threads::{self, Threads};
 use super::runner::{Runner, cost_of};
+use super::schedule::costliest_first;
 use crate::method::job::Job;
-use crate::method::unit::{Route, Tally};
+use crate::method::unit::{Route, Stratum, Tally};
 use crate::simd::Backend;
 use crate::{Count, Error, Simd, Subject};
 
@@ -62,15 +64,18 @@ impl<'a> Workload<'a> {
     ///
     /// As for [`Counter::run`](crate::Counter::run). The memory is that which was free when this was planned.
     pub fn run(&self, threads: usize) -> Result<Count, Error> {
+        self.runner(threads)?.count(Instant::now())
+    }
+
+    fn runner(&self, threads: usize) -> Result<Runner<'_>, Error> {
         let bytes_each = self.bytes_each(threads::valid(threads)?)?;
-        let runner = Runner {
+        Ok(Runner {
             job: &self.job,
             backend: self.backend,
             threads: Threads::borrow(threads, bytes_each),
             cancel: &self.options.cancel,
             on_progress: self.options.on_progress.as_deref().map(|callback| callback as _),
-        };
-        runner.count(Instant::now())
+        })
     }
 
     /// Computes one unit, on the calling thread.
@@ -90,6 +95,54 @@ impl<'a> Workload<'a> {
         let mut tally = Tally::default();
         runner.run(&|other| (other == unit).then_some(route), &mut |done| tally = done.tally)?;
         Ok(tally)
+    }
+
+    /// So many of its units, of typical cost and in ascending order. Every machine gets the same.
+    ///
+    /// # Errors
+    ///
+    /// If it has fewer.
+    pub fn typical_units(&self, count: u64) -> Result<Vec<u64>, Error> {
+        let all = self.units();
+        if count > all {
+            return Err(Error::Unsupported(format!("{} has only {all} units", self.subject())));
+        }
+        // Half of the work is in costlier units than the median.
+        let by_cost = costliest_first(self.job.strata());
+        let mut left = self.job.cost() / 2.0;
+        let median = by_cost.iter().find(|stratum| {
+            left -= stratum.cost();
+            left <= 0.0
+        });
+        let median = median.map_or(0.0, |stratum| stratum.cost_each);
+        let is_near =
+            |stratum: &&Stratum| (0.5 * median..=1.5 * median).contains(&stratum.cost_each);
+        let near: Vec<u64> =
+            self.job.strata().iter().filter(is_near).flat_map(|it| it.units.clone()).collect();
+        let pool = if near.len() as u64 >= count { near } else { (0..all).collect() };
+        Ok((0..count)
+            .map(|nth| pool[((2 * nth + 1) * pool.len() as u64 / (2 * count)) as usize])
+            .collect())
+    }
+
+    /// Computes some units, in that order and on the calling thread. Returns each one's result and CPU time.
+    /// Each of the threads that the workload was planned for may do so at the same time.
+    ///
+    /// # Errors
+    ///
+    /// As for [`unit`](Self::unit).
+    pub fn run_units(&self, units: &[u64]) -> Result<Vec<(Tally, Duration)>, Error> {
+        units.iter().try_for_each(|&unit| self.expect_unit(unit))?;
+        let strata = self.job.strata();
+        let cost =
+            |unit| strata[strata.partition_point(|stratum| stratum.units.end <= unit)].cost_each;
+        let queue = Box::new(units.iter().map(|&unit| (unit, cost(unit))));
+        let chosen: BTreeSet<u64> = units.iter().copied().collect();
+        let select = |unit| chosen.contains(&unit).then_some(Route::Direct);
+        let mut results = Vec::new();
+        self.runner(1)?
+            .run_queue(queue, &select, &mut |done| results.push((done.tally, done.time)))?;
+        Ok(results)
     }
 
     /// What a unit covers, for people, in the terms of the specification in the manual.

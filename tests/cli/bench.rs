@@ -158,8 +158,7 @@ fn many_machines_fit_a_terminal_and_a_chart_that_says_what_it_leaves_out() {
             .read("c")
             .contains(",efficiency,warnings,core_efficiency,hyperthread_gain\n1,f12.json,")
     );
-    for words in
-        ["R&amp;D", "All threads", "One thread", "higher is better", "the best 6 of the 12"]
+    for words in ["R&amp;D", "Best step", "One thread", "higher is better", "the best 6 of the 12"]
     {
         assert!(shell.read("s").contains(words), "{words}");
     }
@@ -304,4 +303,48 @@ fn compare_refuses_other_workloads_and_damaged_files() {
     shell.run("compare a b").code(1).says(&["damaged", "line"]);
     shell.write("b", shell.read("a") + &" ".repeat(16 << 20));
     shell.run("compare a b").code(1).says(&["16 MB"]);
+}
+
+#[test]
+fn units_are_the_same_on_every_thread_and_every_machine() {
+    let shell = Shell::new();
+    let bench = |options: &str| shell.run(&format!("bench 19 --runs 1 {options}"));
+    assert!(
+        bench("--units 2 -t 1,2 --export-json a --export-svg s")
+            .success()
+            .out()
+            .contains("counts fastest on")
+    );
+    bench("--units 2 -t 1 --simd scalar --export-json b").success();
+    bench("--units 1 -t 1 --export-json c").success();
+    let report: Value = serde_json::from_str(&shell.read("a")).unwrap();
+    assert_eq!((&report["mode"], &report["method"]), (&"units".into(), &"checkerboard".into()));
+    let value = |unit: &Value| {
+        shell.run(&format!("unit 19 {unit} --format json")).json()["value"]
+            .as_str()
+            .unwrap()
+            .parse::<f64>()
+            .unwrap()
+    };
+    assert_eq!(report["work"], report["units"].as_array().unwrap().iter().map(value).sum::<f64>());
+    shell.run("compare a b").success();
+    shell.run("compare a c").code(2).says(&["choice of units"]);
+    bench("--units 9999").code(2).says(&["has only"]);
+    bench("--units 1 -t 4 --memory 50MB").code(1).says(&["need"]);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_long_or_idle_benchmark_says_so_before_it_starts() {
+    use std::io::BufRead;
+    for (line, words) in [
+        ("24 --method checkerboard", "`queens bench 24 --units 1`"),
+        ("18 --method checkerboard -t 8 --runs 99", "too small"),
+    ] {
+        let mut child = Shell::new().start(&format!("bench {line} -q"));
+        let first =
+            std::io::BufReader::new(child.stderr.take().unwrap()).lines().next().unwrap().unwrap();
+        assert!(first.contains(words) && child.try_wait().unwrap().is_none(), "{first}");
+        signal(child, "TERM").code(143);
+    }
 }

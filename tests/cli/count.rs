@@ -151,3 +151,17 @@ fn an_estimate_has_its_fields_for_more_threads_than_there_are() {
     let text = Shell::new().output("estimate 32 --method backtrack --time 0.1s");
     assert!(text.contains("years") && text.contains("slices"), "{text}");
 }
+
+#[test]
+fn an_estimate_says_whether_its_threads_really_ran() {
+    let shell = Shell::new();
+    let line = "estimate 26 -t 3 --time 300ms";
+    assert!(shell.output(line).contains("on 3 threads, assuming a whole core for each"));
+    let found = shell.run(&format!("{line} --all-cores --format json")).success().json();
+    let figure = |name: &str| found[name].as_f64().unwrap();
+    assert_eq!((&found["all_cores"], &found["threads"]), (&true.into(), &3.into()));
+    assert_eq!(figure("wall_seconds_verified"), 2.0 * figure("wall_seconds"));
+    let by_the_rule = figure("wall_seconds") / (20.0 * figure("longest_unit_seconds"));
+    assert_eq!(figure("most_shards"), by_the_rule.floor());
+    shell.run(&format!("{line} --all-cores --memory 200MB")).code(1).says(&["3 thread"]);
+}

@@ -17,4 +17,4 @@ cargo clippy --locked --target $target -- -D warnings
 # binfmt table. The last line runs it instead.
 cargo test --locked --target $target --lib --test library --test boards
 cargo run --locked --quiet --target $target -- count 15 --format json |
-    expect '"solutions":"2279184","method":"checkerboard","simd":"neon"'
+    jq --raw-output '"\(.solutions) \(.method) \(.simd)"' | expect "2279184 checkerboard neon"

@@ -67,8 +67,25 @@ pub fn default_threads() -> Result<usize, Error> {
 
 /// The number of CPUs that this process may use, within its affinity and any quota.
 pub fn usable_cpus() -> usize {
+    #[cfg(windows)]
+    if let Some(all) = cpus_of_all_groups() {
+        return all;
+    }
     // Only the standard library sees a quota on a parent control group.
     num_cpus::get().min(std::thread::available_parallelism().map_or(usize::MAX, Into::into))
+}
+
+/// Windows has its CPUs in groups of up to 64, and the usual calls tell of one. From Windows 11 and
+/// Server 2022 on, a process's threads run in all of them. The registry lists every CPU.
+#[cfg(windows)]
+fn cpus_of_all_groups() -> Option<usize> {
+    use windows_registry::LOCAL_MACHINE;
+    const SERVER_2022: u32 = 20_348;
+    let version = LOCAL_MACHINE.open(r"SOFTWARE\Microsoft\Windows NT\CurrentVersion").ok()?;
+    let build: u32 = version.get_string("CurrentBuildNumber").ok()?.parse().ok()?;
+    let cpus = LOCAL_MACHINE.open(r"HARDWARE\DESCRIPTION\System\CentralProcessor").ok()?;
+    let all = cpus.keys().ok()?.count();
+    (build >= SERVER_2022 && all > 64).then_some(all)
 }
 
 pub fn valid(threads: usize) -> Result<usize, Error> {

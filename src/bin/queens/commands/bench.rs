@@ -4,9 +4,10 @@ use std::path::PathBuf;
 use std::time::{Duration, SystemTime};
 
 use anyhow::Result;
+use clap::builder::ArgPredicate;
 use queens::{CancelToken, Counter, Method};
 
-use crate::args::options::{SimdOption, examples};
+use crate::args::options::{MemoryOption, SimdOption, examples};
 use crate::args::values::{self, Auto, ThreadSteps};
 use crate::bench::measure::{
     Bench, Forecast, LoadWatch, Machine, Mode, PinOrder, Report, Row, ThreadStep, Topology,
@@ -23,6 +24,7 @@ use crate::terminal::{Console, ProgressDisplay, human};
     "queens bench 15 --runs 3 --export-svg scaling.svg",
     "queens bench 15 --threads 1,2 --runs 1 --method checkerboard",
     "queens bench 14 --threads 1,2 --runs 1 --rate",
+    "queens bench 20 --threads 1,2 --runs 1 --units 2",
     "queens bench 15 --stress 1s",
 ))]
 pub struct Args {
@@ -38,12 +40,19 @@ pub struct Args {
     #[arg(long, value_name = "R", value_parser = clap::value_parser!(u16).range(1..=1000), allow_negative_numbers = true)]
     runs: Option<u16>,
 
-    /// The workload: backtrack measures the cores, checkerboard also the caches and memory
-    #[arg(long, default_value = "backtrack", value_parser = values::method(), ignore_case = true)]
+    /// The workload: backtrack measures the cores, checkerboard also the caches and memory, and is the default with --units
+    #[arg(long, default_value = "backtrack", default_value_if("units", ArgPredicate::IsPresent, "checkerboard"), value_parser = values::method(), ignore_case = true)]
     method: Auto<Method>,
 
     #[command(flatten)]
     simd: SimdOption,
+
+    #[command(flatten)]
+    memory: MemoryOption,
+
+    /// Give every thread the same K units of the count, which shows how a large N scales
+    #[arg(long, value_name = "K", value_parser = clap::value_parser!(u64).range(1..=10_000), allow_negative_numbers = true, conflicts_with_all = ["rate", "per_core", "stress"])]
+    units: Option<u64>,
 
     /// Let every thread run a whole count of its own, which shows the hardware alone
     #[arg(long, conflicts_with_all = ["per_core", "stress"])]
@@ -102,16 +111,34 @@ impl Args {
         let stopper = Stopper::install()?;
         let (machine, topology) = (Machine::read(), Topology::allowed());
         let mut steps = self.steps(&machine, &topology)?;
-        let most_threads = steps.iter().map(|step| step.threads).max().unwrap_or(1);
         let counter = self.counter(self.n, &stopper.cancel);
+        let mut said = Vec::from_iter(self.fit_in_memory(&mut steps, &counter, &topology));
+        let most_threads = steps.iter().map(|step| step.threads).max().unwrap_or(1);
         let workload = counter.clone().threads(most_threads).workload()?;
         let method = workload.subject().method();
 
         let no_run = |error| stopper.explain(error, "No run had finished.");
         let forecast = Forecast::new(&counter).map_err(|error| no_run(error.into()))?;
-        let expected = forecast.runs(self.mode(), &steps, machine.usable_cores);
+        let units = workload.typical_units(self.units.unwrap_or(0))?;
+        let expected = forecast.runs(self.mode(), units.len(), &steps, machine.usable_cores);
+        let size_up = |n| {
+            let larger =
+                Forecast::new(&self.counter(n, &stopper.cancel).method(method)).ok()?.estimate;
+            Some((larger.units, larger.core_seconds))
+        };
+        said.extend(warnings::too_few_units(
+            self.mode(),
+            workload.subject(),
+            most_threads,
+            workload.units(),
+            &size_up,
+        ));
+        let too_long =
+            warnings::too_long(self.mode(), workload.subject(), self.unasked_seconds(&expected));
+        said.iter().chain(&too_long).for_each(|warning| console.warn(warning));
+
         let (date, load) = (SystemTime::now(), LoadWatch::start(topology.ids()));
-        let mut bench = Bench::new(counter, &stopper.cancel, self.mode())?;
+        let mut bench = Bench::new(counter, &stopper.cancel, self.mode(), &units)?;
         let (results, outcome) = match self.stress {
             Some(duration) => self.stress(&mut bench, &steps[0], duration, expected[0], console),
             None => self.sweep(&mut bench, &mut steps, &expected, console),
@@ -125,6 +152,7 @@ impl Args {
             n: self.n,
             method: method.to_string(),
             workload_version: workload.subject().plan_version(),
+            units,
             work: bench.work(),
             simd: workload.simd().to_string(),
             pinned: self.pin.is_some() || self.per_core,
@@ -137,14 +165,12 @@ impl Args {
             return outcome.map_err(no_run);
         }
         let paused = bench.warning();
-        let size_up = |n| {
-            let larger =
-                Forecast::new(&self.counter(n, &stopper.cancel).method(method)).ok()?.estimate;
-            Some((larger.units, larger.core_seconds))
-        };
-        report.warnings = warnings::all(&report, workload.units(), &size_up, load.foreign_share());
-        report.warnings.extend(paused);
-        let shown = exports.finish_report(&report, console);
+        let found = warnings::all(&report, workload.units(), &size_up, load.foreign_share());
+        let news = found
+            .into_iter()
+            .filter(|warning| !said.iter().any(|said| warnings::are_alike(said, warning)));
+        report.warnings = said.iter().cloned().chain(news).chain(paused).collect();
+        let shown = exports.finish_report(&report, said.len(), console);
         outcome.map_err(|error| {
             stopper.explain(error, "The results are those of the finished runs.")
         })?;
@@ -152,7 +178,8 @@ impl Args {
     }
 
     fn counter(&self, n: usize, cancel: &CancelToken) -> Counter<'static> {
-        let counter = self.simd.apply(Counter::new(n)).cancel_token(cancel.clone());
+        let counter =
+            self.memory.apply(self.simd.apply(Counter::new(n))).cancel_token(cancel.clone());
         if let Some(method) = self.method.0 { counter.method(method) } else { counter }
     }
 
@@ -160,6 +187,7 @@ impl Args {
         match self.stress {
             Some(_) => Mode::Stress,
             None if self.per_core => Mode::PerCore,
+            None if self.units.is_some() => Mode::Units,
             None if self.rate => Mode::Rate,
             None => Mode::Sweep,
         }
@@ -171,12 +199,7 @@ impl Args {
                 "this system does not let programs bind threads to CPUs, which --pin and --per-core need",
             ));
         }
-        let order = self.pin.map(|order| topology.pinning_order(order)).unwrap_or_default();
-        let step = |threads| ThreadStep {
-            threads,
-            cpus: order.iter().copied().take(threads).collect(),
-            samples: Vec::new(),
-        };
+        let step = |threads| self.step(threads, topology);
         let asked = self.threads.as_ref().map(|steps| &steps.0[..]);
         Ok(match (self.mode(), asked) {
             (Mode::PerCore, _) => topology
@@ -194,6 +217,41 @@ impl Args {
                 .map(step)
                 .collect(),
         })
+    }
+
+    /// Ends a default sweep at the most threads that fit in the memory, and returns the warning if it does.
+    fn fit_in_memory(
+        &self,
+        steps: &mut Vec<ThreadStep>,
+        counter: &Counter,
+        topology: &Topology,
+    ) -> Option<String> {
+        let wanted = steps.iter().map(|step| step.threads).max().unwrap_or(1);
+        let fits = |&threads: &usize| counter.clone().threads(threads).workload().is_ok();
+        let is_default = self.threads.is_none() && self.mode().has_steps();
+        let most = (1..=wanted)
+            .rfind(|threads| !is_default || fits(threads))
+            .filter(|&most| most < wanted)?;
+        steps.retain(|step| step.threads < most);
+        steps.push(self.step(most, topology));
+        Some(format!(
+            "memory is short: the sweep ends at {}, and not at {wanted}",
+            human::plural(most, "thread")
+        ))
+    }
+
+    /// How long it will take, unless the user has said so.
+    fn unasked_seconds(&self, expected: &[f64]) -> f64 {
+        match self.stress {
+            Some(duration) if expected[0] <= duration.as_secs_f64() => 0.0,
+            Some(_) => expected[0],
+            None => Forecast::sweep(expected, self.runs.map(Into::into)),
+        }
+    }
+
+    fn step(&self, threads: usize, topology: &Topology) -> ThreadStep {
+        let order = self.pin.map(|order| topology.pinning_order(order)).unwrap_or_default();
+        ThreadStep { threads, cpus: order.into_iter().take(threads).collect(), samples: Vec::new() }
     }
 
     fn display(&self, seconds: f64, console: Console) -> ProgressDisplay {

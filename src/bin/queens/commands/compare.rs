@@ -60,7 +60,7 @@ impl Args {
                     (&self.export_svg, &|report| report::charts::report(report, title)),
                 ],
             )?
-            .finish_report(report, console);
+            .finish_report(report, 0, console);
         }
         for (path, report) in self.files.iter().zip(&reports) {
             check_comparable((&self.files[0], &reports[0]), (path, report))?;
@@ -90,6 +90,7 @@ fn check_comparable(
             ("method", report.method.escape_debug().to_string()),
             ("workload version", report.workload_version.to_string()),
             ("mode", report.mode.name().to_owned()),
+            ("the choice of units", format!("{:?}", report.units)),
         ]
     };
     let differences = workload(first).into_iter().zip(workload(other)).filter(|(a, b)| a != b);

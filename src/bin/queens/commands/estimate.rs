@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use anyhow::Result;
-use queens::Counter;
+use queens::{Counter, Error, Estimate};
 
 use crate::args::board_options::BoardOptions;
 use crate::args::options::{MemoryOption, MethodOptions, ReportFormat, default_threads, examples};
@@ -13,10 +13,11 @@ use crate::process::signals::Stopper;
 use crate::reports::estimate;
 use crate::terminal::{Console, human};
 
-/// Tell what a count will cost, by timing a sample of it on one core
+/// Tell what a count will cost, by timing a sample of it
 #[derive(clap::Args)]
 #[command(help_template = examples!(
     "queens estimate 24 --time 1s",
+    "queens estimate 24 --all-cores --time 1s",
     "queens estimate 27 --threads 512 --time 1s --format json",
 ))]
 pub struct Args {
@@ -27,6 +28,10 @@ pub struct Args {
     /// The cores to give the wall time for, here or elsewhere [default: as for count]
     #[arg(short, long, value_name = "T", value_parser = clap::value_parser!(u32).range(1..), allow_negative_numbers = true)]
     threads: Option<u32>,
+
+    /// Sample on all those threads at once, here, so that hyperthreads and shared memory count
+    #[arg(long)]
+    all_cores: bool,
 
     #[command(flatten)]
     how: MethodOptions,
@@ -62,9 +67,16 @@ impl Args {
         let notice = format!("Timing a sample for up to {}.", human::time(self.time.as_secs_f64()));
         for (done, puzzle) in puzzles.iter().enumerate() {
             let counter = self.how.apply(puzzle.counter()).unique(self.unique);
-            let counter = self.share_memory(counter, threads).cancel_token(stopper.cancel.clone());
-            let found = console.note_if_slow(&notice, || counter.estimate(self.time, self.seed));
+            let counter = counter.cancel_token(stopper.cancel.clone());
+            let found = console.note_if_slow(&notice, || self.estimate(counter, threads));
             let found = found.map_err(|error| stopper.explain(error, "There is no estimate."))?;
+            let wanted = threads;
+            let threads = found.threads_timed.unwrap_or(wanted);
+            if threads < wanted {
+                console.warn(format_args!(
+                    "memory is short: only {threads} of the {wanted} threads fit"
+                ));
+            }
             match self.format {
                 ReportFormat::Text if done > 0 => {
                     print(format!("\n{}", estimate::text(&found, threads)))?
@@ -81,11 +93,15 @@ impl Args {
         Ok(())
     }
 
-    /// The threads may be those of many machines, so they matter only as sharers of `--memory`.
-    fn share_memory<'a>(&self, counter: Counter<'a>, threads: usize) -> Counter<'a> {
-        match self.memory.memory {
-            Some(bytes) => counter.memory(bytes).threads(threads),
-            None => counter,
+    fn estimate(&self, counter: Counter, threads: usize) -> Result<Estimate, Error> {
+        // Unless they are to run, the threads may be those of many machines, and matter only as sharers of `--memory`.
+        let sets_threads =
+            if self.all_cores { self.threads.is_some() } else { self.memory.memory.is_some() };
+        let counter =
+            self.memory.apply(if sets_threads { counter.threads(threads) } else { counter });
+        match self.all_cores {
+            true => counter.estimate_on_threads(self.time, self.seed),
+            false => counter.estimate(self.time, self.seed),
         }
     }
 }

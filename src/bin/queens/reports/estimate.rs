@@ -40,6 +40,9 @@ pub fn json(found: &Estimate, threads: usize) -> Value {
         "core_seconds_high": found.core_seconds_high,
         "threads": threads,
         "wall_seconds": found.wall_seconds(threads),
+        "wall_seconds_verified": 2.0 * found.wall_seconds(threads),
+        "all_cores": found.threads_timed.is_some(),
+        "most_shards": found.most_shards(threads),
         "memory_bytes": found.memory_bytes_per_thread * threads as u64,
         "memory_bytes_per_thread": found.memory_bytes_per_thread,
         "least_memory_bytes": least,
@@ -75,6 +78,12 @@ pub fn text(found: &Estimate, threads: usize) -> String {
             format!("needs {least}, and uses up to {most} ({least_each} to {most_each} a thread)")
         }
     };
+    let wall = found.wall_seconds(threads);
+    let on_threads = human::plural(threads, "thread");
+    let basis = match found.threads_timed {
+        Some(_) => "as timed on all at once",
+        None => "assuming a whole core for each",
+    };
     terminal::facts(&[
         ("count", format!("n = {} by the {} method on {}", found.n, found.method, found.simd)),
         (
@@ -85,17 +94,15 @@ pub fn text(found: &Estimate, threads: usize) -> String {
                 format!("{core} ({interval})")
             },
         ),
-        (
-            "wall time",
-            format!(
-                "{} on {}",
-                human::time(found.wall_seconds(threads)),
-                human::plural(threads, "thread")
-            ),
-        ),
+        ("wall time", format!("{} on {on_threads}, {basis}", human::time(wall))),
+        ("verified", format!("{}, with every unit computed twice", human::time(2.0 * wall))),
         ("memory", memory),
         ("units", found.units.to_string()),
         ("longest", human::hedged("about", found.longest_unit_seconds()) + " for one unit"),
+        (
+            "shards",
+            format!("at most {}, for a machine with {on_threads}", found.most_shards(threads)),
+        ),
         ("timed", sample),
     ])
 }

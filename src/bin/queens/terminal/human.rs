@@ -37,12 +37,14 @@ pub fn time(seconds: f64) -> String {
 
 /// A large number with the prefix k, M, G, T or P.
 pub fn scaled(value: f64) -> String {
+    let (size, prefix) = prefix(value);
+    format!("{} {prefix}", figure(value / size))
+}
+
+/// The power of a thousand that suits a number, and its prefix.
+pub fn prefix(value: f64) -> (f64, &'static str) {
     let steps = (1..=5).take_while(|&step| value >= 0.9995 * 1e3f64.powi(step)).count();
-    format!(
-        "{} {}",
-        figure(value / 1e3f64.powi(steps as i32)),
-        ["", "k", "M", "G", "T", "P"][steps]
-    )
+    (1e3f64.powi(steps as i32), ["", "k", "M", "G", "T", "P"][steps])
 }
 
 /// A size, rounded up so that it is enough when it is typed back in.

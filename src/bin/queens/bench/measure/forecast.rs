@@ -5,7 +5,8 @@ use std::time::Duration;
 use queens::{Counter, Error, Estimate};
 
 use super::results::Mode;
-use super::timing::{SHORTEST_SAMPLE, ThreadStep, default_runs};
+use super::streak::SHORTEST_SAMPLE;
+use super::timing::{ThreadStep, default_runs};
 
 /// How long a count is sampled for.
 const GLANCE: Duration = Duration::from_millis(200);
@@ -19,12 +20,14 @@ impl Forecast {
         Ok(Self { estimate: counter.estimate(GLANCE, 0)? })
     }
 
-    /// The seconds for one run of each step.
-    pub fn runs(&self, mode: Mode, steps: &[ThreadStep], cores: usize) -> Vec<f64> {
+    /// The seconds for one run of each step. `units` is the number of them, in that mode.
+    pub fn runs(&self, mode: Mode, units: usize, steps: &[ThreadStep], cores: usize) -> Vec<f64> {
         let run = |step: &ThreadStep| {
             let cores = step.threads.min(cores);
+            let on_each_thread = self.estimate.core_seconds * step.threads as f64 / cores as f64;
             let count = match mode {
-                Mode::Rate => self.estimate.core_seconds * step.threads as f64 / cores as f64,
+                Mode::Rate => on_each_thread,
+                Mode::Units => on_each_thread * units as f64 / self.estimate.units as f64,
                 _ => self.estimate.wall_seconds(cores),
             };
             count * (SHORTEST_SAMPLE.as_secs_f64() / count.max(1e-9)).ceil()

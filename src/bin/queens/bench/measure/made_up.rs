@@ -4,7 +4,8 @@ use tempfile::TempDir;
 
 use super::machine::Machine;
 use super::results::{Mode, Report};
-use super::timing::{Sample, ThreadStep};
+use super::streak::Sample;
+use super::timing::ThreadStep;
 
 /// What a logical CPU is part of.
 #[derive(Clone, Copy, Default)]
@@ -43,7 +44,9 @@ pub fn sys_tree(cpus: usize, place: impl Fn(usize) -> Place, further: &[(&str, &
                 sharing(if level == 3 { |place| place.cache } else { |place| place.core });
             own(&format!("cache/index{index}/shared_cpu_list"), &sharers);
         }
-        place(id).capacity.iter().for_each(|capacity| own("cpu_capacity", &capacity.to_string()));
+        if let Some(capacity) = place(id).capacity {
+            own("cpu_capacity", &capacity.to_string());
+        }
         write(&format!("system/node/node{}/cpulist", place(id).node), &sharing(|place| place.node));
     }
     further.iter().for_each(|(name, text)| write(name, text));
@@ -71,6 +74,7 @@ pub fn sweep_with_core_times(steps: &[(usize, f64, f64)]) -> Report {
         n: 17,
         method: "backtrack".into(),
         workload_version: 1,
+        units: Vec::new(),
         work: 1e8,
         simd: "avx2".into(),
         pinned: false,

@@ -9,6 +9,7 @@ pub mod made_up;
 mod pauses;
 mod results;
 mod statistics;
+mod streak;
 mod sysfs;
 mod timing;
 mod topology;

@@ -20,6 +20,8 @@ pub enum Mode {
     Sweep,
     /// The same, where every thread runs a whole count of its own.
     Rate,
+    /// The same, where every thread computes the same few units.
+    Units,
     /// One row for each logical CPU.
     PerCore,
     /// One row for each stretch of time.
@@ -32,6 +34,7 @@ impl Mode {
         match self {
             Self::Sweep => "sweep",
             Self::Rate => "rate",
+            Self::Units => "units",
             Self::PerCore => "per-core",
             Self::Stress => "stress",
         }
@@ -39,16 +42,21 @@ impl Mode {
 
     /// How many counts so many threads run at once.
     pub fn copies(self, threads: usize) -> f64 {
-        if self == Self::Rate { threads as f64 } else { 1.0 }
+        if self.is_on_each_thread() { threads as f64 } else { 1.0 }
+    }
+
+    /// Whether every thread does all of the work by itself.
+    pub fn is_on_each_thread(self) -> bool {
+        matches!(self, Self::Rate | Self::Units)
     }
 
     /// Whether the rows are numbers of threads.
     pub fn has_steps(self) -> bool {
-        matches!(self, Self::Sweep | Self::Rate)
+        matches!(self, Self::Sweep | Self::Rate | Self::Units)
     }
 }
 
-/// One benchmark. `docs/benchmarking.md` describes the fields.
+/// One benchmark. `docs/fields.md` describes the fields.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Report {
     pub format_version: u64,
@@ -60,6 +68,8 @@ pub struct Report {
     pub n: usize,
     pub method: String,
     pub workload_version: u32,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub units: Vec<u64>,
     pub work: f64,
     pub simd: String,
     pub pinned: bool,

@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Mutex, PoisonError};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::{Result, anyhow, ensure};
 use queens::{CancelToken, Counter, Error, Progress, Workload};
@@ -11,11 +11,9 @@ use queens::{CancelToken, Counter, Error, Progress, Workload};
 use super::pauses::{PauseWatch, Spent};
 use super::results::{Mode, Row};
 use super::statistics::median;
+use super::streak::{Sample, Streak, Task};
 use super::topology::pin_to;
 use crate::terminal::human;
-
-/// A count is repeated until a sample lasts this long.
-pub(super) const SHORTEST_SAMPLE: Duration = Duration::from_millis(500);
 
 /// Without a number of runs, a sweep aims at this time, within the limits below.
 const DEFAULT_TIME: Duration = Duration::from_secs(30);
@@ -37,14 +35,6 @@ pub struct ThreadStep {
     /// The CPUs that the threads take in turn. If there are none, the system places them.
     pub cpus: Vec<usize>,
     pub samples: Vec<Sample>,
-}
-
-/// The seconds for one count, in one run.
-#[derive(Clone, Copy, Debug)]
-pub struct Sample {
-    pub wall: f64,
-    /// The CPU time of its units.
-    pub core: f64,
 }
 
 impl ThreadStep {
@@ -78,50 +68,27 @@ pub struct Bench<'a> {
     counter: Counter<'a>,
     cancel: &'a CancelToken,
     mode: Mode,
+    task: Task,
     solutions: u128,
     watch: PauseWatch,
     /// Whether a run that a pause has hit had to be kept.
     is_spoilt: bool,
 }
 
-/// Some counts, one after the other.
-#[derive(Default)]
-struct Streak {
-    counts: f64,
-    wall: f64,
-    core: f64,
-    solutions: u128,
-}
-
-impl Streak {
-    /// Counts until the sample is long enough, or until `is_over` after a count.
-    fn extend(
-        &mut self,
-        workload: &Workload,
-        threads: usize,
-        is_over: impl Fn() -> bool,
-    ) -> Result<(), Error> {
-        let started = Instant::now();
-        loop {
-            let count = workload.run(threads)?;
-            (self.wall, self.solutions) = (started.elapsed().as_secs_f64(), count.solutions);
-            self.counts += 1.0;
-            self.core += count.core_time.as_secs_f64();
-            if is_over() || started.elapsed() >= SHORTEST_SAMPLE {
-                return Ok(());
-            }
-        }
-    }
-
-    fn sample(&self) -> Sample {
-        Sample { wall: self.wall / self.counts, core: self.core / self.counts }
-    }
-}
-
 impl<'a> Bench<'a> {
-    /// A benchmark of `counter`, which `cancel` stops.
-    pub fn new(counter: Counter<'a>, cancel: &'a CancelToken, mode: Mode) -> Result<Self> {
+    /// A benchmark of `counter`, or of some of its `units`, which `cancel` stops.
+    pub fn new(
+        counter: Counter<'a>,
+        cancel: &'a CancelToken,
+        mode: Mode,
+        units: &[u64],
+    ) -> Result<Self> {
+        let task = match mode {
+            Mode::Units => Task::Units { units: units.to_vec(), agreed: Default::default() },
+            _ => Task::Count,
+        };
         Ok(Self {
+            task,
             counter,
             cancel,
             mode,
@@ -144,7 +111,7 @@ impl<'a> Bench<'a> {
             .then(|| format!("the process stood still for {paused} in {times}, as by sleep or SIGSTOP: {consequence}"))
     }
 
-    /// The work in one count, once one has run: its solutions, or 1 where there are none.
+    /// The work in one count, once one has run: its solutions or its units' values, or 1 where there are none.
     pub fn work(&self) -> f64 {
         self.solutions.max(1) as f64
     }
@@ -181,7 +148,7 @@ impl<'a> Bench<'a> {
                 report(0.0);
                 let pool = start_threads(&steps[at])?;
                 let sample = self.without_a_pause(|bench| match bench.mode {
-                    Mode::Rate => bench.rate(&pool, &counter),
+                    Mode::Rate | Mode::Units => bench.rate(&pool, &counter),
                     _ => bench.together(&pool, &workload),
                 })?;
                 steps[at].samples.extend((number > 0).then_some(sample));
@@ -196,10 +163,7 @@ impl<'a> Bench<'a> {
     }
 
     /// Repeats a run that a pause has hit.
-    fn without_a_pause(
-        &mut self,
-        run: impl Fn(&mut Self) -> Result<Sample, Error>,
-    ) -> Result<Sample, Error> {
+    fn without_a_pause(&mut self, run: impl Fn(&mut Self) -> Result<Sample>) -> Result<Sample> {
         let mut tries = 0;
         loop {
             let (pauses_before, sample) = (self.watch.spent().pauses, run(self)?);
@@ -213,16 +177,16 @@ impl<'a> Bench<'a> {
     }
 
     /// One checked count on all threads of `pool`.
-    fn together(&mut self, pool: &rayon::ThreadPool, workload: &Workload) -> Result<Sample, Error> {
+    fn together(&mut self, pool: &rayon::ThreadPool, workload: &Workload) -> Result<Sample> {
         let mut streak = Streak::default();
-        pool.install(|| streak.extend(workload, pool.current_num_threads(), || false))?;
+        pool.install(|| streak.extend(&self.task, workload, pool.current_num_threads(), || false))?;
         self.solutions = streak.solutions;
         Ok(streak.sample())
     }
 
-    /// A checked count on each thread of `pool`. A thread that has finished keeps its core loaded until
+    /// The task on each thread of `pool`. A thread that has finished keeps its core loaded until
     /// all have, so the slowest gains nothing at the end.
-    fn rate(&mut self, pool: &rayon::ThreadPool, counter: &Counter) -> Result<Sample, Error> {
+    fn rate(&mut self, pool: &rayon::ThreadPool, counter: &Counter) -> Result<Sample> {
         let (all_done, running) =
             (self.cancel.child(), AtomicUsize::new(pool.current_num_threads()));
         let workload = counter
@@ -232,18 +196,18 @@ impl<'a> Bench<'a> {
             .workload()?;
         let mut streaks = pool.broadcast(|_| {
             let mut streak = Streak::default();
-            let mut outcome = streak.extend(&workload, 1, || false);
+            let mut outcome = streak.extend(&self.task, &workload, 1, || false);
             if running.fetch_sub(1, Ordering::Relaxed) == 1 {
                 all_done.cancel();
             }
             while outcome.is_ok() && !all_done.is_cancelled() {
-                outcome = workload.run(1).map(drop).or_else(unless_cancelled);
+                outcome = self.task.run(&workload, 1).map(drop).or_else(unless_cancelled);
             }
             outcome.map(|()| streak).inspect_err(|_| all_done.cancel())
         });
         // A wrong count cancels the other threads, and must not hide behind them.
-        streaks.sort_by_key(|streak| matches!(streak, Err(Error::Cancelled)));
-        let streaks = streaks.into_iter().collect::<Result<Vec<Streak>, _>>()?;
+        streaks.sort_by_key(|streak| streak.as_ref().is_err_and(is_cancellation));
+        let streaks = streaks.into_iter().collect::<Result<Vec<Streak>>>()?;
         self.solutions = streaks[0].solutions;
         let sum = |figure: fn(&Streak) -> f64| streaks.iter().map(figure).sum::<f64>();
         let throughput = sum(|streak| streak.counts / streak.wall);
@@ -284,7 +248,8 @@ impl<'a> Bench<'a> {
         let (mut timed, mut window_end) = (step.clone(), window);
         loop {
             let (mut streak, pauses_before) = (Streak::default(), self.watch.spent().pauses);
-            let outcome = pool.install(|| streak.extend(&workload, step.threads, is_over));
+            let outcome =
+                pool.install(|| streak.extend(&self.task, &workload, step.threads, is_over));
             let pauses = self.watch.spent().pauses;
             let is_last_try = !has_counted.load(Ordering::Relaxed) && pauses >= MOST_TRIES;
             if streak.counts > 0.0 && (pauses == pauses_before || is_last_try) {
@@ -301,18 +266,22 @@ impl<'a> Bench<'a> {
                 window_end = loaded() + window;
             }
             if is_last {
-                return Ok(if self.cancel.is_cancelled() {
+                return if self.cancel.is_cancelled() {
                     outcome
                 } else {
                     outcome.or_else(unless_cancelled)
-                }?);
+                };
             }
         }
     }
 }
 
-fn unless_cancelled(error: Error) -> Result<(), Error> {
-    if matches!(error, Error::Cancelled) { Ok(()) } else { Err(error) }
+fn is_cancellation(error: &anyhow::Error) -> bool {
+    matches!(error.downcast_ref(), Some(Error::Cancelled))
+}
+
+fn unless_cancelled(error: anyhow::Error) -> Result<()> {
+    if is_cancellation(&error) { Ok(()) } else { Err(error) }
 }
 
 /// A pool whose threads are all running, and pinned if the step says so.

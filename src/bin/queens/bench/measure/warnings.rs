@@ -1,5 +1,7 @@
 //! What spoils a benchmark's figures.
 
+use queens::{Method, Subject};
+
 use super::machine::Machine;
 use super::results::{Mode, Report};
 use crate::terminal::human;
@@ -14,28 +16,70 @@ const SHORT_COUNT: f64 = 0.05;
 /// The number of units and the core seconds of a count of some size, if those can be found.
 pub type SizeUp<'a> = &'a dyn Fn(usize) -> Option<(u64, f64)>;
 
+fn would_do(threads: usize, units: u64, seconds: f64) -> bool {
+    units >= UNITS_PER_THREAD * threads as u64 && seconds >= SHORT_COUNT
+}
+
+/// The one warning that needs no timing, and so can come before the start.
+pub fn too_few_units(
+    mode: Mode,
+    subject: &Subject,
+    threads: usize,
+    units: u64,
+    size_up: SizeUp,
+) -> Option<String> {
+    let has_too_few =
+        threads > 1 && !mode.is_on_each_thread() && !would_do(threads, units, SHORT_COUNT);
+    has_too_few.then(|| too_small(mode, subject.n(), subject.method().name(), threads, size_up))
+}
+
+fn too_small(mode: Mode, n: usize, method: &str, threads: usize, size_up: SizeUp) -> String {
+    // Twice the time allows for the error of an estimate.
+    let suits = |&n: &usize| {
+        size_up(n)
+            .is_some_and(|(units, core)| would_do(threads, units, core / (2 * threads) as f64))
+    };
+    let larger = (n + 1..=queens::MAX_N).find(suits);
+    let advice = match (mode, larger) {
+        // With enough units for a server, a whole count on one thread takes hours.
+        (Mode::Sweep, Some(23..)) if method == Method::Checkerboard.name() => {
+            "`queens bench 26 --units 1`".into()
+        }
+        (Mode::Sweep, Some(n)) => format!("N = {n}, or --rate"),
+        (Mode::Sweep, None) => "--rate".into(),
+        (_, Some(n)) => format!("N = {n}"),
+        (_, None) => "fewer threads".into(),
+    };
+    format!("n = {n} is too small to keep {threads} threads busy: use {advice}")
+}
+
+/// The warning for a benchmark that is expected to take so many `seconds`, if that is over an hour.
+pub fn too_long(mode: Mode, subject: &Subject, seconds: f64) -> Option<String> {
+    let advice = match (mode, subject.method()) {
+        (Mode::Units, _) => "fewer units or steps, or a smaller N".into(),
+        (Mode::Sweep | Mode::Rate, Method::Checkerboard) => {
+            format!("`queens bench {} --units 1`", subject.n())
+        }
+        _ => "a smaller N, such as 17, or fewer --runs".into(),
+    };
+    (seconds > 3600.0).then(|| {
+        format!(
+            "this will take {}: for a quicker one, use {advice}",
+            human::hedged("about", seconds)
+        )
+    })
+}
+
 /// `units` is the number of them in one count.
 pub fn all(report: &Report, units: u64, size_up: SizeUp, foreign_load: Option<f64>) -> Vec<String> {
     let (machine, rows) = (&report.machine, || report.results.iter());
     let threads = rows().map(|row| row.threads).max().unwrap_or(1);
     let spread = rows().map(|row| row.spread).fold(0.0, f64::max);
     let shortest = rows().map(|row| row.median).fold(f64::INFINITY, f64::min);
-    let would_do =
-        |units, seconds| units >= UNITS_PER_THREAD * threads as u64 && seconds >= SHORT_COUNT;
-    let too_small = threads > 1 && report.mode != Mode::Rate && !would_do(units, shortest);
+    let is_too_small =
+        threads > 1 && !report.mode.is_on_each_thread() && !would_do(threads, units, shortest);
     let warnings = [
-        too_small.then(|| {
-            // Twice the time allows for the error of an estimate.
-            let suits = |&n: &usize| {
-                size_up(n).is_some_and(|(units, core)| would_do(units, core / (2 * threads) as f64))
-            };
-            let larger = (report.n + 1..=queens::MAX_N).find(suits).map(|n| format!("N = {n}"));
-            let rate = (report.mode == Mode::Sweep).then(|| "--rate".to_owned());
-            let advice: Vec<String> = larger.into_iter().chain(rate).collect();
-            let advice =
-                if advice.is_empty() { "fewer threads".into() } else { advice.join(", or ") };
-            format!("n = {} is too small to keep {threads} threads busy: use {advice}", report.n)
-        }),
+        is_too_small.then(|| too_small(report.mode, report.n, &report.method, threads, size_up)),
         (threads > machine.usable_cores).then(|| {
             format!(
                 "{threads} threads are more than the {} that this process may use",
@@ -55,6 +99,11 @@ pub fn all(report: &Report, units: u64, size_up: SizeUp, foreign_load: Option<f6
         machine.debug_build.then(|| "this is a debug build: use `cargo build --release`".into()),
     ];
     warnings.into_iter().flatten().collect()
+}
+
+/// Whether two warnings name the same fault. Their advice rests on timings, and may differ.
+pub fn are_alike(a: &str, b: &str) -> bool {
+    a.split(':').next() == b.split(':').next()
 }
 
 fn power_saving(machine: &Machine) -> Option<String> {
@@ -92,6 +141,24 @@ mod tests {
         assert!(all(&sweep(&[(256, 1.0)]), 161, few_units, None)[0].contains("N = 23"));
         report.mode = Mode::Rate;
         assert_eq!(all(&report, 20_000, SIZE_UP, None), [""; 0]);
+    }
+
+    #[test]
+    fn a_server_is_told_before_the_start_to_time_units() {
+        let subject = queens::Counter::new(20).method(Method::Checkerboard).subject().unwrap();
+        let few_units: SizeUp = &|n| Some((if n < 24 { 900 } else { 4665 }, 1e3));
+        assert!(
+            too_few_units(Mode::Sweep, &subject, 128, 161, few_units)
+                .unwrap()
+                .contains("--units 1")
+        );
+        assert_eq!(too_few_units(Mode::Units, &subject, 128, 161, few_units), None);
+        assert!(
+            too_long(Mode::Sweep, &subject, 4000.0)
+                .unwrap()
+                .contains("`queens bench 20 --units 1`")
+        );
+        assert_eq!(too_long(Mode::Sweep, &subject, 3000.0), None);
     }
 
     #[test]

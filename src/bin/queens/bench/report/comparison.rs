@@ -131,11 +131,20 @@ impl Comparison {
             differing("instruction set", |report| &report.simd),
             differing("version of queens", |report| &report.machine.version),
         ];
-        let warnings = self.0.iter().flat_map(|Entrant { name, report, .. }| {
-            summary::caveats(report)
-                .into_iter()
-                .map(move |warning| format!("Note on {name}: {warning}."))
-        });
+        let mut notes: Vec<(String, Vec<&str>)> = Vec::new();
+        for Entrant { name, report, .. } in &self.0 {
+            for warning in summary::caveats(report) {
+                match notes.iter_mut().find(|(known, _)| *known == warning) {
+                    Some((_, names)) => names.push(name),
+                    None => notes.push((warning, vec![name])),
+                }
+            }
+        }
+        let warnings =
+            notes.into_iter().map(|(warning, names)| match names.len() == self.0.len() {
+                true => format!("Note on all machines: {warning}."),
+                false => format!("Note on {}: {warning}.", names.join(", ")),
+            });
         differences.into_iter().flatten().chain(warnings)
     }
 }

@@ -1,4 +1,4 @@
-//! The CSV exports. A benchmark has one row for each result, with the same columns in every mode.
+//! The CSV exports. A benchmark has one row for each result.
 
 use crate::bench::measure::Report;
 use anyhow::Result;
@@ -34,6 +34,8 @@ struct Record<'a> {
     slowdown: Option<f64>,
     cpu_model: Option<String>,
     warnings: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    units: Option<usize>,
 }
 
 pub fn report(report: &Report) -> Result<String> {
@@ -62,6 +64,7 @@ pub fn report(report: &Report) -> Result<String> {
         slowdown: row.slowdown,
         cpu_model: report.machine.cpu.as_deref().map(inert),
         warnings: inert(&summary::caveats(report).join("; ")),
+        units: Some(report.units.len()).filter(|&units| units > 0),
     }))
 }
 

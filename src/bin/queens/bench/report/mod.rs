@@ -75,11 +75,11 @@ impl<'a, T> Exports<'a, T> {
 }
 
 impl Exports<'_, Report> {
-    /// Like [`Self::finish`], and gives the report's warnings.
-    pub fn finish_report(self, report: &Report, console: Console) -> Result<()> {
+    /// Like [`Self::finish`], and gives the report's warnings, but for the first few that were `said` before.
+    pub fn finish_report(self, report: &Report, said: usize, console: Console) -> Result<()> {
         let page = Page::from(report);
         let shown = self.finish(report, &page, console);
-        summary::caveats(report).iter().for_each(|warning| console.warn(warning));
+        summary::caveats(report).iter().skip(said).for_each(|warning| console.warn(warning));
         shown
     }
 }

@@ -40,7 +40,11 @@ impl From<&Report> for Page {
 }
 
 pub fn workload(report: &Report) -> String {
-    let each = if report.mode == Mode::Rate { ", on each thread" } else { "" };
+    let each = match report.mode {
+        Mode::Rate => ", on each thread".into(),
+        Mode::Units => format!(", {} on each thread", human::plural(report.units.len(), "unit")),
+        _ => String::new(),
+    };
     format!(
         "n = {} by the {} method, version {}{each}",
         report.n, report.method, report.workload_version
@@ -102,7 +106,7 @@ fn table(report: &Report) -> Table {
     let has_speedup = rows().any(|row| row.speedup.is_some());
     let best_score = rows().map(|row| row.score).fold(0.0, f64::max);
     let first = match report.mode {
-        Mode::Sweep | Mode::Rate => "threads",
+        Mode::Sweep | Mode::Rate | Mode::Units => "threads",
         Mode::PerCore => "CPU",
         Mode::Stress => "after",
     };

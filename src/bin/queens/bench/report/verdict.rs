@@ -11,6 +11,9 @@ const GOOD_EFFICIENCY: f64 = 0.9;
 pub fn sentences(report: &Report) -> Vec<String> {
     match report.mode {
         Mode::Sweep | Mode::Rate => scaling(report).into_iter().chain(cause(report)).collect(),
+        Mode::Units => {
+            scaling(report).into_iter().chain(cause(report)).chain(fastest(report)).collect()
+        }
         Mode::PerCore => fast_and_slow_cores(&report.results).into_iter().collect(),
         Mode::Stress => throttling(&report.results).into_iter().collect(),
     }
@@ -35,7 +38,7 @@ fn cause(report: &Report) -> Option<String> {
             "more threads than cores",
             format!("at most {}", human::plural(usable_cores, "thread")),
         ),
-        (true, _) if report.mode == Mode::Rate => {
+        (true, _) if report.mode.is_on_each_thread() => {
             (idle, "waiting for a core", "an idle machine".into())
         }
         (true, _) => (idle, "waiting for work or for a core", "a larger N, or --rate".into()),
@@ -82,6 +85,14 @@ fn scaling(report: &Report) -> Option<String> {
         poor.threads,
         100.0 * poor.efficiency?
     ))
+}
+
+fn fastest(report: &Report) -> Option<String> {
+    let best = report.results.iter().max_by(|a, b| a.score.total_cmp(&b.score))?;
+    let threads = human::plural(best.threads, "thread");
+    (report.results.len() > 1).then(|| {
+        format!("It counts fastest on {threads}: give `queens count` -t {}.", best.threads)
+    })
 }
 
 fn fast_and_slow_cores(rows: &[Row]) -> Option<String> {

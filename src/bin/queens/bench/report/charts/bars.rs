@@ -11,8 +11,8 @@ const HEADING_HEIGHT: i32 = 52;
 const LINE_HEIGHT: i32 = 26;
 const BAR_HEIGHT: i32 = 18;
 
-/// The pixels beside the longest bar, for its figure.
-const FIGURE_WIDTH: i32 = 80;
+/// The pixels beside the longest bar, beyond those of the longest figure.
+const FIGURE_WIDTH: i32 = 16;
 
 /// One figure of every machine that has it, as a value and as text.
 pub struct Chart {
@@ -24,7 +24,12 @@ pub fn height(machines: usize) -> u32 {
     (HEADING_HEIGHT + LINE_HEIGHT * machines as i32 + 16) as u32
 }
 
-pub fn draw(area: &Area, machines: &[(&str, RGBColor)], charts: &[Chart]) -> Result<()> {
+pub fn draw(
+    area: &Area,
+    machines: &[(&str, RGBColor)],
+    unit: &str,
+    charts: &[Chart],
+) -> Result<()> {
     let names: Vec<String> =
         machines.iter().map(|(name, _)| shortened(name, NAME_LENGTH)).collect();
     let longest_name = names.iter().map(|name| name.chars().count()).max().unwrap_or(0);
@@ -37,12 +42,13 @@ pub fn draw(area: &Area, machines: &[(&str, RGBColor)], charts: &[Chart]) -> Res
     }
     for (left, Chart { title, bars }) in (names_width..).step_by(chart_width as usize).zip(charts) {
         area.draw_text(title, &font(18, INK), (left, 14))?;
-        area.draw_text("solutions a second, higher is better", &font(14, GREY), (left, 34))?;
+        area.draw_text(&format!("{unit}, higher is better"), &font(14, GREY), (left, 34))?;
         let longest = bars.iter().flatten().map(|&(value, _)| value).fold(0.0, f64::max);
+        let figures = bars.iter().flatten().map(|(_, figure)| figure.chars().count() as i32);
+        let room = chart_width - FIGURE_WIDTH - CHARACTER_WIDTH as i32 * figures.max().unwrap_or(0);
         for ((middle, (_, colour)), bar) in middles().zip(machines).zip(bars) {
             let Some((value, figure)) = bar else { continue };
-            let right =
-                left + ((f64::from(chart_width - FIGURE_WIDTH) * value / longest) as i32).max(1);
+            let right = left + ((f64::from(room) * value / longest) as i32).max(1);
             let corners = [(left, middle - BAR_HEIGHT / 2), (right, middle + BAR_HEIGHT / 2)];
             area.draw(&Rectangle::new(corners, colour.filled()))?;
             area.draw_text(figure, &text(HPos::Left), (right + 6, middle))?;

@@ -10,6 +10,7 @@ use anyhow::Result;
 
 use super::comparison::{Comparison, Entrant, Standing};
 use super::{names, summary};
+use crate::terminal::human;
 use bars::Chart;
 use plot::{Axis, Panel, Point, Series};
 use sheet::{COLOURS, PALE, Sheet};
@@ -23,7 +24,7 @@ pub fn report(report: &Report, title: Option<&str>) -> Result<String> {
     let series = |point: &dyn Fn(&Row) -> Option<Point>| {
         vec![Series { name: None, points: rows().filter_map(point).collect() }]
     };
-    let scores = |x, place: &dyn Fn(&Row) -> Option<f64>| {
+    let scores = |x: Axis, place: &dyn Fn(&Row) -> Option<f64>| {
         let series = series(&|row| {
             Some(score_point(
                 place(row)?,
@@ -32,15 +33,15 @@ pub fn report(report: &Report, title: Option<&str>) -> Result<String> {
                 row.score,
             ))
         });
-        vec![Panel { x, y: Axis::Score, series, ideal: None, physical_cores }]
+        vec![Panel { x, y: score_axis(x, report.mode), series, ideal: None, physical_cores }]
     };
     let panels = match report.mode {
         Mode::PerCore => scores(Axis::Cpu, &|row| Some(row.cpu? as f64)),
         Mode::Stress => scores(Axis::Seconds, &|row| row.elapsed),
-        Mode::Sweep | Mode::Rate if rows().all(|row| row.speedup.is_none()) => {
+        _ if rows().all(|row| row.speedup.is_none()) => {
             scores(threads, &|row| Some(row.threads as f64))
         }
-        Mode::Sweep | Mode::Rate => {
+        _ => {
             let speedup = series(&|row| {
                 Some(Point { x: row.threads as f64, y: row.speedup?, bar: row.speedup_interval })
             });
@@ -91,12 +92,18 @@ pub fn comparison(comparison: &Comparison, title: Option<&str>) -> Result<String
     let ranking = comparison.ranking();
     let colours = COLOURS.into_iter().chain(std::iter::repeat(PALE));
     let machines: Vec<_> = ranking.iter().map(|it| it.entrant.name.as_str()).zip(colours).collect();
-    let chart = |title, score: fn(&Standing) -> Option<f64>| {
-        let bar = |standing| score(standing).map(|score| (score, summary::score(score)));
-        Chart { title, bars: ranking.iter().map(bar).collect() }
+    let top = ranking.first().map_or(1.0, |standing| standing.best);
+    let best_step = |it: &Standing| {
+        Some((
+            it.best,
+            format!("{} on {}", in_unit_of(top, it.best), human::plural(it.threads, "thread")),
+        ))
     };
-    let mut charts =
-        vec![chart("All threads", |it| Some(it.best)), chart("One thread", |it| it.one_thread)];
+    let one_thread = |it: &Standing| it.one_thread.map(|score| (score, in_unit_of(top, score)));
+    let mut charts = vec![
+        Chart { title: "Best step", bars: ranking.iter().map(best_step).collect() },
+        Chart { title: "One thread", bars: ranking.iter().map(one_thread).collect() },
+    ];
     if ranking.iter().all(|standing| standing.threads == 1) {
         charts.remove(0);
     }
@@ -116,33 +123,69 @@ pub fn comparison(comparison: &Comparison, title: Option<&str>) -> Result<String
         notes: dropped.into_iter().chain(comparison.caveats()).collect(),
     };
     let bars_height = bars::height(ranking.len());
-    sheet.draw(bars_height + PANEL_HEIGHT, |area| {
+    let panels = steps(best, comparison.mode());
+    sheet.draw(bars_height + PANEL_HEIGHT * panels.len() as u32, |area| {
         let (above, below) = area.split_vertically(bars_height);
-        bars::draw(&above, &machines, &charts)?;
-        plot::draw(&below, &steps(best, comparison.mode()))
+        bars::draw(&above, &machines, score_name(comparison.mode()), &charts)?;
+        let areas = below.split_evenly((panels.len(), 1));
+        areas.iter().zip(&panels).try_for_each(|(area, panel)| plot::draw(area, panel))
     })
 }
 
-fn steps(standings: &[Standing], mode: Mode) -> Panel {
-    let entrants = || standings.iter().map(|standing| standing.entrant);
-    let series = |entrant: &Entrant| {
-        let point = |(&step, times): (&usize, &Vec<f64>)| {
-            score_point(step as f64, entrant.report.work, times, entrant.score(times))
+/// A score with the prefix that `top` has, so that all bars compare at a glance.
+fn in_unit_of(top: f64, score: f64) -> String {
+    let (size, prefix) = human::prefix(top);
+    let value = score / size;
+    let decimals = (2.0 - value.log10().floor()).clamp(0.0, 6.0) as usize;
+    format!("{value:.decimals$} {prefix}/s")
+}
+
+fn score_name(mode: Mode) -> &'static str {
+    if mode == Mode::Units { "units' value a second" } else { "solutions a second" }
+}
+
+/// With both axes logarithmic, linear scaling is a straight line.
+fn score_axis(x: Axis, mode: Mode) -> Axis {
+    Axis::Score { logarithmic: x.is_logarithmic(), of: score_name(mode) }
+}
+
+/// A machine's point for one step, from its threads or its CPU, and its times.
+type PointOfStep<'a> = &'a dyn Fn(&Standing, usize, &[f64]) -> Option<Point>;
+
+/// The scores of all steps, and their efficiency where that is known.
+fn steps(standings: &[Standing], mode: Mode) -> Vec<Panel> {
+    let series = |point: PointOfStep| -> Vec<Series> {
+        let of = |standing: &Standing| {
+            let Entrant { name, times, .. } = standing.entrant;
+            let points = times.iter().filter_map(|(&step, times)| point(standing, step, times));
+            Series { name: Some(name.clone()), points: points.collect() }
         };
-        Series {
-            name: Some(entrant.name.clone()),
-            points: entrant.times.iter().map(point).collect(),
-        }
+        standings.iter().map(of).collect()
     };
-    let most = entrants().flat_map(|entrant| entrant.times.keys().copied()).max().unwrap_or(1);
-    let x = if mode == Mode::PerCore { Axis::Cpu } else { Axis::of_sweep(most)[0] };
-    Panel {
+    let scores = series(&|Standing { entrant, .. }, step, times| {
+        Some(score_point(step as f64, entrant.report.work, times, entrant.score(times)))
+    });
+    let efficiencies = series(&|standing, threads, times| {
+        let x = threads as f64;
+        Some(Point { x, y: standing.entrant.score(times) / standing.one_thread? / x, bar: None })
+    });
+    let steps = standings.iter().flat_map(|standing| standing.entrant.times.keys().copied());
+    let x =
+        if mode == Mode::PerCore { Axis::Cpu } else { Axis::of_sweep(steps.max().unwrap_or(1))[0] };
+    let mut panels = vec![Panel {
         x,
-        y: Axis::Score,
-        series: entrants().map(series).collect(),
+        y: score_axis(x, mode),
+        series: scores,
         ideal: None,
         physical_cores: None,
+    }];
+    if mode.has_steps() && efficiencies.iter().any(|series| series.points.len() > 1) {
+        // The legend above the scores serves both.
+        let series =
+            efficiencies.into_iter().map(|series| Series { name: None, ..series }).collect();
+        panels.push(Panel { x, y: Axis::Efficiency, series, ideal: None, physical_cores: None });
     }
+    panels
 }
 
 /// A score, with a bar from the slowest run to the fastest.
@@ -175,5 +218,30 @@ mod tests {
         }
         let small = report(&sweep(&[(1, 8.0), (8, 1.0)]), None).unwrap();
         assert!(small.contains("\n7\n") && !small.contains("physical"));
+    }
+
+    #[test]
+    fn a_desktop_and_a_server_share_one_unit_and_one_note() {
+        let machine = |name: &str, steps: &[(usize, f64)]| {
+            let warnings = vec!["it was warm".into()];
+            (name.to_owned(), Report { label: Some(name.into()), warnings, ..sweep(steps) })
+        };
+        let machines = vec![
+            machine("desktop", &[(1, 2.0), (8, 0.4)]),
+            machine("server", &[(1, 4.0), (128, 0.04), (256, 0.05)]),
+        ];
+        let svg = comparison(&Comparison::new(machines), None).unwrap();
+        for part in [
+            "Best step",
+            "2.50 G/s on 128 threads",
+            "0.250 G/s on 8 threads",
+            "0.0500 G/s",
+            "efficiency",
+            "\n50.0 M\n",
+            "\n2.00 G\n",
+        ] {
+            assert!(svg.contains(part), "{part}");
+        }
+        assert_eq!(svg.matches("it was warm").count(), 1);
     }
 }

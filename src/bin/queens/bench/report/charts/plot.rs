@@ -44,7 +44,7 @@ pub enum Axis {
     Seconds,
     Speedup { logarithmic: bool },
     Efficiency,
-    Score,
+    Score { logarithmic: bool, of: &'static str },
 }
 
 impl Axis {
@@ -61,12 +61,17 @@ impl Axis {
             Self::Seconds => "seconds",
             Self::Speedup { .. } => "speed-up",
             Self::Efficiency => "efficiency",
-            Self::Score => "solutions a second",
+            Self::Score { of, .. } => of,
         }
     }
 
-    fn is_logarithmic(self) -> bool {
-        matches!(self, Self::Threads { logarithmic: true } | Self::Speedup { logarithmic: true })
+    pub fn is_logarithmic(self) -> bool {
+        matches!(
+            self,
+            Self::Threads { logarithmic: true }
+                | Self::Speedup { logarithmic: true }
+                | Self::Score { logarithmic: true, .. }
+        )
     }
 
     fn position(self, value: f64) -> f64 {
@@ -75,9 +80,10 @@ impl Axis {
 
     fn label(self, position: f64) -> String {
         match self {
+            Self::Score { logarithmic: true, .. } => human::scaled(position.exp2()),
             _ if self.is_logarithmic() => position.exp2().to_string(),
             Self::Efficiency => format!("{:.0}%", 100.0 * position),
-            Self::Score if position > 0.0 => human::scaled(position),
+            Self::Score { .. } if position > 0.0 => human::scaled(position),
             _ => format!("{}", position as f32),
         }
     }
@@ -85,22 +91,46 @@ impl Axis {
     /// A scale that holds the values, with a margin.
     fn scale(self, values: impl Iterator<Item = f64>) -> Scale {
         let positions = values.map(|value| self.position(value));
-        let least = if matches!(self, Self::Threads { logarithmic: false }) { 1.0f64 } else { 0.0 };
+        let always_shown = match self {
+            Self::Threads { logarithmic: false } => (1.0, 2.0),
+            Self::Score { logarithmic: true, .. } => (f64::MAX, f64::MIN),
+            _ => (0.0, 1.0),
+        };
         let (low, high) =
-            positions.fold((least, least + 1.0), |(low, high), at| (low.min(at), high.max(at)));
+            positions.fold(always_shown, |(low, high), at| (low.min(at), high.max(at)));
+        if let Self::Score { logarithmic: true, .. } = self {
+            // Its ticks are at 1, 2 and 5 times a power of ten.
+            let powers = (low.exp2().log10().floor() as i32..=high.exp2().log10() as i32 + 1)
+                .map(|power| 10f64.powi(power));
+            let multiples: &[f64] = if high - low > 12.0 { &[1.0] } else { &[1.0, 2.0, 5.0] };
+            let range = low - 0.7..high + 0.7;
+            let ticks = powers
+                .flat_map(|power| multiples.iter().map(move |multiple| (multiple * power).log2()));
+            return Scale {
+                ticks: ticks.filter(|tick| range.contains(tick)).collect(),
+                linear: range.into(),
+            };
+        }
         let margin = 0.05 * (high - low);
         let whole_ticks = self.is_logarithmic() || matches!(self, Self::Cpu | Self::Threads { .. });
-        Scale {
-            linear: (if whole_ticks { low - margin } else { 0.0 }..high + margin).into(),
-            whole_ticks,
-        }
+        let linear =
+            RangedCoordf64::from(if whole_ticks { low - margin } else { 0.0 }..high + margin);
+        let (first, last) = (linear.range().start.ceil() as i64, linear.range().end as i64);
+        let ticks = match whole_ticks {
+            true => (first..=last)
+                .step_by((last - first) as usize / 12 + 1)
+                .map(|tick| tick as f64)
+                .collect(),
+            false => linear.key_points(8),
+        };
+        Scale { linear, ticks }
     }
 }
 
-/// A linear scale that can keep its ticks to whole numbers.
+/// A linear scale with ticks of our choice.
 struct Scale {
     linear: RangedCoordf64,
-    whole_ticks: bool,
+    ticks: Vec<f64>,
 }
 
 impl Ranged for Scale {
@@ -112,11 +142,7 @@ impl Ranged for Scale {
     }
 
     fn key_points<Hint: KeyPointHint>(&self, _: Hint) -> Vec<f64> {
-        if !self.whole_ticks {
-            return self.linear.key_points(8);
-        }
-        let (first, last) = (self.range().start.ceil() as i64, self.range().end as i64);
-        (first..=last).step_by((last - first) as usize / 12 + 1).map(|tick| tick as f64).collect()
+        self.ticks.clone()
     }
 
     fn range(&self) -> std::ops::Range<f64> {
