@@ -40,6 +40,10 @@ pub enum CheckpointError {
         reason: String,
     },
 
+    /// These files may hold records that a merge cannot read, each for its reason.
+    #[error("nothing is merged, since these may hold records that would be left out:{}", lines(.0))]
+    LeftOut(Vec<(PathBuf, String)>),
+
     /// A file belongs to another count.
     #[error("{} is a checkpoint for {found}, not for {expected}", path.display())]
     #[non_exhaustive]
@@ -113,6 +117,10 @@ pub enum CheckpointError {
     /// The counter was given no folder.
     #[error("shards and verification need a checkpoint folder")]
     NoFolder,
+}
+
+fn lines(files: &[(PathBuf, String)]) -> String {
+    files.iter().map(|(path, reason)| format!("\n  {}: {reason}", path.display())).collect()
 }
 
 /// The first few, one on each line.

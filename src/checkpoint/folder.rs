@@ -11,7 +11,7 @@ use super::store::listing::Listing;
 use super::store::reader::{self, Found};
 use super::store::record_file::RecordFile;
 use super::store::rivals::warn_of_rival;
-use super::store::writer::Writer;
+use super::store::writer::{OnUnsaved, Writer};
 use super::warning::{SILENT, Warn, Warning};
 use crate::method::PORTABLE_SIMD;
 use crate::method::job::Job;
@@ -30,6 +30,7 @@ pub struct Folder<'a> {
     /// What the records name in place of this host.
     pub label: Option<&'a str>,
     pub warn: Warn<'a>,
+    pub on_unsaved: Option<OnUnsaved<'a>>,
 }
 
 /// What a folder has after a run.
@@ -118,6 +119,7 @@ impl Folder<'_> {
         let runner = self.options.start(job, OVERHEAD, cost, cost_before)?;
         let select = |unit: u64| missing[unit as usize].then_some(Route::Direct);
         let mut writer = self.writer(header, &listing, &select, &mut ledger)?;
+        writer.on_unsaved = self.on_unsaved;
         writer.record(&runner, shards, &select, &mut |done| _ = ledger.add(done))?;
         let vanished = self.vanished(&listing, job, |now, unit| {
             shards.holds(unit) && ledger.has(unit) && !now.has(unit)
@@ -138,7 +140,7 @@ impl Folder<'_> {
         known: &Listing,
         select: Selection,
         ledger: &mut Ledger,
-    ) -> Result<Writer<RecordFile<'_>>, CheckpointError> {
+    ) -> Result<Writer<'_, RecordFile<'_>>, CheckpointError> {
         let (file, others) = RecordFile::create(self.path, &header, known, self.warn)?;
         warn_of_rival(&others, &header, select, self.warn);
         ledger.begin_section(file.path(), header.clone());

@@ -369,8 +369,10 @@ fn the_rate_is_that_of_the_units_which_were_first_done_lately() {
 
     let rate = (found.share_done - before.share_done) / 2.0;
     assert!((found.recent_share_per_hour.unwrap() / rate - 1.0).abs() < 1e-6, "{found:?}");
-    let hours_left = found.finish_time.unwrap().duration_since(now).unwrap().div_duration_f64(HOUR);
-    assert!((hours_left - (1.0 - found.share_done) / rate).abs() < 0.05, "{hours_left}");
+    assert!(found.finish_time.is_none() && !found.is_running);
+    let alive = status_of(&run("new", [2, 0], &records[..2]));
+    let hours_left = alive.finish_time.unwrap().duration_since(now).unwrap().div_duration_f64(HOUR);
+    assert!((hours_left - (1.0 - alive.share_done) / (alive.share_done / 2.0)).abs() < 0.05);
     let silence = now.duration_since(found.hosts[1].last_heard.unwrap()).unwrap();
     assert_eq!(silence.as_secs(), 40 * 3600);
     assert_eq!(status_of(&run("old", [12, 11], &records[..2])).finish_time, None);

@@ -13,6 +13,7 @@ use crate::method::job::Job;
 use crate::{Error, Route};
 
 type OnWarning<'a> = Arc<dyn Fn(&Warning) + Send + Sync + 'a>;
+type OnUnsaved<'a> = Arc<dyn Fn(&CheckpointError) + Send + Sync + 'a>;
 
 /// Where the work is recorded, under which name, and who hears of trouble with that.
 #[derive(Clone, Default)]
@@ -23,6 +24,7 @@ pub struct Recording<'a> {
     skip: Option<PathBuf>,
     label: Option<String>,
     on_warning: Option<OnWarning<'a>>,
+    on_unsaved: Option<OnUnsaved<'a>>,
 }
 
 /// Long counts. These need the `checkpoint` feature; [its module](crate::checkpoint) has an example.
@@ -81,6 +83,13 @@ impl<'a> Counter<'a> {
     /// Has `callback` told of damaged lines, of files that are left out, and the like.
     pub fn on_warning(mut self, callback: impl Fn(&Warning) + Send + Sync + 'a) -> Self {
         self.recording.on_warning = Some(Arc::new(callback));
+        self
+    }
+
+    /// Has [`run`](Self::run) and [`map`](Self::map) go on if saving fails on the way, as on a full
+    /// disk, and tells `callback` why. Without this they stop with that error.
+    pub fn on_unsaved(mut self, callback: impl Fn(&CheckpointError) + Send + Sync + 'a) -> Self {
+        self.recording.on_unsaved = Some(Arc::new(callback));
         self
     }
 
@@ -193,11 +202,13 @@ impl<'a> Counter<'a> {
 
     pub(super) fn folder(&self) -> Option<Folder<'_>> {
         let (path, label) = (self.recording.folder.as_deref()?, self.recording.label.as_deref());
-        Some(Folder { path, options: &self.options, label, warn: self.warn() })
+        let on_unsaved = self.recording.on_unsaved.as_deref().map(|callback| callback as _);
+        Some(Folder { path, options: &self.options, label, warn: self.warn(), on_unsaved })
     }
 
+    /// For work whose only result is its records.
     fn required_folder(&self) -> Result<Folder<'_>, CheckpointError> {
-        self.folder().ok_or(CheckpointError::NoFolder)
+        Ok(Folder { on_unsaved: None, ..self.folder().ok_or(CheckpointError::NoFolder)? })
     }
 
     fn warn(&self) -> Warn<'_> {

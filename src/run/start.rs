@@ -13,8 +13,9 @@ use crate::{Simd, Subject};
 /// The cost model is for a core with vectors. No run is slower than this many times that.
 const MODEL_MARGIN: f64 = 60.0;
 
-/// How long a forecast may take.
-const FORECAST_TIME: Duration = Duration::from_millis(500);
+/// The most seconds that a forecast may take, and the largest share of the run's expected time.
+const FORECAST_SECONDS: f64 = 0.5;
+const FORECAST_SHARE: f64 = 0.002;
 
 /// A run that is about to compute its first unit. See [`Counter::on_start`](crate::Counter::on_start).
 #[non_exhaustive]
@@ -65,7 +66,7 @@ impl<'a> Start<'a> {
         (costliest_unit(self.runner.job) / self.cost).min(1.0)
     }
 
-    /// Roughly the run's wall time in seconds, if that is `at_least` so long. This takes half a
+    /// Roughly the run's wall time in seconds, if that is `at_least` so long. This takes up to half a
     /// second, and no time for a run that is clearly shorter.
     pub fn forecast(&self, at_least: Duration) -> Option<f64> {
         let Runner { backend, cancel, threads, .. } = *self.runner;
@@ -77,8 +78,9 @@ impl<'a> Start<'a> {
         }
         // The cost model, scaled by how this machine compares with it.
         let sampled = Job::new(&self.subject.quick_to_sample(), false);
-        let found =
-            estimate(&sampled, backend, threads.bytes_each, FORECAST_TIME, 0, cancel).ok()?;
+        let time =
+            Duration::from_secs_f64(FORECAST_SECONDS.min(FORECAST_SHARE * self.cost / *cores));
+        let found = estimate(&sampled, backend, threads.bytes_each, time, 0, cancel).ok()?;
         Some(self.cost * found.core_seconds / sampled.cost() / *cores)
             .filter(|&time| time >= at_least)
     }

@@ -310,7 +310,8 @@ fn units_are_the_same_on_every_thread_and_every_machine() {
     let shell = Shell::new();
     let bench = |options: &str| shell.run(&format!("bench 19 --runs 1 {options}"));
     assert!(
-        bench("--units 2 -t 1,2 --export-json a --export-svg s")
+        shell
+            .run("bench 19 --runs 3 --units 2 -t 1,2 --export-json a --export-svg s")
             .success()
             .out()
             .contains("counts fastest on")

@@ -91,7 +91,7 @@ fn only_a_count_of_a_board_has_the_field() {
         (&".Q../..../..../...*".into(), &"unpublished".into())
     );
     let csv = shell.output("count 2 --dark-rows 0 --format csv");
-    assert!(csv.contains(",version,board\n") && csv.ends_with(",.*/.*\n"), "{csv}");
+    assert!(csv.contains(",version,board,commit\n") && csv.contains(",.*/.*,"), "{csv}");
     assert!(shell.run("count 4 --format json").json().get("board").is_none());
 }
 

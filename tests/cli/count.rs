@@ -28,6 +28,7 @@ fn json_names_what_really_ran_and_values_ignore_case() {
     let expected = serde_json::json!({
         "n": 14, "solutions": "365596", "method": "backtrack", "simd": "scalar", "threads": 3,
         "check": "matches", "version": env!("CARGO_PKG_VERSION"),
+        "commit": queens::VERSION.split('+').nth(1),
     });
     assert_eq!(count, expected);
     assert_eq!(shell.run("count 8 --format json --method rows").json()["simd"], "scalar");
@@ -40,9 +41,12 @@ fn csv_has_one_header_and_gains_unique() {
     let lines: Vec<&str> = csv.lines().collect();
     assert_eq!(
         (lines.len(), lines[0]),
-        (3, "n,solutions,method,simd,threads,seconds,check,version,unique,half_turn,quarter_turn")
+        (
+            3,
+            "n,solutions,method,simd,threads,seconds,check,version,unique,half_turn,quarter_turn,commit"
+        )
     );
-    assert!(lines[2].starts_with("8,92,backtrack,") && lines[2].ends_with(",12,4,0"), "{csv}");
+    assert!(lines[2].starts_with("8,92,backtrack,") && lines[2].contains(",12,4,0,"), "{csv}");
 }
 
 #[test]
@@ -124,7 +128,7 @@ fn under_nohup_a_count_outlives_the_logout() {
 fn a_long_count_says_so_and_shows_progress() {
     use std::io::BufRead;
     let shell = Shell::new();
-    let mut child = shell.start("count 28 -t 1");
+    let mut child = shell.start("count 28 -t 1 --no-checkpoint");
     let lines: Vec<String> =
         std::io::BufReader::new(child.stderr.take().unwrap()).lines().take(2).flatten().collect();
     child.kill().and_then(|()| child.wait()).unwrap();

@@ -4,10 +4,12 @@ mod bench;
 mod boards;
 mod count;
 mod help;
+mod keeping;
 mod long;
 mod manual;
 mod map;
 mod memory;
+mod outputs;
 #[cfg(target_os = "linux")]
 mod shells;
 mod solve;
@@ -19,12 +21,12 @@ use assert_cmd::assert::{Assert, OutputAssertExt};
 use serde_json::Value;
 use tempfile::TempDir;
 
-/// A scratch folder to run the program in.
-struct Shell(TempDir);
+/// A scratch folder to run the program in, and one for its state.
+struct Shell(TempDir, TempDir);
 
 impl Shell {
     fn new() -> Self {
-        Self(tempfile::tempdir().unwrap())
+        Self(tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap())
     }
 
     fn path(&self, name: &str) -> PathBuf {
@@ -64,7 +66,10 @@ impl Shell {
         mut command: Command,
         words: impl IntoIterator<Item = &'a str>,
     ) -> Command {
-        command.args(words).current_dir(&self.0);
+        command.args(words).current_dir(&self.0).env("XDG_STATE_HOME", self.1.path());
+        command.env("LOCALAPPDATA", self.1.path());
+        #[cfg(target_os = "macos")]
+        command.env("HOME", self.1.path());
         let launchers =
             ["SLURM_STEP_ID", "SLURM_ARRAY_TASK_ID", "PMI_RANK", "OMPI_COMM_WORLD_RANK"];
         for name in launchers.into_iter().chain(["RAYON_NUM_THREADS"]) {
@@ -91,6 +96,8 @@ impl Shell {
 trait Finished: Sized {
     fn out(&self) -> String;
 
+    fn err(&self) -> String;
+
     /// Asserts that stderr has all these words.
     fn says(self, words: &[&str]) -> Self;
 
@@ -104,9 +111,13 @@ impl Finished for Assert {
         String::from_utf8(self.get_output().stdout.clone()).unwrap()
     }
 
+    fn err(&self) -> String {
+        String::from_utf8_lossy(&self.get_output().stderr).into()
+    }
+
     #[track_caller]
     fn says(self, words: &[&str]) -> Self {
-        let stderr = String::from_utf8_lossy(&self.get_output().stderr);
+        let stderr = self.err();
         assert!(
             words.iter().all(|word| stderr.contains(word)),
             "{words:?} are not all in:\n{stderr}"

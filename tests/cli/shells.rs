@@ -87,14 +87,6 @@ fn a_writable_file_in_a_read_only_folder_is_written() {
 }
 
 #[test]
-fn a_name_that_suggests_another_format_gets_a_warning() {
-    let shell = Shell::new();
-    shell.run("solve 1 -o b.SVG").success().says(&["--format svg"]);
-    assert_eq!(shell.read("b.SVG"), "Q\n");
-    shell.run("solve 1 -o b.svg --format svg").success().stderr("");
-}
-
-#[test]
 fn escape_codes_stay_text() {
     let shell = Shell::new();
     let report = std::fs::read_to_string(fixture("bench-v1.json")).unwrap();

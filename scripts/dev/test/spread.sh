@@ -19,9 +19,9 @@ clean_up() {
 }
 trap clean_up EXIT
 mkdir -p "$work/organiser" /run/sshd
-cp target/release/queens scripts/spread.sh "$work/organiser"
+cp target/release/queens "$work/organiser"
 cd "$work/organiser"
-export HOME=$PWD QUEENS=./queens PARALLEL_SSH="ssh -F $work/config"
+export HOME=$PWD PARALLEL_SSH="ssh -F $work/config"
 
 ip link set lo up
 ssh-keygen -q -t ed25519 -N '' -f "$work/host"
@@ -90,7 +90,7 @@ rm "$work/m3/bin/uname"
 cp queens queens-arm
 echo "another file" >> queens-arm
 # Its shards outlast these trials, and its units take about a second.
-long=(./spread.sh 21 "0-2/3" long hosts -t 1 --simd scalar --silence 8s --program armv9-linux=queens-arm)
+long=(./queens spread 21 "0-2/3" long hosts -t 1 --simd scalar --silence 8s --program armv9-linux=queens-arm)
 
 echo "== m1 claims another architecture, one machine is broken, m2 joins late, and m1 gets SIGTERM"
 printf '# ours\r\n  4/m1  # the Arm\r\n127.0.0.1:2209\r\n' > hosts
@@ -136,7 +136,7 @@ wait_for no_count_runs
 
 echo "== Run again, with another K, it does the rest and no unit twice, and the digest is that of a plain count"
 ./queens count 21 --checkpoint plain
-./spread.sh 21 5 long hosts | expect "$(./queens status plain --format json | jq --raw-output .digest)"
+./queens spread 21 5 long hosts | expect "$(./queens status plain --format json | jq --raw-output .digest)"
 status_has long '.core_seconds_repeated == 0 and .damaged_lines == 0'
 
 echo "== It verifies, on this machine too"
@@ -147,7 +147,7 @@ status_has short '.units_verified == .units and .core_seconds_repeated == 0'
 
 echo "== A board is sent along, and a list leaves the other shards alone"
 printf '%s\n' ..Q..... ........ ........ ........ ........ ........ ........ ........ > "a board"
-expect_exit 3 ./spread.sh 8 1/2 board hosts --board "a board" --method checkerboard --label "Ann's PC"
-./spread.sh 8 2 board hosts --board "a board"
-./spread.sh verify 2 board hosts | expect "Ann's PC"
+expect_exit 3 ./queens spread 8 1/2 board hosts --board "a board" --method checkerboard --label "Ann's PC"
+./queens spread 8 2 board hosts --board "a board"
+./queens spread verify 2 board hosts | expect "Ann's PC"
 status_has board '.solutions == "16" and .units_verified == .units'

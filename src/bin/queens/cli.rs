@@ -9,7 +9,7 @@ use crate::args::values;
 use crate::commands::{
     bench, compare, count, estimate, help_files, map, merge, solve, status, unit, verify,
 };
-use crate::terminal::{Console, steers};
+use crate::terminal::{Console, shell, steers};
 
 /// Count the solutions of the N-Queens puzzle, fast and exactly.
 #[derive(Parser)]
@@ -70,10 +70,7 @@ impl Cli {
 
     pub fn parse_or_exit() -> Self {
         Self::try_parse().unwrap_or_else(|error| {
-            let words: Vec<_> = std::env::args_os()
-                .skip(1)
-                .map(|word| word.to_string_lossy().into_owned())
-                .collect();
+            let words: Vec<_> = shell::own_words().skip(1).collect();
             let command = words.iter().find(|word| !word.starts_with('-'));
             if error.kind() == ErrorKind::InvalidSubcommand
                 && command.is_some_and(|word| values::sizes(word).is_ok())

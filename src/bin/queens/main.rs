@@ -5,6 +5,7 @@ mod background;
 mod bench;
 mod cli;
 mod commands;
+mod keeping;
 mod narrator;
 mod process;
 mod reports;

@@ -7,6 +7,7 @@ use std::time::Duration;
 use queens::{Counter, Progress, Start};
 
 use crate::bench::measure::Machine;
+use crate::keeping::Keeping;
 use crate::process::signals::Stopper;
 use crate::terminal::{Console, ProgressDisplay, human};
 
@@ -19,8 +20,7 @@ pub struct Narrator<'a> {
     console: Console,
     /// The folder that a count resumes from.
     folder: Option<&'a Path>,
-    /// What to tell the user if the run will be long.
-    advice: &'a str,
+    keeping: Keeping<'a>,
     run: Mutex<Option<Run>>,
 }
 
@@ -46,8 +46,12 @@ impl Run {
 }
 
 impl<'a> Narrator<'a> {
-    pub fn new(console: Console, folder: Option<&'a Path>, advice: &'a str) -> Self {
-        Self { console, folder, advice, run: Mutex::new(None) }
+    pub fn new(console: Console, folder: Option<&'a Path>) -> Self {
+        Self { console, folder, keeping: Keeping::AsAsked, run: Mutex::new(None) }
+    }
+
+    pub fn keeping(self, keeping: Keeping<'a>) -> Self {
+        Self { keeping, ..self }
     }
 
     /// Has `counter` report here.
@@ -92,6 +96,9 @@ impl<'a> Narrator<'a> {
     }
 
     fn announce(&self, start: &Start) {
+        if !self.keeping.goes_on(start) {
+            return;
+        }
         let (console, threads) = (self.console, human::plural(start.threads, "thread"));
         if let Some(folder) = self.folder.filter(|_| start.done_before > 0.0) {
             let done = human::percent_done(start.done_before);
@@ -101,9 +108,10 @@ impl<'a> Narrator<'a> {
         if console.is_verbose() {
             self.describe(start, &threads);
         }
-        let forecast = if console.is_quiet() { None } else { start.forecast(LONG) };
+        let is_short = matches!(self.keeping, Keeping::UnlessLong(_));
+        let forecast = if console.is_quiet() || is_short { None } else { start.forecast(LONG) };
         if let Some(time) = forecast.map(|seconds| human::hedged("roughly", seconds)) {
-            console.note(format!("This will take {time} on {threads}. {}", self.advice).trim_end());
+            console.note(format_args!("This will take {time} on {threads}."));
         }
         let display = ProgressDisplay::new(console, format!("n = {}", start.subject.n()));
         *self.run() = Some(Run {

@@ -1,6 +1,7 @@
 //! The lines of a checkpoint file: headers and records, each with a checksum. `docs/specification.md`
 //! defines them, and what a release has written must stay readable.
 
+pub mod login;
 pub mod origin;
 
 use std::fmt::Write;
@@ -47,6 +48,8 @@ pub struct Header {
     pub time: Option<SystemTime>,
     /// What the writer set out to do. Only its first header says.
     pub task: Option<Task>,
+    /// Whether the run has ended with it.
+    pub is_last: bool,
 }
 
 /// What a run does.
@@ -73,6 +76,8 @@ struct HeaderFields {
     task: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     shards: Option<String>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    last: bool,
 }
 
 /// Why a line cannot be used.
@@ -86,7 +91,7 @@ impl Header {
     /// The header for a job's records.
     pub fn new(job: &Job, origin: Origin) -> Self {
         let (subject, unique, units) = (job.subject().clone(), job.is_unique(), job.units());
-        Self { subject, unique, units, origin, time: None, task: None }
+        Self { subject, unique, units, origin, time: None, task: None, is_last: false }
     }
 
     /// This header as a run writes it now, with its task the first time.
@@ -122,6 +127,7 @@ impl Header {
             time: self.time.map(|time| humantime::format_rfc3339_millis(time).to_string()),
             task: task.map(|task| if task.verifies { "verify" } else { "count" }.into()),
             shards: shards.filter(|list| list.len() <= LONGEST_LIST),
+            last: self.is_last,
         };
         let json = serde_json::to_string(&fields).expect("strings and numbers are valid JSON");
         let version = if fields.board.is_some() { BOARD_FORMAT } else { PLAIN_FORMAT };
@@ -145,8 +151,19 @@ impl Header {
             _ => return Err(DAMAGED),
         };
         let json = checked(0, line).and_then(|text| text.splitn(3, ' ').nth(2)).ok_or(DAMAGED)?;
-        let HeaderFields { n, method, plan, units, unique, board, origin, time, task, shards } =
-            serde_json::from_str(json).or(Err(DAMAGED))?;
+        let HeaderFields {
+            n,
+            method,
+            plan,
+            units,
+            unique,
+            board,
+            origin,
+            time,
+            task,
+            shards,
+            last,
+        } = serde_json::from_str(json).or(Err(DAMAGED))?;
         let known = PlanVersion::ALL.into_iter().find(|&known| known as u32 == plan);
         let plan = known.ok_or_else(|| Unusable::TooNew(format!("plan version {plan}")))?;
         let too_large = || Unusable::TooNew(format!("n = {n}"));
@@ -164,7 +181,15 @@ impl Header {
         let time = time.and_then(|time| humantime::parse_rfc3339(&time).ok());
         let task = task.zip(shards.and_then(|list| list.parse().ok()));
         let task = task.map(|(name, shards)| Task { verifies: name == "verify", shards });
-        Ok(Self { subject, unique, units, origin, time, task })
+        Ok(Self {
+            subject,
+            unique,
+            units,
+            origin: origin.without_login(),
+            time,
+            task,
+            is_last: last,
+        })
     }
 }
 
@@ -201,6 +226,13 @@ impl RecordFormat {
             .ok_or(Unusable::Damaged("the checksum is wrong or missing"))?;
         parse_fields(text).ok_or(Unusable::Damaged("the record's fields are malformed"))
     }
+}
+
+/// Whether a line is a header or a record of any count, even if its checksum is wrong.
+pub fn is_checkpoint_line(line: &str) -> bool {
+    let is_record = |(fields, sum): (&str, &str)| sum.len() == 8 && parse_fields(fields).is_some();
+    line.strip_prefix(MAGIC).is_some_and(|rest| rest.starts_with(' '))
+        || line.rsplit_once(' ').is_some_and(is_record)
 }
 
 fn parse_fields(text: &str) -> Option<Finished> {

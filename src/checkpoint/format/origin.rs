@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 use sysinfo::System;
 
+use super::login::{is_login, machine_in};
 use crate::{Error, Simd, cpu_model};
 
 /// As long as a host name can be.
@@ -44,6 +45,15 @@ impl Origin {
             Some(_) => Err(Error::Unsupported(format!(
                 "a label must not be empty, nor longer than {LONGEST_LABEL} bytes"
             ))),
+        }
+    }
+
+    /// Up to 0.1.1, `queens spread` wrote its whole line for a machine as the host.
+    pub(super) fn without_login(self) -> Self {
+        let is_old = matches!(self.program.split('+').next(), Some("0.1.0" | "0.1.1"));
+        match is_old && is_login(&self.host) {
+            true => Self { host: machine_in(&self.host), ..self },
+            false => self,
         }
     }
 

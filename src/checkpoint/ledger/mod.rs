@@ -24,7 +24,7 @@ pub const LEDGER_BYTES_PER_UNIT: u64 = 32;
 
 /// What a watcher is shown as a ledger is loaded.
 pub enum Seen<'a> {
-    Section(&'a Header),
+    Section(&'a Path, &'a Header),
     /// It `is_news` if it brings a new value or a new route.
     Record {
         record: Finished,
@@ -92,7 +92,7 @@ impl Ledger {
         let damage = read(listing, &job, warn, |entry| {
             match entry {
                 Entry::Section(path, header) => {
-                    watch(Seen::Section(&header));
+                    watch(Seen::Section(path, &header));
                     ledger.begin_section(path, header);
                 }
                 Entry::Record(record) => {

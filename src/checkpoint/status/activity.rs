@@ -1,8 +1,11 @@
 //! When the work was done, and how much of it was needless.
 
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
 use crate::checkpoint::format::Header;
+use crate::checkpoint::format::origin::Origin;
 use crate::checkpoint::ledger::distinct::Distinct;
 use crate::checkpoint::store::writer::HEADER_EVERY;
 use crate::method::job::Job;
@@ -15,11 +18,16 @@ const RECENT: Duration = Duration::from_secs(6 * 3600);
 /// How far a writer's clock may be ahead of ours and still be believed.
 const CLOCK_SLACK: Duration = Duration::from_secs(600);
 
+/// A run that has written no header for this long has died.
+const LONGEST_SILENCE: Duration = HEADER_EVERY.saturating_add(Duration::from_secs(60));
+
 /// Follows the reading of a count's files.
 pub struct Activity {
     now: SystemTime,
     distinct: Distinct,
     sections: Vec<Section>,
+    /// The time in each writer's latest header, and whether its run has ended there.
+    writers: HashMap<(PathBuf, Origin), (Option<SystemTime>, bool)>,
     /// For each unit, the number from 1 of the earliest section that has it, or 0.
     earliest: Vec<u32>,
     /// The core time behind all distinct records.
@@ -34,14 +42,6 @@ struct Section {
     has_records: bool,
 }
 
-/// How fast a count has lately gone.
-pub struct Pace {
-    /// In the cost model's seconds, for each second of wall time.
-    pub cost_per_second: f64,
-    /// Whether any host has been heard from lately.
-    pub goes_on: bool,
-}
-
 impl Activity {
     pub const BYTES_PER_UNIT: u64 = Distinct::BYTES_PER_UNIT + size_of::<u32>() as u64;
 
@@ -50,16 +50,25 @@ impl Activity {
             now,
             distinct: Distinct::new(units),
             sections: Vec::new(),
+            writers: HashMap::new(),
             earliest: vec![0; units as usize],
             total_seconds: 0.0,
             repeated_seconds: 0.0,
         }
     }
 
-    pub fn begin_section(&mut self, header: &Header) {
+    pub fn begin_section(&mut self, path: &Path, header: &Header) {
         self.distinct.begin_section(&header.origin);
         let time = header.time.filter(|&time| time <= self.now + CLOCK_SLACK);
         self.sections.push(Section { time, has_records: false });
+        let latest = self.writers.entry((path.to_owned(), header.origin.clone())).or_default();
+        *latest = (time, header.is_last).max(*latest);
+    }
+
+    /// Whether some run has neither ended nor gone silent.
+    pub fn is_running(&self) -> bool {
+        let is_recent = |time: SystemTime| time + LONGEST_SILENCE >= self.now;
+        self.writers.values().any(|&(time, has_ended)| !has_ended && time.is_some_and(is_recent))
     }
 
     /// Adds a record of the section that began last. It `is_news` if it has a new value or route.
@@ -86,8 +95,8 @@ impl Activity {
         times().min().zip(times().max())
     }
 
-    /// The pace of the units that were first done in the last hours for which there are headers.
-    pub fn pace(&self, job: &Job) -> Option<Pace> {
+    /// The cost that was first done in a second, in the last hours for which there are headers.
+    pub fn pace(&self, job: &Job) -> Option<f64> {
         let last = self.sections.iter().max_by_key(|section| section.time)?;
         let latest = last.time?;
         let since = |time: SystemTime, until: SystemTime| until.duration_since(time).ok();
@@ -100,10 +109,6 @@ impl Activity {
             false => latest,
         };
         let seconds = since(start, end).filter(|span| !span.is_zero())?.as_secs_f64();
-        Some(Pace {
-            cost_per_second: cost_of(job, |unit| self.time_of(unit).is_some_and(is_recent))
-                / seconds,
-            goes_on: since(latest, self.now).is_none_or(|silence| silence <= RECENT),
-        })
+        Some(cost_of(job, |unit| self.time_of(unit).is_some_and(is_recent)) / seconds)
     }
 }

@@ -56,7 +56,9 @@ pub struct Status {
     /// The share of the work that was done in an hour, over the last six hours in which any host
     /// was heard from.
     pub recent_share_per_hour: Option<f64>,
-    /// When the count will be complete at that rate, unless it is, or all hosts have gone silent.
+    /// Whether some run is at work: it has been heard from in the last minutes, and has not ended.
+    pub is_running: bool,
+    /// When the count will be complete at that rate, unless it is, or nothing is running.
     pub finish_time: Option<SystemTime>,
     /// When the first run began and when the latest was last heard from, if the headers say.
     pub dates: Option<(SystemTime, SystemTime)>,
@@ -88,17 +90,16 @@ pub fn status(
     listing.expect_room(units, LEDGER_BYTES_PER_UNIT + Activity::BYTES_PER_UNIT)?;
     let mut activity = Activity::new(units, now);
     let ledger = Ledger::load_and_watch(&listing, &subject, &on_warning, |seen| match seen {
-        Seen::Section(header) => activity.begin_section(header),
+        Seen::Section(path, header) => activity.begin_section(path, header),
         Seen::Record { record, is_news } => activity.add(record, is_news),
     })?;
     let job = ledger.job();
     let cost_done = cost_of(&job, |unit| ledger.has(unit));
     let cost_left = cost_of(&job, |unit| !ledger.has(unit));
-    let pace = activity.pace(&job).filter(|pace| pace.cost_per_second > 0.0);
+    let pace = activity.pace(&job).filter(|&pace| pace > 0.0);
     let time_left = pace
-        .as_ref()
-        .filter(|pace| pace.goes_on && cost_left > 0.0)
-        .and_then(|pace| Duration::try_from_secs_f64(cost_left / pace.cost_per_second).ok());
+        .filter(|_| activity.is_running() && cost_left > 0.0)
+        .and_then(|pace| Duration::try_from_secs_f64(cost_left / pace).ok());
     let units_where = |test: fn(&Ledger, u64) -> bool| {
         (0..job.units()).filter(|&unit| test(&ledger, unit)).count() as u64
     };
@@ -119,7 +120,8 @@ pub fn status(
         core_seconds_verifying: ledger.verifying_seconds,
         core_seconds_total: activity.total_seconds,
         core_seconds_repeated: activity.repeated_seconds,
-        recent_share_per_hour: pace.map(|pace| 3600.0 * pace.cost_per_second / job.cost()),
+        recent_share_per_hour: pace.map(|pace| 3600.0 * pace / job.cost()),
+        is_running: activity.is_running(),
         finish_time: time_left.and_then(|left| now.checked_add(left)),
         dates: activity.dates(),
         hosts: ledger.hosts(),

@@ -15,6 +15,11 @@ pub const MAX_LINE: usize = 64 * 1024;
 /// Why a line with a carriage return inside it has no text.
 pub const BARE_CR: &str = "the lines end in CR alone, and must end in LF or CRLF";
 
+/// Turns UTF-16 with a byte-order mark into UTF-8, and passes all else through.
+pub fn decoded<R: Read>(source: R) -> DecodeReaderBytes<R, Vec<u8>> {
+    DecodeReaderBytesBuilder::new().utf8_passthru(true).build(source)
+}
+
 /// One line of a file.
 pub struct Line<'a> {
     /// From 1.
@@ -36,9 +41,7 @@ pub struct LineReader<'a> {
 impl<'a> LineReader<'a> {
     pub fn open(path: &'a Path) -> Result<Self, CheckpointError> {
         let file = File::open(path).map_err(cannot("read", path))?;
-        // This turns UTF-16 with a byte-order mark into UTF-8, and passes all else through.
-        let decoded = DecodeReaderBytesBuilder::new().utf8_passthru(true).build(file);
-        let reader = BufReader::with_capacity(MAX_LINE, decoded);
+        let reader = BufReader::with_capacity(MAX_LINE, decoded(file));
         Ok(Self { path, reader, bytes: Vec::new(), joined_at: None, number: 0 })
     }
 

@@ -32,6 +32,10 @@ impl Name {
     }
 }
 
+pub fn is_named_as_packed(path: &Path) -> bool {
+    Name::of(path) == Name::Extended
+}
+
 fn is_hidden(path: &Path) -> bool {
     path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
 }
@@ -145,7 +149,7 @@ impl Listing {
     }
 
     /// Spares the warning about a sub-folder that the user has named.
-    pub fn expect_subfolder(&mut self, folder: &Path) {
+    fn expect_subfolder(&mut self, folder: &Path) {
         let is_it = |parent: &Path| same_file::is_same_file(parent, folder).unwrap_or(false);
         self.nested.retain(|file| !file.parent().is_some_and(is_it));
     }
@@ -166,6 +170,11 @@ impl Listing {
     pub fn without_file(mut self, file: &Path) -> Self {
         self.files.retain(|(path, _)| path != file);
         self
+    }
+
+    /// What is named like a checkpoint file but is left out, and why.
+    pub fn unusable(&self) -> &[(PathBuf, &'static str)] {
+        &self.unusable
     }
 
     pub fn files(&self) -> impl ExactSizeIterator<Item = &Path> {
@@ -218,12 +227,6 @@ impl Listing {
             let first = files[0].display();
             warn(&Warning::new(format_args!("left out {first}{more}: sub-folders are not read")));
         }
-    }
-
-    /// Fails if a file of the folders themselves is left out.
-    pub fn expect_all_usable(&self) -> Result<(), CheckpointError> {
-        let Some((path, reason)) = self.unusable.first() else { return Ok(()) };
-        Err(CheckpointError::Unusable { path: path.clone(), reason: reason.to_string() })
     }
 }
 

@@ -1,6 +1,7 @@
 //! Checkpoint files on the disk. To read, start at `listing.rs`, which finds them, and go on to
 //! `reader.rs`. To write, start at `writer.rs`, which saves each second to a `record_file.rs`.
 
+pub mod content;
 pub mod disk;
 pub mod lines;
 pub mod listing;

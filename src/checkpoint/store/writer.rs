@@ -21,16 +21,21 @@ pub trait Outlet: Send {
     fn save(&mut self, lines: &str, in_depth: bool) -> Result<(), CheckpointError>;
 }
 
+/// Hears why a run can no longer save.
+pub type OnUnsaved<'a> = &'a (dyn Fn(&CheckpointError) + Sync + 'a);
+
 /// Turns one run's units into lines.
-pub struct Writer<O> {
+pub struct Writer<'a, O> {
     pub outlet: O,
+    /// With this, a run that cannot save goes on.
+    pub on_unsaved: Option<OnUnsaved<'a>>,
     pub header: Header,
     pub header_every: Duration,
 }
 
-impl<O: Outlet> Writer<O> {
+impl<O: Outlet> Writer<'_, O> {
     pub fn new(outlet: O, header: Header) -> Self {
-        Self { outlet, header, header_every: HEADER_EVERY }
+        Self { outlet, on_unsaved: None, header, header_every: HEADER_EVERY }
     }
 
     /// Computes the selected units, which are all in `shards`, and shows each to `watch`. However
@@ -50,7 +55,7 @@ impl<O: Outlet> Writer<O> {
         let save_until_ended = move || {
             // Whatever ends the saving, a panic of the callback too, must end the counting.
             let _guard = cancel.cancel_on_drop();
-            let mut last_header = Instant::now();
+            let (mut last_header, mut saves) = (Instant::now(), true);
             loop {
                 let is_last = ended.recv_timeout(SAVE_EVERY) != Err(RecvTimeoutError::Timeout);
                 let finished = std::mem::take(&mut *lock());
@@ -59,7 +64,11 @@ impl<O: Outlet> Writer<O> {
                 if with_header {
                     last_header = Instant::now();
                 }
-                self.save(&finished, with_header)?;
+                if saves && let Err(error) = self.save(&finished, with_header.then_some(is_last)) {
+                    let Some(on_unsaved) = self.on_unsaved else { return Err(error) };
+                    on_unsaved(&error);
+                    saves = false;
+                }
                 if is_last {
                     return Ok::<(), CheckpointError>(());
                 }
@@ -79,12 +88,13 @@ impl<O: Outlet> Writer<O> {
         })
     }
 
-    fn save(&mut self, finished: &[Finished], with_header: bool) -> Result<(), CheckpointError> {
+    /// `header` asks for one after the records, and says whether it is the last.
+    fn save(&mut self, finished: &[Finished], header: Option<bool>) -> Result<(), CheckpointError> {
         let (format, mut lines) = (RecordFormat::new(&self.header.subject), String::new());
         finished.iter().for_each(|&record| format.write(record, &mut lines));
-        if with_header {
-            lines += &self.header.stamped(None).to_line();
+        if let Some(is_last) = header {
+            lines += &Header { is_last, ..self.header.stamped(None) }.to_line();
         }
-        self.outlet.save(&lines, with_header)
+        self.outlet.save(&lines, header.is_some())
     }
 }

@@ -63,7 +63,7 @@ impl Choice {
     ) -> Result<Self, Error> {
         let (mut units, mut is_in_scope) = (Vec::new(), true);
         let ledger = Ledger::load_and_watch(listing, subject, warn, |seen| match seen {
-            Seen::Section(header) => {
+            Seen::Section(_, header) => {
                 is_in_scope = scope.host().is_none_or(|host| header.origin.is_on(host));
             }
             Seen::Record { record, .. } => units.extend(is_in_scope.then_some(record.unit)),

@@ -41,11 +41,56 @@ fn files_that_cannot_be_read_as_they_are_get_a_warning_and_stop_a_merge() {
         let (shell, _) = finished();
         shell.script(&script.replace("< d/*", "-c d/*")).success();
         for line in READERS {
-            let fails = line.starts_with("merge") && !merges;
-            shell.run(line).code(i32::from(fails)).says(&[&format!("warning: left out {name}")]);
+            match line.starts_with("merge") {
+                true if merges => shell.run(line).success().says(&["from 3 files"]),
+                true => shell.run(line).code(1).says(&[name]),
+                false => shell.run(line).success().says(&[&format!("warning: left out {name}")]),
+            };
         }
         assert_eq!(shell.list("e").len(), usize::from(merges), "{script}");
     }
+}
+
+#[test]
+fn a_merge_takes_every_record_below_its_paths_whatever_the_file_is_called() {
+    for name in ["part-1.out", "part.queens (1)", "hosts/a/part.queens", ".hidden/.part"] {
+        let shell = Shell::new();
+        shell.run("count 12 --checkpoint m --shard 0/2").success();
+        shell.run("count 9 --checkpoint m/another-count").success();
+        let file = format!("m/{name}");
+        std::fs::create_dir_all(shell.path(&file).parent().unwrap()).unwrap();
+        let records = shell.output("count 12 --print-records --shard 1/2");
+        shell.write(&file, &records);
+        shell.run("merge m -o out").success();
+        assert_eq!(shell.status("out")["solutions"], "14200", "{name}");
+        for unreadable in [records.replace('\n', "\r").as_bytes(), b"\x1f\x8b\x08"] {
+            shell.write(&file, unreadable);
+            shell.run("merge m -o none").code(1).says(&["part"]);
+            assert_eq!(shell.list("none"), [""; 0]);
+        }
+    }
+}
+
+#[test]
+fn status_has_a_date_only_while_a_run_is_alive() {
+    let shell = Shell::new();
+    let mut child = shell.start("count 20 --method backtrack -t 1 --checkpoint alive");
+    wait_until(|| shell.run("status alive").out().contains("to finish in"));
+    child.kill().and(child.wait()).unwrap();
+    shell.run("count 20 --method backtrack --checkpoint d --time-limit 1s").code(3);
+    assert!(shell.run("status d").out().contains("nothing has run since 20"));
+    assert!(shell.status("d")["finish_time"].is_null() && shell.status("d")["running"] == false);
+}
+
+#[test]
+fn a_login_in_old_records_is_read_as_its_machine() {
+    let shell = Shell::new();
+    let by = |host, route| forged("8 backtrack 1", 21, host, &[(0, route, 0, 2)]);
+    shell.write("old", by("ann@lab", 'd') + &by("sshpass -p made-up ssh -i key ann@lab", 'f'));
+    let status = shell.status("old");
+    assert!(status["hosts"][0]["host"] == "lab" && status["units_verified_on_one_host"] == 1);
+    shell.run("merge old -o d").success();
+    assert!(!shell.read(&shell.only_file("d")).contains("made-up"));
 }
 
 #[test]
@@ -125,6 +170,6 @@ fn a_resumed_count_reports_what_really_ran_and_all_core_time() {
     }
     let csv = shell.output("count 10 --checkpoint d --unique --format csv");
     assert!(csv.starts_with(
-        "n,solutions,method,simd,threads,seconds,check,version,unique,core_seconds,half_turn,quarter_turn\n"
+        "n,solutions,method,simd,threads,seconds,check,version,unique,core_seconds,half_turn,quarter_turn,commit\n"
     ));
 }

@@ -11,8 +11,8 @@ use same_file::Handle;
 
 use super::values::{self, Rows, Sizes, Square};
 use crate::process::exit::usage;
-use crate::process::output::{Output, regular_file};
-use crate::terminal::{Console, human};
+use crate::process::output::{Content, Output, regular_file};
+use crate::terminal::{Console, human, shell};
 
 /// The most bytes that a board's file can have.
 const MAX_BYTES: u64 = 1 << 20;
@@ -49,6 +49,17 @@ pub enum Puzzle {
 }
 
 impl Puzzle {
+    pub fn board(&self) -> Option<&Board> {
+        if let Self::Board(board) = self { Some(board) } else { None }
+    }
+
+    pub fn n(&self) -> usize {
+        match self {
+            &Self::Plain(n) => n,
+            Self::Board(board) => board.n(),
+        }
+    }
+
     pub fn counter<'a>(&self) -> Counter<'a> {
         match self {
             &Self::Plain(n) => Counter::new(n),
@@ -113,18 +124,36 @@ impl BoardOptions {
     }
 
     /// Where a command's `-o` sends its result. That must not be the board's file.
-    pub fn output(
-        &self,
-        path: Option<&Path>,
-        has_format: bool,
-        console: Console,
-    ) -> Result<Output> {
-        let path = path.unwrap_or(Path::new("-"));
-        if !has_format && path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("svg"))
-        {
-            console.warn("this writes text, though the file's name suggests --format svg");
+    pub fn output(&self, path: Option<&Path>) -> Result<Output> {
+        Output::create(path.unwrap_or(Path::new("-")), self.input().as_slice(), Content::Other)
+    }
+
+    /// Tells the user how to go on after a stop. A board that came by a pipe is part of that command.
+    pub fn how_to_resume(&self, puzzle: &Puzzle) -> String {
+        let is_gone = |path: &PathBuf| {
+            !path.is_file()
+                || ["-", "/dev/stdin", "/dev/fd", "/proc"].iter().any(|it| path.starts_with(it))
+        };
+        let Some(board) = puzzle.board().filter(|_| self.board.iter().any(is_gone)) else {
+            return shell::how_to_resume();
+        };
+        let (mut given, mut words) = (shell::own_words(), Vec::new());
+        while let Some(word) = given.next() {
+            // The board that is printed has the diagonals in it.
+            match word.split('=').next() {
+                Some("--board") => words.push("--board -".into()),
+                Some("--diagonals") => {}
+                _ => words.push(shell::quoted(&word)),
+            }
+            if ["--board", "--diagonals"].contains(&word.as_str()) {
+                given.next();
+            }
         }
-        Output::create_beside(path, self.input().as_slice())
+        let grid = shell::quoted(&format!("{board:#}"));
+        format!(
+            "The finished units are saved. To resume, run:\n  echo {grid} | {}",
+            words.join(" ")
+        )
     }
 
     fn input(&self) -> Option<Handle> {

@@ -102,12 +102,12 @@ impl Args {
         let exports = Exports::create(
             &[],
             [
-                (&self.export_json, &report::json),
                 (&self.export_csv, &report::csv::report),
                 (&self.export_markdown, &report::markdown::report),
                 (&self.export_svg, &|report| report::charts::report(report, None)),
             ],
-        )?;
+        )?
+        .with_json(self.export_json.as_deref())?;
         let stopper = Stopper::install()?;
         let (machine, topology) = (Machine::read(), Topology::allowed());
         let mut steps = self.steps(&machine, &topology)?;

@@ -11,7 +11,7 @@ use crate::bench::report::{self, Comparison, Exports};
 use crate::process::exit::usage;
 use crate::process::output::regular_file;
 use crate::process::signals;
-use crate::terminal::{Console, printable};
+use crate::terminal::Console;
 
 /// Rank benchmarks, and say which differences exceed the noise
 #[derive(clap::Args)]
@@ -65,8 +65,8 @@ impl Args {
         for (path, report) in self.files.iter().zip(&reports) {
             check_comparable((&self.files[0], &reports[0]), (path, report))?;
         }
-        let names = self.files.iter().map(|path| printable(&path.to_string_lossy()));
-        let comparison = Comparison::new(names.zip(reports).collect());
+        let names = report::names::of_files(&self.files);
+        let comparison = Comparison::new(names.into_iter().zip(reports).collect());
         let page = comparison.page(console.is_verbose());
         Exports::create(
             &inputs,

@@ -4,12 +4,13 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use queens::checkpoint::{Shard, Shards};
-use queens::{CancelToken, Counter, Route};
+use queens::{CancelToken, Check, Count, Counter, Route, Subject};
 use same_file::Handle;
 
 use crate::args::board_options::{BoardOptions, Puzzle};
 use crate::args::options::{LongRunOptions, MethodOptions, ResourceOptions, examples};
 use crate::args::values::{self, Sizes};
+use crate::keeping::{self, Keeper, Keeping};
 use crate::narrator::Narrator;
 use crate::process::exit::usage;
 use crate::process::signals::Stopper;
@@ -51,6 +52,10 @@ pub struct Args {
     #[arg(long, value_name = "DIR", group = "records", help_heading = "Long runs")]
     checkpoint: Option<PathBuf>,
 
+    /// Keep no work in the state folder, as a count of over five minutes otherwise does
+    #[arg(long, conflicts_with = "checkpoint", help_heading = "Long runs")]
+    no_checkpoint: bool,
+
     /// Write the records of the units to stdout, and keep no folder
     #[arg(long, group = "records", conflicts_with = "format", help_heading = "Long runs")]
     print_records: bool,
@@ -81,9 +86,6 @@ pub struct Args {
     board: BoardOptions,
 }
 
-const ADVICE: &str =
-    "`queens estimate` tells more exactly, and --checkpoint DIR lets you stop and resume.";
-
 impl Args {
     pub fn run(&self, console: Console) -> Result<()> {
         // Reading a board from stdin comes first, so that Ctrl-C simply ends it.
@@ -100,20 +102,44 @@ impl Args {
         let is_recorded = folder.is_some() || self.print_records;
         let shards = if is_recorded { self.long_run.shards(console)? } else { None };
         let mut printer = Printer::new(self.format, is_range, folder.is_some());
-        let outcome = puzzles.iter().try_for_each(|puzzle| {
+        puzzles.iter().try_for_each(|puzzle| {
             let counter = self.counter(puzzle, &stopper.cancel)?;
-            match shards.as_ref().zip(folder) {
+            let may_keep = !is_recorded && !self.no_checkpoint;
+            // All defaults for the method are settled here, so that a folder changes none.
+            let subject = may_keep.then(|| counter.subject()).transpose()?;
+            let counter = subject.iter().fold(counter, |counter, it| counter.method(it.method()));
+            let mut keeper = Keeper::new(subject.map(|it| self.folder_name(&it)), console);
+            let outcome = match shards.as_ref().zip(folder) {
                 _ if self.print_records => self.print(counter, shards.clone(), &stopper, console),
                 Some((shards, folder)) => count_shards(counter, shards, folder, &stopper, console),
-                None => count(counter, folder, &mut printer, &stopper, console),
-            }
-        });
-        let consequence = match folder {
-            Some(_) => shell::how_to_resume(),
-            None if self.print_records => "The records of the finished units are printed.".into(),
-            None => "There is no result.".into(),
-        };
-        outcome.map_err(|error| stopper.explain(error, &consequence))
+                None => {
+                    let work = |counter: Counter, keeping: Keeping| {
+                        count(counter, folder, keeping, &stopper, console)
+                    };
+                    let printed = printer.print(keeper.run(&counter, &stopper.cancel, work));
+                    keeper.conclude(printed.as_ref().map(|count| count.check == Check::Matches));
+                    printed.map(|count| describe(&count, console))
+                }
+            };
+            outcome.map_err(|error| {
+                let consequence = match folder.is_some() || keeper.has_saved() {
+                    true => self.board.how_to_resume(puzzle),
+                    false if self.print_records => {
+                        "The records of the finished units are printed.".into()
+                    }
+                    false => "There is no result.".into(),
+                };
+                stopper.explain(error, &consequence)
+            })
+        })
+    }
+
+    fn folder_name(&self, subject: &Subject) -> String {
+        let words = [format!("count-{}-{}", subject.n(), subject.method())];
+        keeping::name_of(
+            words.into_iter().chain(self.unique.then(|| "unique".into())),
+            subject.board(),
+        )
     }
 
     fn counter(&self, puzzle: &Puzzle, cancel: &CancelToken) -> Result<Counter<'static>> {
@@ -136,26 +162,30 @@ impl Args {
         let stdout = Handle::stdout().context("cannot write the records")?;
         let print = |counter: &Counter| counter.write_records(&shards, route, stdout.as_file());
         let counter = if let Some(records) = &self.skip { counter.skip(records) } else { counter };
-        Ok(Narrator::new(console, self.skip.as_deref(), "").tell(counter, stopper, print)?)
+        Ok(Narrator::new(console, self.skip.as_deref()).tell(counter, stopper, print)?)
     }
 }
 
 fn count(
     counter: Counter,
     folder: Option<&Path>,
-    printer: &mut Printer,
+    keeping: Keeping,
     stopper: &Stopper,
     console: Console,
-) -> Result<()> {
-    let advice = if folder.is_none() { ADVICE } else { "" };
-    let outcome = Narrator::new(console, folder, advice).tell(counter, stopper, |it| it.run());
+) -> Result<Count, queens::Error> {
+    let outcome =
+        Narrator::new(console, folder).keeping(keeping).tell(counter, stopper, |it| it.run());
+    let folder = if let Keeping::In(folder) = keeping { Some(folder) } else { folder };
     if let Some((folder, 0)) = folder.zip(counts::computed(&outcome).map(|count| count.threads)) {
         let folder = folder.display();
         console.note(format_args!(
             "The count was already finished: the result is read from {folder}."
         ));
     }
-    let count = printer.print(outcome)?;
+    outcome
+}
+
+fn describe(count: &Count, console: Console) {
     console.detail(format_args!(
         "n = {}: took {}; check against the published count: {}",
         count.n,
@@ -168,7 +198,6 @@ fn count(
             count.n, count.solutions
         ));
     }
-    Ok(())
 }
 
 fn count_shards(
@@ -178,7 +207,7 @@ fn count_shards(
     stopper: &Stopper,
     console: Console,
 ) -> Result<()> {
-    Narrator::new(console, Some(folder), "").tell(counter, stopper, |it| it.run_shards(shards))?;
+    Narrator::new(console, Some(folder)).tell(counter, stopper, |it| it.run_shards(shards))?;
     let folder = shell::quoted_path(folder);
     let finished = match shards.iter().nth(1) {
         None => format!("Shard {shards} is finished"),

@@ -4,15 +4,16 @@ use std::path::PathBuf;
 use std::sync::OnceLock;
 
 use anyhow::Result;
-use queens::Map;
+use queens::{Counter, Error, Map};
 
 use crate::args::board_options::{BoardOptions, Puzzle};
 use crate::args::options::{MethodOptions, ResourceOptions, examples};
 use crate::args::values;
+use crate::keeping::{self, Keeper, Keeping};
 use crate::narrator::warn_if_memory_is_short;
 use crate::process::signals::{self, Stopper};
 use crate::reports::map::Format;
-use crate::terminal::{Console, ProgressDisplay, human, shell};
+use crate::terminal::{Console, ProgressDisplay, human};
 
 /// Count the solutions that have a queen on each square
 #[derive(clap::Args)]
@@ -31,7 +32,7 @@ pub struct Args {
     #[arg(long, value_name = "R", allow_negative_numbers = true)]
     row: Option<usize>,
 
-    /// How to print the map [default: text]
+    /// How to print the map [default: what the ending of FILE names, else text]
     #[arg(long, value_enum, ignore_case = true)]
     format: Option<Format>,
 
@@ -42,6 +43,10 @@ pub struct Args {
     /// Record the work in this folder, with one inside it for each square, and skip what they have
     #[arg(long, value_name = "DIR")]
     checkpoint: Option<PathBuf>,
+
+    /// Keep no work in the state folder, as a map of over five minutes otherwise does
+    #[arg(long, conflicts_with = "checkpoint")]
+    no_checkpoint: bool,
 
     #[command(flatten)]
     resources: ResourceOptions,
@@ -56,45 +61,66 @@ pub struct Args {
 impl Args {
     pub fn run(&self, console: Console) -> Result<()> {
         let puzzle = self.board.puzzle(self.n, console)?;
-        let mut output =
-            self.board.output(self.output.as_deref(), self.format.is_some(), console)?;
+        let mut output = self.board.output(self.output.as_deref())?;
+        let format = self.format.or_else(|| output.format_by_ending()).unwrap_or(Format::Text);
         let stopper = Stopper::install()?;
-        let map = self.map(&puzzle, &stopper, console).map_err(|error| {
-            let resume = self.checkpoint.as_ref().map(|_| shell::how_to_resume());
-            stopper.explain(error, resume.as_deref().unwrap_or("There is no result."))
-        })?;
-        let squares = human::plural(map.distinct_squares, "distinct square");
-        console.detail(format_args!("Counted {squares}, and the board."));
-        if !output.is_draft() {
-            signals::exit_at_once()?;
-        }
-        let text = self.format.unwrap_or(Format::Text).render(&map, output.is_stdout());
-        output.write(text.as_bytes())?;
-        output.finish()
+        let counter = self.resources.apply(self.how.apply(puzzle.counter()))?;
+        let counter = counter.cancel_token(stopper.cancel.clone());
+        let counter = self.checkpoint.iter().fold(counter, Counter::checkpoint);
+        let mut keeper = Keeper::new(self.folder_name(&puzzle), console);
+        let map =
+            keeper.run(&counter, &stopper.cancel, |it, keeping| self.map(it, keeping, console));
+        let written = map.map_err(Into::into).and_then(|map| {
+            let squares = human::plural(map.distinct_squares, "distinct square");
+            console.detail(format_args!("Counted {squares}, and the board."));
+            if !output.is_draft() {
+                signals::exit_at_once()?;
+            }
+            output.write(format.render(&map, output.is_stdout()).as_bytes())?;
+            output.finish()?;
+            // Its rows add up to the board's count, which has been compared with a published one.
+            Ok(puzzle.board().is_none() && counter.subject()?.published_solutions().is_some())
+        });
+        keeper.conclude(written.as_ref().copied());
+        written.map(drop).map_err(|error| match self.checkpoint.is_some() || keeper.has_saved() {
+            true => stopper.explain(error, &self.board.how_to_resume(&puzzle)),
+            false => stopper.explain(error, "There is no result."),
+        })
     }
 
-    fn map(&self, puzzle: &Puzzle, stopper: &Stopper, console: Console) -> Result<Map> {
+    /// That of its folder in the state folder, if it may have one.
+    fn folder_name(&self, puzzle: &Puzzle) -> Option<String> {
+        let words = [
+            Some(format!("map-{}", puzzle.n())),
+            self.row.map(|row| format!("row-{row}")),
+            self.how.method.0.map(|method| method.to_string()),
+        ];
+        let may_keep = self.checkpoint.is_none() && !self.no_checkpoint;
+        may_keep.then(|| keeping::name_of(words.into_iter().flatten(), puzzle.board()))
+    }
+
+    fn map(&self, counter: Counter, keeping: Keeping, console: Console) -> Result<Map, Error> {
         let display = OnceLock::new();
-        let mut counter = (self.resources.apply(self.how.apply(puzzle.counter()))?)
-            .cancel_token(stopper.cancel.clone())
+        let counter: Counter = counter;
+        let counter = counter
             .on_warning(|warning| console.warn(warning))
             .on_start(|start| {
-                warn_if_memory_is_short(start, console);
-                display.get_or_init(|| {
-                    ProgressDisplay::new(console, "map".into()).resuming_at(start.done_before)
-                });
+                if keeping.goes_on(start) {
+                    warn_if_memory_is_short(start, console);
+                    let new = || {
+                        ProgressDisplay::new(console, "map".into()).resuming_at(start.done_before)
+                    };
+                    display.get_or_init(new);
+                }
             })
             .on_progress(|progress| {
                 if let Some(display) = display.get() {
                     display.update(progress.fraction);
                 }
             });
-        if let Some(folder) = &self.checkpoint {
-            counter = counter.checkpoint(folder);
+        match self.row {
+            Some(row) => counter.map(row..=row),
+            None => counter.map(..),
         }
-        Ok(match self.row {
-            Some(row) => counter.map(row..=row)?,
-            None => counter.map(..)?,
-        })
     }
 }

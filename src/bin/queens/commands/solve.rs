@@ -31,7 +31,7 @@ pub struct Args {
     #[arg(value_name = "N", value_parser = size, allow_negative_numbers = true, required_unless_present = "board")]
     n: Option<usize>,
 
-    /// How to print the boards [default: board]
+    /// How to print the boards [default: what the ending of FILE names, else board]
     #[arg(long, value_enum, ignore_case = true)]
     format: Option<Format>,
 
@@ -62,7 +62,6 @@ pub struct Args {
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Search {
     /// Bitmask backtracking
-    #[value(aliases = ["auto", "sparse"])]
     Backtrack,
     /// The textbook solver that checks each new queen against all earlier ones
     Rows,
@@ -94,15 +93,15 @@ impl Args {
             return self.write_any(console);
         }
         let puzzle = self.board.puzzle(self.n, console)?;
-        let listing = self.listing(&puzzle)?;
+        let output = self.board.output(self.output.as_deref())?;
+        let format = self.format(&output);
+        let listing = self.listing(&puzzle, format)?;
         let n = listing.board.n();
-        if self.format() == Format::Svg && self.limit.is_none() && listing.expected > MAX_SVG_BOARDS
-        {
+        if format == Format::Svg && self.limit.is_none() && listing.expected > MAX_SVG_BOARDS {
             return Err(usage(format!(
                 "n = {n} has over {MAX_SVG_BOARDS} boards, too many for one sheet: add --limit K"
             )));
         }
-        let output = self.output(console)?;
         // With nothing to clear away, a signal must also end a write that waits for a slow reader.
         let written = if output.is_draft() {
             let stopper = Stopper::install()?;
@@ -128,12 +127,13 @@ impl Args {
         if matches!(self.method, Search::Rows) {
             return Err(usage("--any has a search of its own, and does not take the rows method"));
         }
-        let (board, mut output) = (self.board.board(self.n, console)?, self.output(console)?);
+        let board = self.board.board(self.n, console)?;
+        let mut output = self.board.output(self.output.as_deref())?;
         // No file is touched before the search has ended.
         signals::exit_at_once()?;
         let (found, mut text) = (board.any_solution(), Vec::new());
         let count = found.is_some().into();
-        let mut writer = self.format().writer(board, count, output.is_stdout());
+        let mut writer = self.format(&output).writer(board, count, output.is_stdout());
         if let Some(solution) = &found {
             writer.board(solution, 0, &mut text);
         }
@@ -145,15 +145,13 @@ impl Args {
         output.finish()
     }
 
-    fn output(&self, console: Console) -> Result<Output> {
-        self.board.output(self.output.as_deref(), self.format.is_some(), console)
+    fn format(&self, output: &Output) -> Format {
+        let is_json = output.ending().is_some_and(|ending| ending == "json");
+        let by_ending = if is_json { Some(Format::Leetcode) } else { output.format_by_ending() };
+        self.format.or(by_ending).unwrap_or(Format::Board)
     }
 
-    fn format(&self) -> Format {
-        self.format.unwrap_or(Format::Board)
-    }
-
-    fn listing(&self, puzzle: &Puzzle) -> Result<Listing> {
+    fn listing(&self, puzzle: &Puzzle, format: Format) -> Result<Listing> {
         let limit = self.limit.unwrap_or(u64::MAX);
         match (puzzle, self.method) {
             (Puzzle::Board(_), _) if self.unique => Err(usage("--unique needs an empty board")),
@@ -165,7 +163,7 @@ impl Args {
                 let most =
                     self.limit.unwrap_or(MAX_SVG_BOARDS + 1).try_into().unwrap_or(usize::MAX);
                 let found = || board.solutions().take(most).count() as u64;
-                let expected = if self.format() == Format::Svg { found() } else { limit };
+                let expected = if format == Format::Svg { found() } else { limit };
                 Ok(Listing { board: board.clone(), solutions: board.solutions(), expected })
             }
             (&Puzzle::Plain(n), search) => {
@@ -196,7 +194,7 @@ impl Args {
         console: Console,
     ) -> Result<u64> {
         let n = board.n();
-        let mut writer = self.format().writer(board, expected, output.is_stdout());
+        let mut writer = self.format(&output).writer(board, expected, output.is_stdout());
         // There is no progress to show toward an end that is unknown.
         let display = (!output.is_stdout() && expected < u64::MAX)
             .then(|| ProgressDisplay::new(console, format!("n = {n}")));

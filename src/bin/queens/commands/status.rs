@@ -6,10 +6,11 @@ use anyhow::Result;
 use queens::checkpoint::{self, Shard};
 
 use crate::args::options::{ReportFormat, examples};
+use crate::keeping;
 use crate::process::exit::incomplete_or_failed;
 use crate::process::output::{print, print_json};
 use crate::process::signals;
-use crate::reports::status;
+use crate::reports::{status, unfinished};
 use crate::terminal::Console;
 
 /// Show how far a checkpointed count has come, and its result once it is complete
@@ -17,15 +18,16 @@ use crate::terminal::Console;
 #[command(help_template = examples!(
     "queens count 18 --checkpoint q18",
     "queens status q18",
+    "queens status",
     "queens status q18 --shards 4 --format json",
 ))]
 pub struct Args {
-    /// The checkpoint folders and files of one count
-    #[arg(value_name = "PATH", required = true)]
+    /// The checkpoint folders and files of one count; without any, list the unfinished counts in the state folder
+    #[arg(value_name = "PATH")]
     sources: Vec<PathBuf>,
 
     /// List the unfinished and the unverified ones of K shards, as sbatch --array takes them
-    #[arg(long, value_name = "K", value_parser = clap::value_parser!(u64).range(1..=Shard::MAX_COUNT), allow_negative_numbers = true)]
+    #[arg(long, value_name = "K", requires = "sources", value_parser = clap::value_parser!(u64).range(1..=Shard::MAX_COUNT), allow_negative_numbers = true)]
     shards: Option<u64>,
 
     /// How to print the status
@@ -36,7 +38,22 @@ pub struct Args {
 impl Args {
     pub fn run(&self, console: Console) -> Result<()> {
         signals::exit_at_once()?;
+        if self.sources.is_empty() {
+            return self.list_unfinished(console);
+        }
         show(&self.sources, self.shards, self.format, console)
+    }
+
+    fn list_unfinished(&self, console: Console) -> Result<()> {
+        let with_parts = |folder: PathBuf| (keeping::parts(&folder), folder);
+        let counts: Vec<_> = keeping::unfinished()?.into_iter().map(with_parts).collect();
+        if counts.is_empty() {
+            console.note("The state folder has no unfinished count.");
+        }
+        counts.iter().try_for_each(|(parts, folder)| match self.format {
+            ReportFormat::Text => print(unfinished::text(folder, parts)),
+            ReportFormat::Json => print_json(&unfinished::json(folder, parts)),
+        })
     }
 }
 

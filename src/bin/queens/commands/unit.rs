@@ -63,7 +63,7 @@ impl Args {
             self.memory.apply(counter).unique(self.unique).cancel_token(stopper.cancel.clone());
         let route = if self.flipped { Route::Flipped } else { Route::Direct };
         let (subject, tally) = {
-            let narrator = Narrator::new(console, None, "");
+            let narrator = Narrator::new(console, None);
             let workload = narrator.follow(counter).workload()?;
             let (subject, description) = (workload.subject(), workload.describe(unit)?);
             let plan = subject.plan_version();

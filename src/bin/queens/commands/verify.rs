@@ -97,7 +97,7 @@ impl Args {
         let counter =
             self.resources.apply(self.simd.apply(counter))?.cancel_token(stopper.cancel.clone());
         let found =
-            Narrator::new(console, None, "").tell(counter, &stopper, |counter| match self.fresh {
+            Narrator::new(console, None).tell(counter, &stopper, |counter| match self.fresh {
                 true => counter.audit_shards(&scope, &shards),
                 false => counter.verify_shards(&scope, &shards),
             });

@@ -5,11 +5,12 @@ use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
-use queens::checkpoint::sync_file;
+use queens::checkpoint::{holds_records, sync_file};
 use same_file::Handle;
 use tempfile::{NamedTempFile, PersistError};
 
 use super::exit::usage;
+use super::input::text_within;
 use crate::terminal::printable_json;
 
 /// Writes to stdout at once, and reports what `print!` would panic on.
@@ -27,6 +28,14 @@ pub fn print_json(value: &impl serde::Serialize) -> Result<()> {
 pub struct Output {
     name: String,
     kind: Kind,
+}
+
+/// What an output will hold.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Content {
+    /// The JSON of a benchmark, which alone may replace another.
+    Benchmark,
+    Other,
 }
 
 enum Kind {
@@ -88,25 +97,37 @@ fn new_file_for(target: &Path) -> io::Result<NamedTempFile> {
 }
 
 impl Output {
-    /// The path `-` means stdout. For a FIFO this waits until somebody reads it.
-    pub fn create(path: &Path) -> Result<Self> {
-        if path == Path::new("-") {
-            return Ok(Self { name: "stdout".into(), kind: Kind::Stdout(io::stdout()) });
-        }
+    /// The path `-` means stdout. For a FIFO this waits until somebody reads it. It refuses to replace
+    /// one of the `inputs`, under whatever name, or a file that has cost much work.
+    pub fn create(path: &Path, inputs: &[Handle], content: Content) -> Result<Self> {
         let name = path.display().to_string();
-        Ok(Self { kind: open(path).with_context(|| format!("cannot write to {name}"))?, name })
+        let kind = match path == Path::new("-") {
+            true => Kind::Stdout(io::stdout()),
+            false if regular_file(path).is_some_and(|older| inputs.contains(&older)) => {
+                return Err(usage(format!("{name} is an input, which the output would overwrite")));
+            }
+            false => open(path).with_context(|| format!("cannot write to {name}"))?,
+        };
+        match kind {
+            Kind::Stdout(_) => Ok(Self { name: "stdout".into(), kind }),
+            Kind::Draft(_) if holds_records(path).unwrap_or(false) => Err(usage(format!(
+                "{name} has the records of a count, which the output would overwrite"
+            ))),
+            Kind::Draft(_) if content != Content::Benchmark && is_benchmark(path) => Err(usage(
+                format!("{name} has the results of a benchmark, which the output would overwrite"),
+            )),
+            _ => Ok(Self { name, kind }),
+        }
     }
 
-    /// Like [`Self::create`], but refuses to replace one of the `inputs`, under whatever name.
-    pub fn create_beside(path: &Path, inputs: &[Handle]) -> Result<Self> {
-        let older = regular_file(path).filter(|_| path != Path::new("-"));
-        if older.is_some_and(|older| inputs.contains(&older)) {
-            return Err(usage(format!(
-                "{} is an input, which the output would overwrite",
-                path.display()
-            )));
-        }
-        Self::create(path)
+    /// What follows the last dot in the file's name, in lower case.
+    pub fn ending(&self) -> Option<String> {
+        Some(Path::new(&self.name).extension()?.to_str()?.to_lowercase())
+    }
+
+    /// The format that the ending names.
+    pub fn format_by_ending<F: clap::ValueEnum>(&self) -> Option<F> {
+        F::from_str(&self.ending()?, false).ok()
     }
 
     /// Whether the two would spoil each other.
@@ -146,11 +167,22 @@ pub fn regular_file(path: &Path) -> Option<Handle> {
     path.is_file().then(|| Handle::from_path(path).ok())?
 }
 
+/// Whether a file is the JSON of a benchmark, in this format or a later one.
+fn is_benchmark(path: &Path) -> bool {
+    let text = File::open(path).and_then(|file| text_within(file, 16 << 20)).ok().flatten();
+    let json = text.and_then(|text| serde_json::from_str::<serde_json::Value>(&text).ok());
+    json.is_some_and(|json| ["format_version", "results"].iter().all(|it| json.get(it).is_some()))
+}
+
 fn open(path: &Path) -> io::Result<Kind> {
     // Opening without truncation finds a folder or a read-only file, and changes nothing.
     let target = match File::options().append(true).open(path) {
+        // On a terminal, stderr is the same file.
+        Ok(file) if is_same(&file, Handle::stdout()) && !path.ends_with("stderr") => {
+            return Ok(Kind::Stdout(io::stdout()));
+        }
         // On Windows a device such as NUL has no metadata.
-        Ok(file) if !file.metadata().is_ok_and(|it| it.is_file()) || is_inherited(path, &file)? => {
+        Ok(file) if !file.metadata().is_ok_and(|it| it.is_file()) || is_inherited(path, &file) => {
             return Ok(Kind::Stream(file));
         }
         // The draft must replace the file behind a link, not the link.
@@ -168,10 +200,13 @@ fn open(path: &Path) -> io::Result<Kind> {
 }
 
 /// Whether the shell has opened this file for us. /dev/stderr and its like are links to such files.
-fn is_inherited(path: &Path, file: &File) -> io::Result<bool> {
-    let file = Handle::from_file(file.try_clone()?)?;
-    let is_standard = [Handle::stdout(), Handle::stderr()].iter().flatten().any(|it| *it == file);
-    Ok(is_standard || path.starts_with("/dev/fd") || path.starts_with("/proc"))
+fn is_inherited(path: &Path, file: &File) -> bool {
+    is_same(file, Handle::stderr()) || path.starts_with("/dev/fd") || path.starts_with("/proc")
+}
+
+fn is_same(file: &File, stream: io::Result<Handle>) -> bool {
+    let file = file.try_clone().and_then(Handle::from_file);
+    file.is_ok_and(|file| stream.is_ok_and(|stream| stream == file))
 }
 
 fn names_a_folder(path: &Path) -> bool {
@@ -186,7 +221,7 @@ mod tests {
     fn a_whole_draft_that_cannot_take_its_place_is_kept_and_named() {
         let folder = tempfile::tempdir().unwrap();
         let target = folder.path().join("boards.txt");
-        let mut output = Output::create(&target).unwrap();
+        let mut output = Output::create(&target, &[], Content::Other).unwrap();
         output.write(b"hours of work").unwrap();
         fs::create_dir(&target).unwrap();
 

@@ -4,6 +4,7 @@ use anyhow::Result;
 use queens::{Count, Error};
 use serde::Serialize;
 
+use crate::bench::measure::commit;
 use crate::process::output::{print, print_json};
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -36,6 +37,7 @@ struct Fields {
     half_turn: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     quarter_turn: Option<String>,
+    commit: Option<&'static str>,
 }
 
 impl Fields {
@@ -54,6 +56,7 @@ impl Fields {
             board: count.board.as_ref().map(|board| format!("{board:#}")),
             half_turn: count.half_turn.map(|count| count.to_string()),
             quarter_turn: count.quarter_turn.map(|count| count.to_string()),
+            commit: commit(),
         }
     }
 }

@@ -6,4 +6,5 @@ pub mod estimate;
 pub mod map;
 pub mod solutions;
 pub mod status;
+pub mod unfinished;
 pub mod verification;

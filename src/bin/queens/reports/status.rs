@@ -40,6 +40,7 @@ pub fn json(status: &Status, shards: Option<u64>) -> Value {
         "core_seconds_total": status.core_seconds_total,
         "core_seconds_repeated": status.core_seconds_repeated,
         "recent_share_per_hour": status.recent_share_per_hour,
+        "running": status.is_running,
         "finish_time": status.finish_time.and_then(rfc3339),
         "first_date": status.dates.and_then(|(first, _)| rfc3339(first)),
         "last_date": status.dates.and_then(|(_, last)| rfc3339(last)),
@@ -114,22 +115,27 @@ fn computed_twice(status: &Status) -> String {
     }
 }
 
-/// The rate of an incomplete count, in the largest unit of time that does not finish it.
+/// How an incomplete count is getting on.
 fn pace(status: &Status) -> Option<String> {
-    let per_hour =
-        100.0 * status.recent_share_per_hour.filter(|_| status.units_done < status.units)?;
-    let rates = [(24.0, "a day"), (1.0, "an hour"), (1.0 / 60.0, "a minute")];
-    let fitting = rates.into_iter().find(|(hours, _)| per_hour * hours < 100.0);
-    let (hours, unit) = fitting.unwrap_or((1.0 / 3600.0, "a second"));
-    let outlook = match status.finish_time {
-        None => "but no host has been heard from for hours".into(),
-        Some(finish) => {
+    let outlook = match (status.finish_time, status.dates) {
+        (Some(finish), _) => {
             let left = finish.duration_since(SystemTime::now()).unwrap_or_default();
             let date = date(finish).map(|date| format!(", on {date} UTC")).unwrap_or_default();
             format!("to finish in {}{date}", human::time(left.as_secs_f64()))
         }
+        _ if status.is_running || status.units_done == status.units => return None,
+        (None, dates) => format!("nothing has run since {} UTC", date(dates?.1)?),
     };
-    Some(format!("{}% {unit}, {outlook}", human::figure(per_hour * hours)))
+    let rate = status.recent_share_per_hour.map(|share| rate(100.0 * share) + ", ");
+    Some(rate.unwrap_or_default() + &outlook)
+}
+
+/// In the largest unit of time that does not finish the count.
+fn rate(percent_per_hour: f64) -> String {
+    let rates = [(24.0, "a day"), (1.0, "an hour"), (1.0 / 60.0, "a minute")];
+    let fitting = rates.into_iter().find(|(hours, _)| percent_per_hour * hours < 100.0);
+    let (hours, unit) = fitting.unwrap_or((1.0 / 3600.0, "a second"));
+    format!("{}% {unit}", human::figure(percent_per_hour * hours))
 }
 
 /// When a finished count was computed.

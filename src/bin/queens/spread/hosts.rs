@@ -5,7 +5,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 use queens::Simd;
-use queens::checkpoint::Origin;
+use queens::checkpoint::{Origin, machine_in};
 
 use crate::process::input::text_within;
 use crate::terminal::shell::quoted;
@@ -23,7 +23,7 @@ const TIMEOUTS: &str =
 /// One machine of the file.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Login {
-    /// As the file has it. The records and all messages use this.
+    /// The machine's name alone. The records and all messages use this.
     pub name: String,
     /// The shell command that takes a command for the machine as one more word.
     prefix: String,
@@ -51,7 +51,7 @@ impl Login {
             [command, ..] if command.contains('/') => name.into(),
             _ => return Err("write one machine on each line, or an ssh command"),
         };
-        Ok(Self { name: name.into(), prefix })
+        Ok(Self { name: machine_in(name), prefix })
     }
 }
 
@@ -142,21 +142,21 @@ mod tests {
             "# mine\r\n  big   # in the cellar\r\n\r\n\t4/ann@pc\r\nbig\r\n@arm/2/pi:2222, b,\r\n";
         let expected = [
             "big: ssh -F conf T big",
-            "ann@pc: ssh -F conf T ann@pc",
-            "pi:2222: ssh -F conf T -p 2222 pi",
+            "pc: ssh -F conf T ann@pc",
+            "pi: ssh -F conf T -p 2222 pi",
             "b: ssh -F conf T b",
         ];
         assert_eq!(commands(text), expected);
         assert_eq!(
             commands("[::1]:22\nfe80::1"),
-            ["[::1]:22: ssh -F conf T -p 22 ::1", "fe80::1: ssh -F conf T fe80::1"]
+            ["::1: ssh -F conf T -p 22 ::1", "fe80::1: ssh -F conf T fe80::1"]
         );
     }
 
     #[test]
     fn a_command_of_its_own_gets_the_timeouts_too() {
         let line = "/usr/bin/ssh -p 2222 -c a,b host";
-        assert_eq!(commands(&format!(" 8/{line} # far")), [format!("{line}: {line} T")]);
+        assert_eq!(commands(&format!(" 8/{line} # far")), [format!("host: {line} T")]);
         assert!(commands("2/:")[0].ends_with(": sh -c"));
     }
 

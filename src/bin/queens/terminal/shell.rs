@@ -36,9 +36,14 @@ pub fn quoted_path(path: &Path) -> String {
     })
 }
 
+/// The command line of this process.
+pub fn own_words() -> impl Iterator<Item = String> {
+    std::env::args_os().map(|word| word.to_string_lossy().into_owned())
+}
+
 /// Tells the user how to go on after a stop.
 pub fn how_to_resume() -> String {
-    let words = std::env::args_os().map(|word| quoted(&word.to_string_lossy()));
+    let words = own_words().map(|word| quoted(&word));
     format!(
         "The finished units are saved. To resume, run the same command again:\n  {}",
         words.collect::<Vec<_>>().join(" ")

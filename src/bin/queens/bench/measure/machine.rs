@@ -39,13 +39,25 @@ pub struct Machine {
     pub arch: String,
     /// The version of queens.
     pub version: String,
+    /// The commit that it was built from.
+    pub commit: Option<String>,
     /// The compiler that built it.
     pub compiler: Option<String>,
     /// Whether it was built with debug checks.
     pub debug_build: bool,
 }
 
+/// The commit that this program was built from, if the build knew it.
+pub fn commit() -> Option<&'static str> {
+    queens::VERSION.split_once('+').map(|(_, commit)| commit)
+}
+
 impl Machine {
+    /// The version of queens, with its commit.
+    pub fn build(&self) -> String {
+        self.commit.iter().fold(self.version.clone(), |version, commit| version + "+" + commit)
+    }
+
     /// Writes the facts that could be read.
     pub fn serialize_known<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
         let mut facts = serde_json::json!(self);
@@ -84,6 +96,7 @@ impl Machine {
             os: std::env::consts::OS.into(),
             arch: std::env::consts::ARCH.into(),
             version: env!("CARGO_PKG_VERSION").into(),
+            commit: commit().map(Into::into),
             compiler: option_env!("QUEENS_COMPILER").map(Into::into),
             debug_build: cfg!(debug_assertions),
         }

@@ -17,7 +17,7 @@ pub mod warnings;
 
 pub use forecast::Forecast;
 pub use load::LoadWatch;
-pub use machine::Machine;
+pub use machine::{Machine, commit};
 pub use results::{Mode, Report, Row};
 pub use statistics::{Ratio, median};
 pub use timing::{Bench, ThreadStep};

@@ -28,6 +28,9 @@ pub struct Ratio {
 }
 
 impl Ratio {
+    /// Fewer runs than this on a side tell nothing of the noise.
+    pub const FEWEST_RUNS: usize = 3;
+
     /// More runs than this are thinned out, to bound the number of pairs.
     const MOST_RUNS: usize = 1000;
 
@@ -39,7 +42,7 @@ impl Ratio {
             sorted(runs.iter().copied().step_by(runs.len().div_ceil(Self::MOST_RUNS)))
         };
         let (above, below) = (thinned(above), thinned(below));
-        let interval = (above.len().min(below.len()) >= 3).then(|| {
+        let interval = (above.len().min(below.len()) >= Self::FEWEST_RUNS).then(|| {
             let ratios = sorted(above.iter().flat_map(|a| below.iter().map(move |b| a / b)));
             let (pairs, runs) = (ratios.len() as f64, (above.len() + below.len()) as f64);
             let outside = ((pairs / 2.0 - 1.96 * (pairs * (runs + 1.0) / 12.0).sqrt() - 0.5)

@@ -73,7 +73,7 @@ impl Streak {
             self.wall = started.elapsed().as_secs_f64();
             self.counts += 1.0;
             self.core += core.as_secs_f64();
-            if is_over() || started.elapsed() >= SHORTEST_SAMPLE {
+            if is_over() || self.wall >= SHORTEST_SAMPLE.as_secs_f64() {
                 return Ok(());
             }
         }
@@ -89,6 +89,14 @@ mod tests {
     use queens::{Counter, Route};
 
     use super::*;
+
+    #[test]
+    fn a_sample_of_units_lasts_as_long_as_any_other() {
+        let (workload, mut streak) = (Counter::new(8).workload().unwrap(), Streak::default());
+        let task = Task::Units { units: vec![5], agreed: OnceLock::new() };
+        streak.extend(&task, &workload, 1, || false).unwrap();
+        assert!(streak.wall >= SHORTEST_SAMPLE.as_secs_f64() && streak.counts > 1.0);
+    }
 
     #[test]
     fn a_thread_that_disagrees_ends_the_benchmark() {

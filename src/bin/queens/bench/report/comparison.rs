@@ -117,19 +117,19 @@ impl Comparison {
 
     /// What the machines do not have in common, and every one's warnings.
     pub fn caveats(&self) -> impl Iterator<Item = String> {
-        let differing = |what: &str, fact: fn(&Report) -> &str| {
-            let mut names: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
+        let differing = |what: &str, fact: fn(&Report) -> String| {
+            let mut names: BTreeMap<String, Vec<&str>> = BTreeMap::new();
             self.0.iter().for_each(|it| names.entry(fact(&it.report)).or_default().push(&it.name));
-            let (&commonest, _) = names.iter().max_by_key(|(_, names)| names.len())?;
-            names.remove(commonest);
+            let commonest = names.iter().max_by_key(|(_, names)| names.len())?.0.clone();
+            names.remove(&commonest);
             let others =
                 names.iter().map(|(fact, names)| format!("{fact} on {}", names.join(", ")));
             let others = others.collect::<Vec<_>>().join("; ");
             (!names.is_empty()).then(|| format!("The {what} is {commonest}, but {others}."))
         };
         let differences = [
-            differing("instruction set", |report| &report.simd),
-            differing("version of queens", |report| &report.machine.version),
+            differing("instruction set", |report| report.simd.clone()),
+            differing("build of queens", |report| report.machine.build()),
         ];
         let mut notes: Vec<(String, Vec<&str>)> = Vec::new();
         for Entrant { name, report, .. } in &self.0 {

@@ -5,27 +5,27 @@ pub mod charts;
 mod comparison;
 pub mod csv;
 pub mod markdown;
-mod names;
+pub mod names;
 mod page;
 mod ranking;
 mod summary;
 mod verdict;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use same_file::Handle;
 
 use super::measure::Report;
 use crate::process::exit::usage;
-use crate::process::output::{Output, print};
+use crate::process::output::{Content, Output, print};
 use crate::process::signals;
 use crate::terminal::Console;
 pub use comparison::Comparison;
 use page::Page;
 
 /// The JSON export, which `queens compare` reads.
-pub fn json(report: &Report) -> Result<String> {
+fn json(report: &Report) -> Result<String> {
     Ok(crate::terminal::printable_json(&serde_json::to_string_pretty(report)?) + "\n")
 }
 
@@ -37,20 +37,29 @@ pub struct Exports<'a, T>(Vec<(Output, Render<'a, T>)>);
 
 impl<'a, T> Exports<'a, T> {
     /// None of them may overwrite another, or one of the `inputs`.
-    pub fn create<const N: usize>(
+    pub fn create(
         inputs: &[Handle],
-        options: [(&Option<PathBuf>, Render<'a, T>); N],
+        options: [(&Option<PathBuf>, Render<'a, T>); 3],
     ) -> Result<Self> {
-        let mut outputs: Vec<(Output, _)> = Vec::new();
-        for (path, render) in options {
-            let Some(path) = path else { continue };
-            let output = Output::create_beside(path, inputs)?;
-            if outputs.iter().any(|(other, _)| other.collides_with(&output)) {
-                return Err(usage(format!("two exports cannot both go to {}", path.display())));
-            }
-            outputs.push((output, render));
+        options.into_iter().try_fold(Self(Vec::new()), |exports, (path, render)| {
+            exports.with(path.as_deref(), inputs, Content::Other, render)
+        })
+    }
+
+    fn with(
+        mut self,
+        path: Option<&Path>,
+        inputs: &[Handle],
+        content: Content,
+        render: Render<'a, T>,
+    ) -> Result<Self> {
+        let Some(path) = path else { return Ok(self) };
+        let output = Output::create(path, inputs, content)?;
+        if self.0.iter().any(|(other, _)| other.collides_with(&output)) {
+            return Err(usage(format!("two exports cannot both go to {}", path.display())));
         }
-        Ok(Self(outputs))
+        self.0.push((output, render));
+        Ok(self)
     }
 
     /// Writes every export, even if one fails, and shows `page`: on stdout unless an export is there.
@@ -75,6 +84,10 @@ impl<'a, T> Exports<'a, T> {
 }
 
 impl Exports<'_, Report> {
+    pub fn with_json(self, path: Option<&Path>) -> Result<Self> {
+        self.with(path, &[], Content::Benchmark, &json)
+    }
+
     /// Like [`Self::finish`], and gives the report's warnings, but for the first few that were `said` before.
     pub fn finish_report(self, report: &Report, said: usize, console: Console) -> Result<()> {
         let page = Page::from(report);

@@ -1,7 +1,20 @@
 //! What a reader calls each of some machines.
 
+use std::path::{Component, PathBuf};
+
 use crate::bench::measure::Report;
 use crate::terminal::printable;
+
+/// The shortest end of each path that no other has. Exports are published, and a path can tell much.
+pub fn of_files(paths: &[PathBuf]) -> Vec<String> {
+    let name = |path: &PathBuf| {
+        let parts: Vec<Component> = path.components().collect();
+        let mut ends = (0..parts.len()).rev().map(|first| PathBuf::from_iter(&parts[first..]));
+        let is_own = |end: &PathBuf| paths.iter().all(|it| it == path || !it.ends_with(end));
+        printable(&ends.find(is_own).as_ref().unwrap_or(path).to_string_lossy())
+    };
+    paths.iter().map(name).collect()
+}
 
 /// Each one's label, or else its CPU. Its file is named only where nothing else tells it apart.
 pub fn of_machines(files: &[(String, Report)]) -> Vec<String> {
@@ -39,6 +52,13 @@ pub fn model(cpu: &str) -> String {
 mod tests {
     use super::*;
     use crate::bench::measure::made_up::sweep;
+
+    #[test]
+    fn a_file_goes_by_no_more_of_its_path_than_tells_it_apart() {
+        let paths = ["/home/ann/x/a", "/home/ann/y/a", "/home/ann/b", "/home/ann/b"];
+        let names: Vec<_> = of_files(&paths.map(PathBuf::from)).iter().map(PathBuf::from).collect();
+        assert_eq!(names, ["x/a", "y/a", "b", "b"].map(PathBuf::from));
+    }
 
     #[test]
     fn a_machine_goes_by_its_label_its_cpu_or_its_file() {

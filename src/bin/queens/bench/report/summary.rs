@@ -92,9 +92,10 @@ pub fn cores(machine: &Machine) -> String {
     parts.into_iter().flatten().collect::<Vec<_>>().join(", ")
 }
 
-pub fn program(Machine { version, compiler, os, arch, .. }: &Machine) -> String {
+pub fn program(machine: &Machine) -> String {
+    let Machine { compiler, os, arch, .. } = machine;
     let compiler = compiler.as_ref().map_or(String::new(), |compiler| format!(", {compiler}"));
-    format!("queens {version} on {os} {arch}{compiler}")
+    format!("queens {} on {os} {arch}{compiler}", machine.build())
 }
 
 pub fn score(score: f64) -> String {
@@ -117,7 +118,7 @@ fn table(report: &Report) -> Table {
             )
         }),
         ("median", &|row| Some(human::time(row.median))),
-        ("spread", &|row| Some(format!("±{:.1}%", 100.0 * row.spread))),
+        ("spread", &|row| (row.times.len() > 1).then(|| format!("±{:.1}%", 100.0 * row.spread))),
         ("score", &|row| Some(score(row.score))),
         ("speed-up", &|row| Some(format!("{:.2}", row.speedup?))),
         ("efficiency", &|row| row.efficiency.map(percent)),

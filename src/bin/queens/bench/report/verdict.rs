@@ -9,7 +9,13 @@ use crate::terminal::human;
 const GOOD_EFFICIENCY: f64 = 0.9;
 
 pub fn sentences(report: &Report) -> Vec<String> {
+    let has_too_few_runs = report.results.iter().any(|row| row.times.len() < Ratio::FEWEST_RUNS);
     match report.mode {
+        mode if mode.has_steps() && has_too_few_runs => {
+            let why =
+                format!("There is no verdict from fewer than {} runs a step.", Ratio::FEWEST_RUNS);
+            Vec::from_iter((report.results.len() > 1).then_some(why))
+        }
         Mode::Sweep | Mode::Rate => scaling(report).into_iter().chain(cause(report)).collect(),
         Mode::Units => {
             scaling(report).into_iter().chain(cause(report)).chain(fastest(report)).collect()
@@ -20,8 +26,7 @@ pub fn sentences(report: &Report) -> Vec<String> {
 }
 
 fn is_poor(row: &Row) -> bool {
-    let at_best = row.efficiency_interval.map(|[_, high]| high).or(row.efficiency);
-    at_best.is_some_and(|best| best < GOOD_EFFICIENCY)
+    row.efficiency_interval.is_some_and(|[_, high]| high < GOOD_EFFICIENCY)
 }
 
 /// The larger of the two losses at the last step that falls off, and what to try.

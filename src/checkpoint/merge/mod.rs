@@ -1,4 +1,6 @@
-//! Packing many checkpoint files into one.
+//! Packing many checkpoint files into one. `gather.rs` finds them.
+
+mod gather;
 
 use std::collections::HashSet;
 use std::io::{BufWriter, Write};
@@ -6,13 +8,13 @@ use std::path::{Path, PathBuf};
 
 use sha2::{Digest, Sha256};
 
-use super::error::{CheckpointError, cannot};
-use super::format::RecordFormat;
-use super::ledger::distinct::Distinct;
-use super::store::disk::{new_file_name, sync_entry, sync_file};
-use super::store::listing::Listing;
-use super::store::reader::{self, Entry};
-use super::warning::{SILENT, Warning};
+use crate::checkpoint::error::{CheckpointError, cannot};
+use crate::checkpoint::format::RecordFormat;
+use crate::checkpoint::ledger::distinct::Distinct;
+use crate::checkpoint::store::disk::{new_file_name, sync_entry, sync_file};
+use crate::checkpoint::store::listing::Listing;
+use crate::checkpoint::store::reader::{self, Entry};
+use crate::checkpoint::warning::{SILENT, Warning};
 use crate::method::job::Job;
 use crate::{CancelToken, Error};
 
@@ -29,7 +31,8 @@ pub struct Merged {
 }
 
 /// Copies the headers and the sound records of the `sources`, which are folders or files, into one
-/// new file in the folder `target`. Of records with the same origin and the same line it keeps one.
+/// new file in the folder `target`. Below a folder it takes every file with records of the count, whatever
+/// that is called and however deep it lies. Of records with the same origin and the same line it keeps one.
 /// All others are evidence and stay, the repeated and the disputed ones too. The file appears whole
 /// or not at all, and the sources stay as they are.
 ///
@@ -43,11 +46,8 @@ pub fn merge(
     cancel: &CancelToken,
     on_warning: impl Fn(&Warning) + Sync,
 ) -> Result<Merged, Error> {
-    let (mut sources, target) = (Listing::of(sources)?, target.as_ref());
-    sources.expect_subfolder(target);
-    sources.warn(&on_warning);
-    sources.expect_all_usable()?;
-    let job = Job::new(&reader::subject(&sources)?, true);
+    let (subject, sources) = gather::all_files(sources, cancel)?;
+    let (job, target) = (Job::new(&subject, true), target.as_ref());
     sources.expect_room(job.units(), Distinct::BYTES_PER_UNIT)?;
     let in_target = Listing::of_new_or_old(target)?;
     reader::expect_no_other_count(&in_target, job.subject())?;
