@@ -19,6 +19,11 @@ impl BoardError {
         Self { line: Some(line), ..self }
     }
 
+    /// With one more sentence.
+    pub(super) fn and(self, more: impl fmt::Display) -> Self {
+        Self { cause: format!("{}. {more}", self.cause), ..self }
+    }
+
     /// The line of the text that is at fault, from 1.
     pub fn line(&self) -> Option<usize> {
         self.line

@@ -63,15 +63,15 @@ fn the_content_of_a_file_decides_its_format_and_solve_reads_all_that_it_prints()
 }
 
 #[test]
-fn it_says_what_was_read_and_warns_even_if_quiet() {
+fn it_says_what_was_read_and_refuses_a_margin_with_data() {
     let shell = Shell::new();
-    shell.write("b", "blocked: a1\n.Q..\n....\n....\n...*\ntime = 0.01 s\n");
+    shell.write("b", "My puzzle\n.Q..\n....\n....\n...*\ntime = 0.01 s\n");
     let read =
         "Read a grid from b: 4 by 4, with 1 queen and 1 blocked square. Passed over lines 1, 6.\n";
-    let warning = "warning: b: line 1 is passed over, but looks like data: blocked: a1\n";
-    shell.run("count --board b").success().stdout("1\n").stderr(format!("{read}{warning}"));
-    shell.run("count --board b -q").success().stderr(warning);
+    shell.run("count --board b").success().stdout("1\n").stderr(read);
     shell.run("count --board b -v").success().says(&["\n.Q..\n....\n....\n...*\n"]);
+    shell.write("b", shell.read("b") + "blocked: a1");
+    shell.run("count --board b -q").code(2).stdout("").says(&["line 7: \"blocked: a1\""]);
 }
 
 #[test]

@@ -1,72 +1,109 @@
 //! A board as the column of each row's queen.
 
-use super::{KNOWN_FORMATS, Line, one_line_too_many};
+use super::labels::Axis;
+use super::layout::Layout;
+use super::text::roles::Role;
+use super::text::tokens::{COMMAS, Line, Token, is_digits, quoted};
+use super::{KNOWN_FORMATS, Named, SECOND_BOARD, grid};
 use crate::board::{Board, BoardError};
 
-const BRACKETS: [(char, char); 3] = [('[', ']'), ('(', ')'), ('{', '}')];
-
 /// For a row without a queen.
-const NO_QUEEN: &str = "-1";
+pub const NO_QUEEN: &str = "-1";
 
-fn separates(c: char) -> bool {
-    c.is_whitespace() || ",;\"".contains(c)
+pub const PAIRS: &str =
+    "these look like squares, and not like columns: give each with --queen, or write the rows";
+
+fn is_column(word: &str) -> bool {
+    word == NO_QUEEN || is_digits(word)
 }
 
-fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.split(separates).filter(|word| !word.is_empty())
+/// One line of numbers is a list. Several are a grid, unless they start with what no grid has.
+pub fn is_meant(lines: &[&Line]) -> bool {
+    let is_list = |line: &&&Line| {
+        let words: Vec<&str> = line.tokens.iter().map(|token| token.text).collect();
+        let has_column = words
+            .iter()
+            .any(|&word| word == NO_QUEEN || word.len() < 3 && word.contains(|c| c > '1'));
+        let is_mostly_columns = words.len() > 1
+            && 2 * words.iter().filter(|word| is_column(word)).count() > words.len();
+        is_mostly_columns
+            && (lines.len() == 1 && words.iter().all(|word| is_column(word))
+                || has_column && Axis::of_header(&words).is_none())
+    };
+    let has_labels = lines.len() >= 3 && lines.iter().filter(is_list).count() < lines.len();
+    !has_labels && lines.iter().any(|line| is_list(&line))
 }
 
-/// Several lines of 0 and 1 are a grid. Other numbers can only be columns.
-pub fn is_meant(lines: &[Line]) -> bool {
-    let all_words = || lines.iter().flat_map(|&(_, text)| words(text));
-    let is_bracketed = |&(_, text): &Line| BRACKETS.iter().any(|&(open, _)| text.starts_with(open));
-    let are_numbers =
-        all_words().all(|word| word == NO_QUEEN || word.bytes().all(|byte| byte.is_ascii_digit()));
-    let has_column = all_words().any(|word| lines.len() == 1 || word.contains(|c| c > '1'));
-    lines.first().is_some_and(is_bracketed) || are_numbers && has_column
-}
-
-pub fn read(lines: &[Line]) -> Result<Board, BoardError> {
-    let lines: Vec<Line> =
-        lines.iter().copied().filter(|&(_, text)| words(text).next().is_some()).collect();
-    let joined = lines.iter().map(|&(_, text)| text).collect::<Vec<_>>().join("\n");
-    let inside = |&(open, close): &(char, char)| joined.strip_prefix(open)?.strip_suffix(close);
-    // Only within brackets may the list go on over several lines.
-    let list = match (BRACKETS.iter().find_map(inside), lines.get(1)) {
-        (Some(list), None) => list,
-        (Some(list), Some(_))
-            if !list.contains(|c| BRACKETS.iter().any(|&(_, close)| c == close)) =>
-        {
-            list
+/// Reads a list without brackets: on one line, or with one number on each.
+pub fn read(layout: &Layout) -> Result<Named, BoardError> {
+    let lines = &layout.board;
+    let words: Vec<Token> = lines.iter().flat_map(|line| line.tokens.iter().copied()).collect();
+    if words.len() == lines.len() {
+        grid::expect_no_empty_cell(layout, words.len() > 1)?;
+        return read_upright(lines, &words);
+    }
+    if let Some(second) = lines.get(1) {
+        let other = lines.iter().find(|line| !line.words().all(is_column));
+        return Err(other
+            .map_or(second.error(SECOND_BOARD), |line| line.error("this is no part of the list")));
+    }
+    let could_go_on = |(role, line): &&(Role, Line)| {
+        matches!(role, Role::Number(column) if *column <= words.len() + 1)
+            && words.iter().all(|word| word.text != line.tokens[0].text)
+    };
+    match layout.after_first().next().filter(could_go_on) {
+        Some((_, line)) => {
+            Err(line.error("this could be the end of the list: put the list in brackets"))
         }
-        (_, Some(&second)) => return Err(one_line_too_many(second)),
-        (None, None) => &joined,
+        None => of_words(&words, lines[0].number),
+    }
+}
+
+fn read_upright(lines: &[&Line], words: &[Token]) -> Result<Named, BoardError> {
+    let words: Vec<Token> = words.iter().map(|&word| Token { gap: "", ..word }).collect();
+    let (n, read) = (words.len(), |words| of_words(words, lines[0].number));
+    let number = |at: usize| words[at].text.parse::<usize>().ok().filter(|_| n > 1);
+    let advice = "Write the list on one line, in brackets";
+    if number(0) == Some(n - 1) && read(&words[1..]).is_ok() {
+        return Err(lines[0].error(format_args!("this could be the size, or a column. {advice}")));
+    }
+    let could_be_count = |(count, (rest, _)): (usize, Named)| match rest.conflict() {
+        _ if count == rest.n() => true,
+        Some(_) => count == 0,
+        None => count == 1 || rest.queens().count() < rest.n(),
     };
-    let at_start = |error: BoardError| error.at(lines[0].0);
-    let number = |word: &str| {
-        let word_start: String = word.chars().take(30).collect();
-        (word != NO_QUEEN).then(|| word.parse()).transpose().map_err(|_| {
-            BoardError::new(format_args!("{word_start:?} is no column. {KNOWN_FORMATS}"))
-        })
+    if number(n - 1).zip(read(&words[..n - 1]).ok()).is_some_and(could_be_count) {
+        return Err(
+            lines[n - 1].error(format_args!("this could be a count, or a column. {advice}"))
+        );
+    }
+    read(&words)
+}
+
+/// The board for the `words` of a list that starts on a `line`.
+pub fn of_words(words: &[Token], line: usize) -> Result<Named, BoardError> {
+    let column = |word: &Token| {
+        let no_column = |_| {
+            BoardError::new(format_args!("{} is no column. {KNOWN_FORMATS}", quoted(word.text)))
+        };
+        (word.text != NO_QUEEN).then(|| word.text.parse()).transpose().map_err(no_column)
     };
-    let columns: Vec<Option<usize>> =
-        words(list).map(number).collect::<Result<_, _>>().map_err(at_start)?;
-    expect_no_other_meaning(list, &columns).and_then(|()| place(&columns)).map_err(at_start)
+    let board = words.iter().map(column).collect::<Result<Vec<_>, _>>().and_then(|columns| {
+        expect_no_other_meaning(words, &columns)?;
+        place(&columns)
+    });
+    Ok((board.map_err(|error| error.at(line))?, "a list of columns"))
 }
 
 /// Some lists of numbers could be columns, but were surely meant as something else.
-fn expect_no_other_meaning(list: &str, columns: &[Option<usize>]) -> Result<(), BoardError> {
+fn expect_no_other_meaning(words: &[Token], columns: &[Option<usize>]) -> Result<(), BoardError> {
     let n = columns.len();
-    let gaps: Vec<&str> = list
-        .trim_matches(separates)
-        .split(|c| !separates(c))
-        .filter(|gap| !gap.is_empty())
-        .collect();
-    let signs: Vec<String> = gaps.iter().map(|gap| gap.replace(char::is_whitespace, "")).collect();
-    let tabs = |gap: &str| gap.matches('\t').count();
+    let gaps = || words.iter().skip(1).map(|word| word.gap);
+    let signs: Vec<String> = gaps().map(|gap| gap.matches(COMMAS).collect()).collect();
+    let has_tabs = |is_it: fn(usize) -> bool| gaps().any(|gap| is_it(gap.matches('\t').count()));
 
-    let has_empty_cell = signs.iter().any(|signs| signs.matches([',', ';']).count() > 1)
-        || gaps.iter().any(|gap| tabs(gap) > 1) && gaps.iter().any(|gap| tabs(gap) == 1);
+    let has_empty_cell = signs.iter().any(|signs| signs.len() > 1)
+        || has_tabs(|it| it > 1) && has_tabs(|it| it == 1);
     let are_pairs = n >= 4
         && n.is_multiple_of(2)
         && signs[0] != signs[1]
@@ -74,17 +111,15 @@ fn expect_no_other_meaning(list: &str, columns: &[Option<usize>]) -> Result<(), 
     let is_flat_matrix = n >= 9
         && n.isqrt().pow(2) == n
         && columns.iter().all(|column| matches!(column, Some(0 | 1)));
-    let cause = match columns {
-        [Some(0 | 1)] if list.trim_matches(|c: char| c.is_whitespace() || c == '"').len() > 1 => {
-            format!("this is no list of columns, and no whole grid. {KNOWN_FORMATS}")
+    Err(BoardError::new(match (has_empty_cell, are_pairs, is_flat_matrix) {
+        (true, ..) => "a cell is empty: write -1 for a row without a queen",
+        (_, true, _) => PAIRS,
+        (.., true) => {
+            "this looks like a matrix, and not like columns: write its rows on lines of their own, \
+                                or give each queen with --queen"
         }
-        _ if has_empty_cell => "a cell is empty: write -1 for a row without a queen".into(),
-        _ if are_pairs => "these look like squares, and not like columns: give each with --queen, or write the rows".into(),
-        _ if is_flat_matrix => "this looks like a matrix, and not like columns: write its rows on lines of their own, \
-                                or give each queen with --queen".into(),
         _ => return Ok(()),
-    };
-    Err(BoardError::new(cause))
+    }))
 }
 
 fn place(columns: &[Option<usize>]) -> Result<Board, BoardError> {

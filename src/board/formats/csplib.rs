@@ -2,7 +2,9 @@
 
 use std::iter::Peekable;
 
-use super::{Line, lines};
+use super::text::roles::{Role, refusal};
+use super::text::tokens::{Line, Token, quoted};
+use super::{Reading, with_roles};
 use crate::board::{Board, BoardError};
 
 const NAMES: [&str; 5] = ["n", "numdiags", "init", "blocks", "diags"];
@@ -20,25 +22,39 @@ struct Parameters {
     diags: Option<Vec<Placed<[usize; 2]>>>,
 }
 
-/// The word with which a line starts a statement, if it does.
-fn statement(&(_, text): &Line) -> Option<&'static str> {
-    let first = text.split(|c: char| c.is_whitespace() || "=:$".contains(c)).next()?;
-    NAMES.into_iter().chain(["letting", "language"]).find(|start| first.eq_ignore_ascii_case(start))
+/// A title such as "N queens" sets nothing.
+pub fn starts_statement(tokens: &[Token]) -> bool {
+    let sets = |rest: &[Token]| rest.first().is_none_or(|it| it.is("be") || it.is_one_of("=:$"));
+    match tokens {
+        [first, rest @ ..] if first.is("language") => {
+            rest.iter().any(|it| it.is("essence") || it.is("letting"))
+        }
+        [first, rest @ ..] if first.is("letting") => sets(rest.get(1..).unwrap_or_default()),
+        [first, rest @ ..] => NAMES.iter().any(|name| first.is(name)) && sets(rest),
+        [] => false,
+    }
 }
 
 /// `n = 4` may also stand above a board of another format.
-pub fn is_surely_meant(lines: &[Line]) -> bool {
-    lines.iter().filter_map(statement).any(|word| word != "n")
+pub fn is_meant(lines: &[(Role, Line)]) -> bool {
+    let is_squares = |(role, line): &(Role, Line)| {
+        matches!(role, Role::Squares { .. }) && !line.starts_with("$")
+    };
+    let is_alone = !lines.iter().any(is_squares)
+        && lines.iter().filter(|(role, _)| matches!(role, Role::Number(_) | Role::Rule)).count()
+            < 2;
+    lines.iter().any(|(role, line)| {
+        starts_statement(&line.tokens) && (*role == Role::Statement || is_alone)
+    })
 }
 
-/// Whether a line starts as only those of a parameter file do.
-pub fn is_meant(lines: &[Line]) -> bool {
-    // A title such as "N queens" sets nothing.
-    let sets = |&(_, text): &Line| {
-        text.contains('=')
-            || text.split(|c: char| !c.is_alphabetic()).any(|word| word.eq_ignore_ascii_case("be"))
-    };
-    lines.iter().any(|line| statement(line).is_some()) && lines.iter().any(sets)
+pub fn read(lines: &[(Role, Line)], diagonals: Option<usize>) -> Result<Reading, BoardError> {
+    let (parameters, passed_over) = Parameters::read(lines)?;
+    Ok(Reading {
+        board: parameters.board(diagonals)?,
+        format: "a parameter file of CSPLib",
+        passed_over,
+    })
 }
 
 impl Board {
@@ -50,9 +66,15 @@ impl Board {
     ///
     /// Names the line and the cause.
     pub fn from_csplib(text: &str, diagonals: Option<usize>) -> Result<Self, BoardError> {
-        let Parameters { n, numdiags, init, blocks, diags } = Parameters::read(text)?;
+        read(&with_roles(text), diagonals).map(|reading| reading.board)
+    }
+}
+
+impl Parameters {
+    fn board(self, diagonals: Option<usize>) -> Result<Board, BoardError> {
+        let Self { n, numdiags, init, blocks, diags } = self;
         let (line, n) = n.ok_or_else(|| BoardError::new("n is missing"))?;
-        let mut board = Self::new(n).map_err(|error| error.at(line))?;
+        let mut board = Board::new(n).map_err(|error| error.at(line))?;
         for (line, [row, column]) in init.unwrap_or_default() {
             board = board.queen(row, column).map_err(|error| error.at(line))?;
         }
@@ -100,10 +122,27 @@ fn exclude(board: Board, [k, kind]: [usize; 2]) -> Result<Board, BoardError> {
 }
 
 impl Parameters {
-    fn read(text: &str) -> Result<Self, BoardError> {
-        let (mut parameters, mut words) =
-            (Self::default(), Words { words: words(text).peekable(), line: 1 });
-        while words.words.peek().is_some() {
+    /// Also returns the numbers of the margins.
+    fn read(lines: &[(Role, Line)]) -> Result<(Self, Vec<usize>), BoardError> {
+        let words =
+            lines.iter().flat_map(|(_, line)| code(line).iter().map(|it| (line.number, it.text)));
+        let mut words = Words { words: words.peekable(), line: 0 };
+        let (mut parameters, mut margins) = (Self::default(), Vec::new());
+        while let Some(&(next, _)) = words.words.peek() {
+            // A line with `=` may be a misspelt statement.
+            match &lines[next - 1] {
+                (_, line)
+                    if next == words.line
+                        || line.text.contains('=')
+                        || starts_statement(code(line)) => {}
+                (Role::Data, line) => return Err(refusal(line)),
+                (Role::Caption | Role::Rule | Role::Number(_), _) => {
+                    while words.words.next_if(|&(line, _)| line == next).is_some() {}
+                    margins.push(next);
+                    continue;
+                }
+                _ => {}
+            }
             words.skip("letting");
             let name = words.next()?.to_lowercase();
             let line = words.line;
@@ -125,31 +164,18 @@ impl Parameters {
                 return Err(BoardError::new(format_args!("{name} is set twice")).at(line));
             }
         }
-        Ok(parameters)
+        Ok((parameters, margins))
     }
 }
 
-/// The words and the signs, without comments and the line that names the language.
-fn words(text: &str) -> impl Iterator<Item = Placed<&str>> {
-    let is_sign = |c: char| "[](),;:=".contains(c);
-    lines(text).flat_map(move |(line, text)| {
-        let code = without_language(text.split('$').next().unwrap_or(text));
-        let pieces = code.split_whitespace().flat_map(move |word| word.split_inclusive(is_sign));
-        let parted = pieces.flat_map(move |piece| {
-            <[_; 2]>::from(piece.split_at(piece.find(is_sign).unwrap_or(0)))
-        });
-        parted.filter(|word| !word.is_empty()).map(move |word| (line, word))
-    })
-}
-
-/// What follows `language ESSENCE' 1.0` on its line must not go with it.
-fn without_language(code: &str) -> &str {
-    let lowered = code.to_ascii_lowercase();
-    match lowered.find("letting") {
-        _ if lowered.split_whitespace().next() != Some("language") => code,
+/// A line without its comment, and without the name of the language.
+fn code<'t, 'a>(line: &'t Line<'a>) -> &'t [Token<'a>] {
+    let code = line.tokens.split(|token| token.is("$")).next().unwrap_or_default();
+    match code.iter().position(|token| token.is("letting")) {
+        _ if !code.first().is_some_and(|first| first.is("language")) => code,
         Some(rest) => &code[rest..],
-        None if code.contains(['=', '[']) => code,
-        None => "",
+        None if code.iter().any(|token| token.is_one_of("=[")) => code,
+        None => &[],
     }
 }
 
@@ -169,12 +195,12 @@ impl<'a, I: Iterator<Item = Placed<&'a str>>> Words<I> {
 
     /// Takes the next word if it is this one.
     fn skip(&mut self, word: &str) -> bool {
-        self.words.next_if(|(_, next)| next.eq_ignore_ascii_case(word)).is_some()
+        let taken = self.words.next_if(|(_, next)| next.eq_ignore_ascii_case(word));
+        taken.inspect(|&(line, _)| self.line = line).is_some()
     }
 
     fn unexpected(&self, word: &str, expected: &str) -> BoardError {
-        let word: String = word.chars().take(30).collect();
-        BoardError::new(format_args!("expected {expected}, not {word:?}")).at(self.line)
+        BoardError::new(format_args!("expected {expected}, not {}", quoted(word))).at(self.line)
     }
 
     fn expect(&mut self, sign: &str) -> Result<(), BoardError> {
@@ -193,8 +219,7 @@ impl<'a, I: Iterator<Item = Placed<&'a str>>> Words<I> {
 
     /// Passes over a type, as in `letting n : int(1..9) = 8`.
     fn skip_type(&mut self) {
-        const OF_TYPES: [&str; 10] =
-            ["int", "matrix", "indexed", "by", "of", "[", "]", "(", ")", ","];
+        const OF_TYPES: [&str; 9] = ["int", "matrix", "indexed", "by", "of", "[", "]", "(", ")"];
         let is_type = |&(_, word): &Placed<&str>| {
             OF_TYPES.iter().any(|known| word.eq_ignore_ascii_case(known)) || is_bound(word)
         };
@@ -205,31 +230,27 @@ impl<'a, I: Iterator<Item = Placed<&'a str>>> Words<I> {
 
     /// Takes the end of a list, if that is next. It may have an index domain, as in `;int(1..2)]`.
     fn ends_list(&mut self) -> Result<bool, BoardError> {
-        if !self.skip(";") {
+        if !self.skip("int") {
             return Ok(self.skip("]"));
         }
-        self.expect("int")?;
         if self.skip("(") {
-            while self.words.next_if(|&(_, word)| word == "," || is_bound(word)).is_some() {}
+            while self.words.next_if(|&(_, word)| is_bound(word)).is_some() {}
             self.expect(")")?;
         }
         self.expect("]").map(|()| true)
     }
 
-    /// Reads `[[1, 2], [3, 4]]`, which may have a comma after its last pair.
+    /// Reads `[[1, 2], [3, 4]]`.
     fn pairs(&mut self) -> Result<Vec<Placed<[usize; 2]>>, BoardError> {
         let mut pairs = Vec::new();
         self.expect("[")?;
         while !self.ends_list()? {
             self.expect("[")?;
-            let first = self.number()?;
-            self.expect(",")?;
-            let second = self.number()?;
-            pairs.push((self.line, [first, second]));
+            let pair = [self.number()?, self.number()?];
+            pairs.push((self.line, pair));
             if !self.ends_list()? {
                 self.expect("]")?;
             }
-            self.skip(",");
         }
         Ok(pairs)
     }

@@ -1,26 +1,23 @@
 //! A board in Forsyth-Edwards notation, as chess programs write it. It may have any size.
 
-use super::{Line, grid, one_line_too_many, several_boards};
-use crate::board::{Board, BoardError, MAX_BOARD_N};
+use super::text::tokens::{Line, is_digits, quoted};
+use super::{Named, SECOND_BOARD, grid};
+use crate::board::{BoardError, MAX_BOARD_N};
 
-pub const NAME: &str = "a FEN";
+const OTHER_PIECES: &str = "KRBNPkrbnp";
 
-/// Whether a FEN's line goes on with anything but the fields of a game, such as `w KQ - 0 1`.
-pub fn has_strange_fields(text: &str) -> bool {
-    let mut fields = text.split_whitespace().skip_while(|field| !field.contains('/')).skip(1);
-    let has_turn =
-        fields.next().is_none_or(|turn| ["w", "b"].contains(&turn.trim_end_matches('"')));
-    !has_turn || fields.count() > 4
+/// Whether a word has several rows, and no letter that a FEN could not have.
+pub fn has_only_pieces(word: &str) -> bool {
+    let is_piece = |c: char| !c.is_alphabetic() || OTHER_PIECES.contains(c) || grid::is_mark(c);
+    word.trim_start_matches('/').contains('/') && word.chars().all(is_piece)
 }
 
-/// The first field. The others are about a game: whose move it is, and so on.
-fn placement(text: &str) -> &str {
-    text.split_whitespace().next().unwrap_or(text).trim_matches('"')
+pub fn is_meant(line: &Line) -> bool {
+    line.tokens.first().is_some_and(|first| is_placement(first.text))
 }
 
 /// A grid can have `/` and `1` too. But it has no other digit, and its `0` is a square.
-pub fn is_meant(lines: &[Line]) -> bool {
-    let Some(field) = lines.first().map(|&(_, text)| placement(text)) else { return false };
+fn is_placement(field: &str) -> bool {
     let rows = || field.split('/');
     let starts_with_zero =
         field.split(|c: char| !c.is_ascii_digit()).any(|run| run.starts_with('0'));
@@ -33,17 +30,36 @@ pub fn is_meant(lines: &[Line]) -> bool {
     count > 1 && has_run && !starts_with_zero && !is_grid_with_zero
 }
 
-pub fn read(lines: &[Line]) -> Result<Board, BoardError> {
-    let (line, text) = lines[0];
-    if let Some(&second) = lines.get(1) {
-        return Err(one_line_too_many(second));
+pub fn read(lines: &[&Line]) -> Result<Named, BoardError> {
+    if let Some(second) = lines.get(1) {
+        let other = lines.iter().find(|line| !is_meant(line));
+        return Err(other
+            .map_or(second.error(SECOND_BOARD), |line| line.error("this is no part of the FEN")));
     }
-    if text.split_whitespace().skip(1).any(|field| is_meant(&[(line, field)])) {
-        return Err(several_boards(line));
+    let line = lines[0];
+    match line.tokens.iter().enumerate().skip(1).find(|&(at, field)| !is_of_a_game(at, field.text))
+    {
+        Some((_, field)) if is_placement(field.text) => return Err(line.error(SECOND_BOARD)),
+        Some((_, field)) => {
+            let field = quoted(field.text);
+            return Err(line
+                .error(format_args!("{field} is no field of a FEN, and could describe squares")));
+        }
+        None => {}
     }
-    let rows = placement(text).split_terminator('/').take(MAX_BOARD_N + 1).map(squares);
-    let rows: Vec<String> = rows.collect::<Result<_, _>>().map_err(|error| error.at(line))?;
-    grid::read_rows(rows.iter().map(|row| (line, row.as_str())))
+    let rows = line.tokens[0].text.split_terminator('/').take(MAX_BOARD_N + 1).map(squares);
+    let rows: Vec<String> =
+        rows.collect::<Result<_, _>>().map_err(|error| error.at(line.number))?;
+    Ok((grid::of_rows(&[(line.number, vec![&rows.join("/")])])?, "a FEN"))
+}
+
+/// The fields after the first are about a game, as in `w KQ e3 0 1`.
+fn is_of_a_game(at: usize, field: &str) -> bool {
+    match (at, field.as_bytes()) {
+        (1, turn) => matches!(turn, b"w" | b"b"),
+        (3, [b'a'..=b'h', b'3' | b'6']) => true,
+        _ => at <= 5 && (is_digits(field) || field.chars().all(|c| "KQkq-".contains(c))),
+    }
 }
 
 /// One row, as a grid has it.
@@ -55,7 +71,7 @@ fn squares(mut row: &str) -> Result<String, BoardError> {
         let (more, rest) = match next {
             'Q' | 'q' | '*' => (next.to_string(), &row[1..]),
             '1'..='9' => (".".repeat(run.parse().unwrap_or(usize::MAX).min(MAX_BOARD_N + 1)), rest),
-            _ if "KRBNPkrbnp".contains(next) => {
+            _ if OTHER_PIECES.contains(next) => {
                 return Err(BoardError::new(format_args!(
                     "{next:?} is another piece: the FEN may have only queens"
                 )));

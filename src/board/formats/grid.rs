@@ -1,19 +1,20 @@
-//! A board as a grid of characters.
+//! A board as a grid of characters, perhaps between bars and with labels.
 
 use std::fmt::{self, Write};
 
-use super::{Found, KNOWN_FORMATS, Line, is_blank, raw_lines};
+use super::labels::{Axis, Labels};
+use super::layout::Layout;
+use super::text::roles::Role;
+use super::text::tokens::{BARS, COMMAS, Line};
+use super::{KNOWN_FORMATS, Named};
 use crate::board::{Board, BoardError, MAX_BOARD_N};
-
-pub const NAME: &str = "a grid";
-const EMPTY_CELL: &str = "a cell is empty: write . for an open square";
 
 const OPEN: &str = "._-0";
 const QUEEN: &str = "Qq1♛♕!";
 const BLOCKED: &str = "*!";
 
-/// What a spreadsheet puts between its cells.
-const SEPARATORS: [char; 2] = [',', ';'];
+/// The number of a row's line, and its cells. A cell may have several squares.
+pub type Row<'a> = (usize, Vec<&'a str>);
 
 /// Rows of `.`, `*` and `Q`, with `!` for a queen on a blocked square. The rows are on lines of their
 /// own or, with `{:#}`, on one line with `/` between them.
@@ -29,24 +30,77 @@ impl fmt::Display for Board {
     }
 }
 
-/// Reads rows that are on lines of their own, or have `/` between them.
-pub fn read(lines: &[Line]) -> Result<Board, BoardError> {
-    expect_no_empty_cell(lines)?;
-    read_rows(lines.iter().flat_map(|&(line, text)| text.split('/').map(move |row| (line, row))))
+pub fn read(layout: &Layout) -> Result<Named, BoardError> {
+    let mut rows: Vec<Row> = layout.board.iter().map(|line| (line.number, cells(line))).collect();
+    let has_bars = layout.board.iter().flat_map(|line| &line.tokens).any(|it| it.is_one_of(BARS));
+    // Markdown has just one rule, under a header that it cannot do without.
+    let is_unused_rule = |(role, line): &&(Role, Line)| {
+        *role == Role::Rule && rows.binary_search_by_key(&line.number, |row| row.0).is_err()
+    };
+    let rules: Vec<usize> =
+        layout.after_first().filter(is_unused_rule).map(|it| it.1.number).collect();
+    let rows_above: Vec<usize> =
+        rules.iter().map(|&rule| rows.partition_point(|row| row.0 < rule)).collect();
+    let is_markdown = rows_above.iter().filter(|&&above| above < rows.len()).eq(&[1]);
+    if is_markdown && rows[0].1.iter().all(|cell| cell.is_empty()) {
+        rows.remove(0);
+    }
+    let labels = Labels::take_off(&mut rows);
+    expect_no_empty_cell(layout, has_bars)?;
+    let format = match has_bars {
+        _ if labels.rows.is_some() || labels.columns.is_some() => "a grid with labels",
+        true => "a table",
+        false => "a grid",
+    };
+    let board = of_rows(&rows).map_err(|error| match rules.first() {
+        Some(rule) if !has_bars && error.to_string().contains("not square") => {
+            error.and(format_args!(
+                "Line {rule} is a rule: dashes are a row only where other rows have them too"
+            ))
+        }
+        _ => error,
+    })?;
+    Ok((labels.turn(&board, layout.board[0].number)?, format))
 }
 
-pub fn read_rows<'a>(texts: impl Iterator<Item = Line<'a>>) -> Result<Board, BoardError> {
-    let mut rows = Vec::new();
-    for (line, text) in texts {
-        let squares: Vec<char> = text.chars().filter(|&c| !is_filler(c)).collect();
-        squares
-            .iter()
-            .try_for_each(|&square| expect_mark(square))
-            .map_err(|error| error.at(line))?;
-        rows.extend((!squares.is_empty()).then_some((line, squares)));
+/// Between two bars, an empty cell is a cell.
+fn cells<'a>(line: &Line<'a>) -> Vec<&'a str> {
+    let is_bar = |at: usize| line.tokens.get(at).is_some_and(|token| token.is_one_of(BARS));
+    let cell = |at: usize| {
+        if is_bar(at) { is_bar(at + 1).then_some("") } else { Some(line.tokens[at].text) }
+    };
+    (0..line.tokens.len()).filter_map(cell).collect()
+}
+
+/// A cell as one mark, if it is empty, or 0 or 1 with a decimal point.
+pub fn plain(cell: &str) -> &str {
+    match cell.parse::<f64>() {
+        _ if cell.is_empty() => ".",
+        Ok(0.0 | 1.0) if cell.starts_with("0.") || cell.starts_with("1.") => {
+            if cell.parse() == Ok(0.0) { "0" } else { "1" }
+        }
+        _ => cell,
     }
-    let mut board = Board::new(square_size(&rows)?)?;
-    for (row, (_, squares)) in rows.iter().enumerate() {
+}
+
+/// A `/` also ends a row.
+pub fn of_rows(rows: &[Row]) -> Result<Board, BoardError> {
+    let mut squares: Vec<(usize, Vec<char>)> = Vec::new();
+    for (line, cells) in rows {
+        // A lone `0.00` is four squares.
+        let is_lone = |cell: &str| cells.len() == 1 && rows.len() > 1 && !cell.is_empty();
+        let text: String =
+            cells.iter().map(|&cell| if is_lone(cell) { cell } else { plain(cell) }).collect();
+        text.chars()
+            .filter(|&c| c != '/')
+            .try_for_each(expect_mark)
+            .map_err(|error| error.at(*line))?;
+        squares.extend(
+            text.split('/').filter(|it| !it.is_empty()).map(|it| (*line, it.chars().collect())),
+        );
+    }
+    let mut board = Board::new(square_size(&squares)?)?;
+    for (row, (_, squares)) in squares.iter().enumerate() {
         for (column, &square) in squares.iter().enumerate() {
             if QUEEN.contains(square) {
                 board = board.queen(row, column)?;
@@ -57,11 +111,6 @@ pub fn read_rows<'a>(texts: impl Iterator<Item = Line<'a>>) -> Result<Board, Boa
         }
     }
     Ok(board)
-}
-
-/// The last two choose between a chess piece's glyphs, and come with it when it is pasted.
-pub fn is_filler(c: char) -> bool {
-    is_blank(c) || SEPARATORS.contains(&c) || matches!(c, '"' | '\u{fe0e}' | '\u{fe0f}')
 }
 
 pub fn is_mark(square: char) -> bool {
@@ -77,44 +126,51 @@ fn expect_mark(square: char) -> Result<(), BoardError> {
     Err(BoardError::new(format_args!("{square:?} {cause}")))
 }
 
-/// An empty cell of a spreadsheet may be an open square, or lie beside the board. It is surely the
-/// latter only at the edge of a grid that marks its open squares.
-pub fn expect_no_empty_cell(lines: &[Line]) -> Result<(), BoardError> {
-    let marks_open = lines.iter().any(|(_, text)| text.contains(|c| OPEN.contains(c)));
-    let has_blank = |(_, text): &&Line| {
-        let text = if marks_open { text.trim_matches(is_filler) } else { text };
-        text.contains(SEPARATORS) && text.split(SEPARATORS).any(|cell| cell.chars().all(is_filler))
-    };
-    let blank = lines.iter().find(has_blank);
-    blank.map_or(Ok(()), |&(line, _)| Err(BoardError::new(EMPTY_CELL).at(line)))
-}
-
-/// The same for tabs and spaces, which the readers never see. A board that has no open square may have had
-/// blanks for them, and then its rows do not line up, or it has shrunk to almost nothing.
-pub fn expect_no_blank_squares(text: &str, found: &Found) -> Result<(), BoardError> {
-    let n = found.board.n();
-    let lines = raw_lines(text).map(|(number, line)| (number, line.trim_matches('\u{feff}')));
-    let (blank, others): (Vec<Line>, Vec<Line>) =
-        lines.partition(|(_, line)| line.chars().all(is_blank));
-    let rows: Vec<Line> =
-        others.into_iter().filter(|(number, _)| found.lines.contains(number)).collect();
-    let only_squares = rows.iter().all(|(_, row)| row.chars().all(|c| is_mark(c) || is_filler(c)));
-    let marks_open = rows.iter().any(|(_, row)| row.contains(|c| OPEN.contains(c)));
-    let has_double_tab = rows.iter().any(|(_, row)| row.trim().contains("\t\t"));
-    if !only_squares || marks_open && !has_double_tab {
-        return Ok(());
-    }
+/// An empty cell of a spreadsheet may be an open square, or lie beside the board. It is surely the latter only
+/// at the edge of a grid that marks its open squares. A board that marks none may have had blanks for them, and
+/// then its rows do not line up, or it has shrunk to almost nothing.
+pub fn expect_no_empty_cell(layout: &Layout, has_bars: bool) -> Result<(), BoardError> {
+    let is_header = |line: &&Line| Axis::of_header(&line.words().collect::<Vec<_>>()).is_some();
+    let rows: Vec<&Line> = layout.board.iter().copied().filter(|line| !is_header(line)).collect();
+    let Some(first) = rows.first() else { return Ok(()) };
+    let n = rows.len().max(first.text.matches('/').count() + 1);
+    let marks_open = has_bars
+        || rows.iter().flat_map(|row| row.words()).any(|it| it.contains(|c| OPEN.contains(c)));
+    let may_have_blanks =
+        !marks_open || !has_bars && rows.iter().any(|row| row.text.contains("\t\t"));
     // Many rows with equally many marks are hardly chance, so only on a small board does the indentation tell.
-    let shape = |row: &str| if n < 4 { row.trim_end() } else { row.trim() }.replace(is_mark, ".");
-    let is_askew = |(_, row): &&Line| {
-        shape(row) != shape(rows[0].1)
-            || n == 1 && (row.starts_with(is_blank) || row.matches(is_blank).count() > 1)
+    let shape = |row: &Line| -> String {
+        let gap = |at: usize| if at > 0 || n < 4 { row.tokens[at].gap } else { "" };
+        (0..row.tokens.len())
+            .map(|at| {
+                gap(at).replace(|c: char| !c.is_whitespace(), "")
+                    + &row.tokens[at].text.replace(|_| true, ".")
+            })
+            .collect()
     };
-    let is_empty_row = |(_, line): &&Line| {
-        !marks_open && (n <= 2 && line.len() > 1 || line.matches('\t').count() >= n)
+    let has_empty_cell = |row: &&Line| {
+        let edges = [row.tokens.first().map_or("", |first| first.gap), row.end];
+        row.tokens.iter().skip(1).any(|token| token.gap.matches(COMMAS).count() > 1)
+            || !marks_open && edges.iter().any(|gap| gap.contains(COMMAS))
+            || may_have_blanks && shape(row) != shape(first)
+            || !marks_open
+                && n == 1
+                && (edges[0].contains(char::is_whitespace) || edges[1].len() > 1)
     };
-    let suspect = rows.iter().find(is_askew).or(blank.iter().find(is_empty_row));
-    suspect.map_or(Ok(()), |&(line, _)| Err(BoardError::new(EMPTY_CELL).at(line)))
+    let blanks = layout.lines.iter().filter(|(role, _)| *role == Role::Blank).map(|(_, line)| line);
+    let is_empty_row =
+        |line: &&Line| n <= 2 && line.end.len() > 1 || line.end.matches('\t').count() >= n;
+    match rows
+        .iter()
+        .copied()
+        .find(has_empty_cell)
+        .or(blanks.filter(|_| !marks_open).find(is_empty_row))
+    {
+        Some(line) => {
+            Err(BoardError::new("a cell is empty: write . for an open square").at(line.number))
+        }
+        None => Ok(()),
+    }
 }
 
 /// The side of the square that some numbered lines make.

@@ -1,41 +1,76 @@
-//! Boards as text: one reader for each format, and the choice between them. Start at [`Board::read`].
+//! Boards as text. Start at [`Board::read`].
 //!
-//! What all readers refuse goes to `wrapping`, which takes off names, frames and text, and hands the
-//! rest back. `reading.rs` then says what was read, and warns of what was not.
+//! A text is read in one pass. `text` cuts it into tokens and gives each line a role, `layout.rs` finds the
+//! lines of the board among the margins, and [`Format`] chooses the one reader for them. Nothing is tried
+//! twice, so a text is either understood in full or refused for its true cause.
 
+mod brackets;
 mod columns;
 mod csplib;
 mod fen;
 mod grid;
-mod leetcode;
-mod reading;
+mod labels;
+mod layout;
 #[cfg(test)]
 mod tests;
-mod wrapping;
+mod text;
 
-use std::ops::RangeInclusive;
 use std::str::FromStr;
 
 use super::error::BoardError;
 use super::given::Board;
-pub use reading::Reading;
-
-/// Some text, and the number of the line on which it stands.
-type Line<'a> = (usize, &'a str);
+use super::solution::Solution;
+use layout::Layout;
+use text::roles::Role;
+use text::tokens::{self, Line, OPENING, is_digits};
 
 /// What a message says where it cannot tell which format was meant.
 const KNOWN_FORMATS: &str = "A board is a grid of . (open), * (blocked) and Q, also in brackets or \
                              between bars, one line of columns, a LeetCode array, a FEN, or a \
                              parameter file of CSPLib";
 
-/// What one of the readers has made of some lines.
-struct Found {
-    board: Board,
-    format: &'static str,
-    /// The numbers of the first and the last line that it has used.
-    lines: RangeInclusive<usize>,
-    /// That of a line above them which gives the size.
-    size_line: Option<usize>,
+const SECOND_BOARD: &str = "this is a second board, and a file holds just one";
+
+/// A board, and how its text was understood. See [`Board::read`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Reading {
+    /// The board.
+    pub board: Board,
+    /// The format in words, such as "a grid".
+    pub format: &'static str,
+    /// The numbers, from 1, of the lines above and below the board that were not used.
+    pub passed_over: Vec<usize>,
+}
+
+/// A board, and the name of its format.
+type Named = (Board, &'static str);
+
+#[derive(Clone, Copy, PartialEq)]
+enum Format {
+    Brackets,
+    Fen,
+    Columns,
+    Grid,
+}
+
+impl Format {
+    /// From the lines that can only be squares. Any one of them may be damaged, so all are asked.
+    fn of(lines: &[&Line]) -> Self {
+        if lines.iter().any(|line| line.starts_with(OPENING)) {
+            Self::Brackets
+        } else if lines.iter().any(|line| fen::is_meant(line)) {
+            Self::Fen
+        } else if columns::is_meant(lines) {
+            Self::Columns
+        } else {
+            Self::Grid
+        }
+    }
+}
+
+fn with_roles(text: &str) -> Vec<(Role, Line<'_>)> {
+    tokens::lines(text).map(|mut line| (Role::of(&mut line), line)).collect()
 }
 
 impl Board {
@@ -64,9 +99,9 @@ impl Board {
     /// Like [`from_text`](Self::from_text), with what a person should be told about the text.
     ///
     /// ```
-    /// let reading = queens::Board::read("blocked: a1\n..\n..", None)?;
+    /// let reading = queens::Board::read("My puzzle\n..\n..", None)?;
     /// assert_eq!((reading.format, &reading.passed_over[..]), ("a grid", &[1][..]));
-    /// assert!(reading.warnings[0].contains("blocked: a1"));
+    /// assert!(queens::Board::read("blocked: a1\n..\n..", None).is_err());
     /// # Ok::<(), queens::BoardError>(())
     /// ```
     ///
@@ -74,37 +109,60 @@ impl Board {
     ///
     /// As for [`from_text`](Self::from_text).
     pub fn read(text: &str, diagonals: Option<usize>) -> Result<Reading, BoardError> {
-        let lines: Vec<Line> = lines(text).collect();
-        let as_it_is = if csplib::is_meant(&lines) {
-            match Self::from_csplib(text, diagonals) {
-                Ok(board) => return Ok(Reading::of_parameters(board)),
-                Err(error) if csplib::is_surely_meant(&lines) => return Err(error),
-                Err(error) => Err(error),
-            }
-        } else {
-            let titles = lines.iter().position(|&(_, text)| !is_title(text)).unwrap_or(0);
-            read_bare(&lines[titles..])
+        let lines = with_roles(text);
+        if csplib::is_meant(&lines) {
+            return csplib::read(&lines, diagonals);
+        }
+        let layout = Layout::of(&lines)?;
+        let (board, format) = match layout.format {
+            Format::Brackets => brackets::read(&layout.board)?,
+            Format::Fen => fen::read(&layout.board)?,
+            Format::Columns => columns::read(&layout)?,
+            Format::Grid => grid::read(&layout)?,
         };
-        let found = as_it_is.or_else(|refusal| wrapping::read(&lines).unwrap_or(Err(refusal)))?;
+        layout.expect_size(board.n())?;
+        expect_no_other_meaning(&board, &layout.board)?;
         if diagonals.is_some_and(|count| count > 0) {
             return Err(BoardError::new(
                 "only a .param file of CSPLib lists diagonals to choose from",
             ));
         }
-        grid::expect_no_blank_squares(text, &found)?;
-        Ok(Reading::new(found, text))
+        Ok(Reading { board, format, passed_over: layout.passed_over })
     }
 }
 
-/// Reads lines that have a board and nothing else.
-fn read_bare(lines: &[Line]) -> Result<Found, BoardError> {
-    let (board, format) = match lines {
-        _ if leetcode::is_meant(lines) => (leetcode::read(lines)?, "a LeetCode array"),
-        _ if fen::is_meant(lines) => (fen::read(lines)?, fen::NAME),
-        _ if columns::is_meant(lines) => (columns::read(lines)?, "a list of columns"),
-        _ => (grid::read(lines)?, grid::NAME),
+/// Some texts make a board, but were more likely meant as another.
+fn expect_no_other_meaning(board: &Board, lines: &[&Line]) -> Result<(), BoardError> {
+    let in_line = board.queens().enumerate().find_map(|(earlier, (row, column))| {
+        let (r, c) = board.queens().take(earlier).find(|&(r, c)| r == row || c == column)?;
+        Some(format!("{r},{c} and {row},{column}"))
+    });
+    let mut words = lines.iter().flat_map(|line| line.words());
+    let is_number = |word: &str| {
+        word.split('/').all(|it| {
+            it.is_empty() || is_digits(grid::plain(it)) || it == "-1" || labels::is_letter(it)
+        })
     };
-    Ok(Found { board, format, lines: lines[0].0..=lines[lines.len() - 1].0, size_line: None })
+    if let Some(squares) = in_line.filter(|_| words.all(is_number)) {
+        return Err(BoardError::new(format_args!(
+            "these numbers put queens on {squares}, in one line, so they may mean something else. In a \
+             list, write each row's column from 0, and -1 for no queen. In a matrix, write 0 for open, 1 for \
+             a queen and * for blocked. Give pairs with --queen. If the queens do attack, write a grid with Q"
+        )));
+    }
+    let stars = Solution::new(board.blocked().map(|(_, column)| column));
+    let is_one_a_row = board.blocked().map(|(row, _)| row).eq(0..board.n());
+    if stars.is_ok() && is_one_a_row && board.queens().next().is_none() {
+        let blocked = format!("{board:#}");
+        if !matches!(lines, [only] if only.words().eq([blocked.as_str()])) {
+            return Err(BoardError::new(format_args!(
+                "the stars are a solution, but * is a blocked square. For queens write {}, and for \
+                 blocked squares {blocked}",
+                blocked.replace('*', "Q")
+            )));
+        }
+    }
+    Ok(())
 }
 
 /// See [`Board::from_text`].
@@ -113,49 +171,5 @@ impl FromStr for Board {
 
     fn from_str(text: &str) -> Result<Self, BoardError> {
         Self::from_text(text, None)
-    }
-}
-
-/// All lines as they stand, whichever system or editor has ended them.
-fn raw_lines(text: &str) -> impl Iterator<Item = Line<'_>> {
-    const ENDS: [char; 7] = ['\n', '\r', '\u{b}', '\u{c}', '\u{85}', '\u{2028}', '\u{2029}'];
-    (1..).zip(text.split("\r\n").flat_map(|part| part.split(ENDS)))
-}
-
-/// The lines that are neither blank nor a fence of Markdown.
-fn lines(text: &str) -> impl Iterator<Item = Line<'_>> {
-    let trimmed = raw_lines(text).map(|(number, line)| (number, line.trim_matches(is_blank)));
-    trimmed.filter(|(_, line)| !line.is_empty() && !line.starts_with(FENCE))
-}
-
-const FENCE: &str = "```";
-
-/// A byte-order mark counts too, since joining files leaves one in the middle.
-fn is_blank(c: char) -> bool {
-    c.is_whitespace() || c == '\u{feff}'
-}
-
-/// Whether a line beside a board has a word, and is no FEN. `Q`, `x` and `o` may be squares.
-fn is_title(text: &str) -> bool {
-    let is_word = |word: &str| word.matches(|c| !"QqXxOo".contains(c)).count() >= 3;
-    let is_fen = text
-        .split_whitespace()
-        .next()
-        .is_some_and(|first| first.trim_start_matches('/').contains('/'));
-    !is_fen && !text.starts_with('[') && text.split(|c: char| !c.is_alphabetic()).any(is_word)
-}
-
-fn several_boards(line: usize) -> BoardError {
-    BoardError::new("this is a second board, and a file holds just one").at(line)
-}
-
-/// For a line after a format that has just one.
-fn one_line_too_many((line, text): Line) -> BoardError {
-    match read_bare(&[(line, text)]) {
-        Ok(Found { board, .. }) if board.n() > 1 && board.conflict().is_none() => {
-            several_boards(line)
-        }
-        _ => BoardError::new(format_args!("this is no part of the line before. {KNOWN_FORMATS}"))
-            .at(line),
     }
 }

@@ -180,11 +180,7 @@ impl BoardOptions {
 }
 
 /// Says what was read, so that a misreading does not pass for a result.
-fn tell(
-    Reading { board, format, passed_over, warnings, .. }: &Reading,
-    name: &str,
-    console: Console,
-) {
+fn tell(Reading { board, format, passed_over, .. }: &Reading, name: &str, console: Console) {
     const LISTED: usize = 10;
     let n = board.n();
     let queens = human::plural(board.queens().count(), "queen");
@@ -200,7 +196,6 @@ fn tell(
         "Read {format} from {name}: {n} by {n}, with {queens} and {blocked}.{passed_over}"
     ));
     console.detail(board);
-    warnings.iter().for_each(|warning| console.warn(format_args!("{name}: {warning}")));
 }
 
 /// A file's text, unless it is too large.

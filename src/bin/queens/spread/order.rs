@@ -41,7 +41,7 @@ impl Order {
         }
         let mut files = file("skip", &inventory.records_of(shard));
         if let Some(board) = subject.board() {
-            files += &file("board", &board.to_string());
+            files += &file("board", &format!("{board:#}"));
             options += r#" --board "$work/board""#;
         }
         // The braces make the shell read all of it before it starts. The empty line ends whatever a

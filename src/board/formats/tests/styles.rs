@@ -108,12 +108,13 @@ fn decorated(text: &str, n: usize, rng: &mut Rng) -> String {
     format!("{title}{size}{text}{below}")
 }
 
-/// Ten is left out, since the rule of ten dashes is then a row.
+/// No two queens share a row or a column. Ten is left out, since a rule of ten dashes may then be a row.
 fn random_board(with_blocks: bool, rng: &mut Rng) -> Board {
     let n = rng.choice([3, 4, 5, 8, 9, 11, 12]).unwrap();
     (0..n).fold(Board::new(n).unwrap(), |board, row| {
         let (queen, block) = (rng.usize(..n + 2), rng.usize(..2 * n));
-        let board = if queen < n { board.queen(row, queen).unwrap() } else { board };
+        let is_free = queen < n && board.queens().all(|(_, column)| column != queen);
+        let board = if is_free { board.queen(row, queen).unwrap() } else { board };
         if with_blocks && block < n && block != queen {
             board.block(row, block).unwrap()
         } else {
@@ -142,16 +143,21 @@ fn damaged(text: &str, rng: &mut Rng) -> String {
 
 const ROUNDS: u64 = if cfg!(emulated) { 200 } else { 20_000 };
 
+/// A board in any style, and the text for it. With `damage`, that has one fault.
+pub fn random_text(seed: u64, damage: bool) -> (Board, String) {
+    let rng = &mut Rng::with_seed(seed);
+    let style = rng.usize(..GRID_STYLES + 3);
+    let board = random_board(style < GRID_STYLES, rng);
+    let text = if style < GRID_STYLES { as_grid(&board, style, rng) } else { as_list(&board, rng) };
+    let text = if damage { damaged(&(text + "\n"), rng) } else { text };
+    let text = decorated(&text, board.n(), rng);
+    (board, text.replace('\n', rng.choice(["\n", "\r\n", " \n"]).unwrap()))
+}
+
 #[test]
 fn every_style_gives_the_same_board() {
     for seed in 0..ROUNDS {
-        let rng = &mut Rng::with_seed(seed);
-        let style = rng.usize(..GRID_STYLES + 3);
-        let board = random_board(style < GRID_STYLES, rng);
-        let text =
-            if style < GRID_STYLES { as_grid(&board, style, rng) } else { as_list(&board, rng) };
-        let text = decorated(&text, board.n(), rng)
-            .replace('\n', rng.choice(["\n", "\r\n", " \n"]).unwrap());
+        let (board, text) = random_text(seed, false);
         assert_eq!(text.parse(), Ok(board), "\n{text}");
     }
 }

@@ -1,9 +1,12 @@
 //! The numbers and letters along the edges of a grid, and what they say of its way round.
 
+use super::grid::Row;
 use crate::board::{Board, BoardError};
 
-/// The cells of one row, and the number of its line.
-pub type Row<'a> = (usize, Vec<&'a str>);
+/// Whether a word may be the label of a file. A `Q` is a queen.
+pub fn is_letter(word: &str) -> bool {
+    word.len() == 1 && word.contains(|c: char| c.is_alphabetic() && !"Qq".contains(c))
+}
 
 /// The labels along one edge: numbers from 0 or from 1, or letters from a.
 #[derive(Clone, Copy, PartialEq)]
