@@ -3,14 +3,13 @@
 #SBATCH --requeue
 #SBATCH --open-mode=append
 #
-# Counts N queens in K shards, one for each task of a Slurm job array:
+# Counts N queens with a Slurm job array of any size, whose tasks share the work by themselves:
 #
-#     sbatch --array=0-15 --cpus-per-task=32 --mem=32G --time=12:00:00 slurm-array.sh N K DIR [OPTION...]
+#     sbatch --array=0-99 --cpus-per-task=32 --mem=32G --time=12:00:00 slurm-array.sh N [SHARDS] DIR [OPTION...]
 #
 # With the word `verify` in place of N, it runs `queens verify DIR --all` in the same way.
 #
-# Slurm limits an array to 1,001 tasks. With `--tasks T` before N, the shards are dealt to T tasks,
-# so K may be larger, and may be a list such as 500-1999/2000. Then use --array=0-(T-1).
+# SHARDS such as 500-1999/2000 limit all tasks to those. A bare number K gives task i shard i of K.
 #
 # DIR must be on a file system that all nodes share. The options go to the program, which keeps to the
 # job's memory unless they have --memory. A task that runs out of time puts itself back in the queue,
@@ -31,49 +30,25 @@ for signal in TERM HUP INT USR1 USR2 XCPU; do
     trap "pass_on $signal" $signal
 done
 
-usage() {
-    echo "usage: sbatch --array=0-(K-1) $0 N|verify K DIR [OPTION...]" >&2
-    echo "       sbatch --array=0-(T-1) $0 --tasks T N|verify K|LIST/K DIR [OPTION...]" >&2
+if [[ $# -lt 2 || $1 == -* || -z ${SLURM_ARRAY_TASK_ID-} ]]; then
+    echo "usage: sbatch --array=0-99 $0 N|verify [K|LIST/K] DIR [OPTION...]" >&2
     exit 2
-}
-tasks=
-if [[ ${1-} == --tasks ]]; then
-    [[ ${2-} =~ ^[1-9][0-9]*$ ]] || usage
-    tasks=$2
-    shift 2
 fi
-[[ $# -ge 3 && -n ${SLURM_ARRAY_TASK_ID-} ]] || usage
-# K is an argument because an array that is submitted again in part does not know its first size.
-n=$1 shards=$2 folder=$3
-shift 3
+n=$1 shards=()
+if [[ $2 =~ ^([0-9][0-9,-]*/)?[0-9]+$ && ${3--} != -* ]]; then
+    [[ $2 == */* ]] && shards=(--shard "$2") || shards=(--shard "$SLURM_ARRAY_TASK_ID/$2")
+    shift
+fi
+folder=$2
+shift 2
 task=${SLURM_ARRAY_JOB_ID}_$SLURM_ARRAY_TASK_ID
 
-# Prints this task's part of a list of shards. Parts are consecutive, and differ by one shard at most.
-own_part() {
-    tr , '\n' <<< "$1" | awk -F - -v task="$SLURM_ARRAY_TASK_ID" -v tasks="$tasks" '
-        { first[NR] = $1; last[NR] = $NF; before[NR] = total; total += $NF - $1 + 1 }
-        END {
-            start = int(total * task / tasks); end = int(total * (task + 1) / tasks) - 1
-            for (at = 1; at <= NR; at++) {
-                from = first[at] + start - before[at]; if (from < first[at]) from = first[at]
-                to = first[at] + end - before[at]; if (to > last[at]) to = last[at]
-                if (from <= to) printf "%s%d-%d", (parts++ ? "," : ""), from, to
-            }
-        }'
-}
-own=$SLURM_ARRAY_TASK_ID
-if [[ -n $tasks ]]; then
-    [[ $shards =~ ^([0-9][0-9,-]*/)?[1-9][0-9]*$ && $own -lt $tasks ]] || usage
-    [[ $shards == */* ]] || shards=0-$((shards - 1))/$shards
-    own=$(own_part "${shards%/*}") shards=${shards#*/}
-    [[ -n $own ]] || exit 0
-fi
 if [[ $n == verify ]]; then
     command=(verify "$folder" --all)
 else
     command=(count "$n" --checkpoint "$folder")
 fi
-command+=(--shard "$own/$shards" --verbose --require-progress "$@")
+command+=(${shards[@]+"${shards[@]}"} --verbose --require-progress "$@")
 export RAYON_NUM_THREADS=${SLURM_CPUS_PER_TASK:-${SLURM_CPUS_ON_NODE-}}
 
 # Where Slurm sets no control group, the program cannot see the job's share of the memory.

@@ -55,6 +55,7 @@ mod published;
 mod run;
 mod simd;
 mod solutions;
+mod sync;
 
 pub use board::{
     Board, BoardError, Conflict, InvalidSolution, MAX_BOARD_N, MAX_N, Reading, Solution,
@@ -110,8 +111,12 @@ struct ReadmeExamples;
 #[doc(hidden)]
 pub mod internal {
     #[cfg(feature = "checkpoint")]
-    pub use crate::checkpoint::timings::{Timings, shard_of};
+    pub use crate::checkpoint::{
+        look_interval,
+        timings::{Timings, shard_of},
+    };
     pub use crate::method::checkerboard::{FEATURES, Features, for_each_phase, observe_cells};
-    pub use crate::run::Schedule;
+    pub use crate::method::job::Job;
+    pub use crate::run::{Backlog, Bundle, Means, Standing};
     pub use crate::simd::Backend;
 }

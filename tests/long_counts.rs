@@ -1,10 +1,11 @@
 //! Checkpoints, through the library's public API.
 
 use std::fs;
+use std::io::{BufReader, Read, pipe};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, Once};
+use std::sync::{Arc, Mutex, Once};
 
-use queens::checkpoint::{self, CheckpointError, Scope, Shard};
+use queens::checkpoint::{self, CheckpointError, Relay, Scope, Shard};
 use queens::{CancelToken, Counter, Error, Method, Route, Simd};
 
 fn files(folder: &Path) -> Vec<PathBuf> {
@@ -160,36 +161,78 @@ fn a_finished_shard_stands_whatever_else_happens_in_its_folder() {
     }
 }
 
-#[test]
-fn an_inventory_follows_the_records_that_arrive() {
-    let scratch = tempfile::tempdir().unwrap();
-    let (folder, part) = (scratch.path().join("d"), scratch.path().join("part"));
-    let far = Counter::new(12).method(Method::Backtrack);
-    let here = far.clone().checkpoint(&folder);
-    let printed = |counter: &Counter, shards: &str| {
-        let mut text = Vec::new();
-        counter.write_records(&shards.parse().unwrap(), Route::Direct, &mut text).unwrap();
-        String::from_utf8(text).unwrap()
-    };
-    let mut inventory = here.inventory(&"0-1/2".parse().unwrap(), Route::Direct).unwrap();
-    assert_eq!((inventory.unfinished().len(), inventory.share_done()), (2, 0.0));
+/// Joins a run to a relay by two pipes, and returns when the run has ended.
+fn serve(relay: &Arc<Relay>, host: &str, noise: &str) -> (u64, u64) {
+    let ((from_relay, to_run), (from_run, to_relay)) = (pipe().unwrap(), pipe().unwrap());
+    let contact = relay.contact(host);
+    std::thread::scope(|scope| {
+        scope.spawn(|| contact.tell(to_run));
+        scope.spawn(|| {
+            contact.receive(noise.as_bytes().chain(from_run), |it| panic!("{it}")).unwrap()
+        });
+        let outcome =
+            Counter::serve(BufReader::new(from_relay), to_relay, |it| it.label(host).threads(1));
+        contact.close();
+        outcome.unwrap();
+    });
+    contact.records()
+}
 
-    let stranger = printed(&Counter::new(9), "0/1");
-    let noisy = format!("Welcome!\n{stranger}{}7 d 1", printed(&far, "0/3").replace('\n', "\r\n"));
-    here.receive_records(noisy.as_bytes()).unwrap();
-    for index in 0..2 {
-        inventory.refresh().unwrap();
-        assert_eq!(inventory.unfinished()[0], shard(index, 2));
-        fs::write(&part, inventory.records_of(shard(index, 2))).unwrap();
-        here.receive_records(printed(&far.clone().skip(&part), &format!("{index}/2")).as_bytes())
-            .unwrap();
+#[test]
+fn a_relay_asks_for_what_the_folder_lacks_and_saves_only_sound_lines() {
+    let folder = tempfile::tempdir().unwrap();
+    let counter = Counter::new(12).method(Method::Backtrack).checkpoint(&folder);
+    counter.clone().label("a").run_shard(shard(0, 3)).unwrap();
+    let status = || checkpoint::status(&[&folder], |warning| panic!("{warning}")).unwrap();
+    let before = status();
+    let relay = counter.relay(&Shard::WHOLE.into(), Route::Direct).unwrap();
+    assert!((relay.share_done() - before.share_done).abs() < 1e-9);
+
+    let mut stranger = b"Welcome!\n".to_vec();
+    Counter::new(1).write_records(&Shard::WHOLE.into(), Route::Direct, &mut stranger).unwrap();
+    let (whole, damaged) = serve(&relay, "b", &String::from_utf8(stranger).unwrap());
+    assert!(whole == before.units - before.units_done && damaged > 0);
+    assert!(relay.look().unwrap() && relay.share_done() > 0.999);
+    assert_eq!((status().core_seconds_repeated, status().count.unwrap().solutions), (0.0, 14_200));
+
+    // Whether relayed or not, a host verifies its own units last.
+    let known = files(folder.path());
+    serve(&counter.relay(&Shard::WHOLE.into(), Route::Flipped).unwrap(), "a", "");
+    let newest = || files(folder.path()).into_iter().find(|it| !known.contains(it)).unwrap();
+    let units = |file: &Path| -> Vec<String> {
+        let text = fs::read_to_string(file).unwrap();
+        text.lines().filter_map(|line| Some(line.split_once(" f ")?.0.into())).collect()
+    };
+    let relayed = units(&newest());
+    fs::remove_file(newest()).unwrap();
+    counter.clone().label("a").verify(&Scope::All, Shard::WHOLE).unwrap();
+    let of_a = known
+        .iter()
+        .map(|it| fs::read_to_string(it).unwrap())
+        .find(|it| it.contains(r#""host":"a""#))
+        .unwrap();
+    for order in [relayed, units(&newest())] {
+        assert!(
+            order.len() as u64 == before.units
+                && order.is_sorted_by_key(|unit| of_a.contains(&format!("\n{unit} d ")))
+        );
     }
-    inventory.refresh().unwrap();
-    assert!(inventory.is_finished() && inventory.share_done() == 1.0);
-    let status = checkpoint::status(&[&folder], |warning| panic!("{warning}")).unwrap();
-    assert_eq!((status.core_seconds_repeated, status.count.unwrap().solutions), (0.0, 14_200));
+    let alone: Vec<u64> = status().hosts.iter().map(|host| host.verified_alone).collect();
+    assert_eq!(alone, [before.units_done, 0]);
 
     fs::remove_dir_all(&folder).unwrap();
-    inventory.refresh().unwrap();
-    assert_eq!(inventory.share_done(), 0.0);
+    assert!(!relay.look().unwrap() && relay.share_done() == 0.0);
+}
+
+#[test]
+fn a_run_drops_its_work_and_ends_with_the_total_once_others_have_completed_the_folder() {
+    let folder = tempfile::tempdir().unwrap();
+    let counter = Counter::new(17).method(Method::Backtrack).threads(1).checkpoint(&folder);
+    let (other, own_units) = (Once::new(), Mutex::new(0));
+    let slow = counter.clone().simd(Simd::Scalar).on_progress(|now| {
+        other.call_once(|| drop(counter.run().unwrap()));
+        *own_units.lock().unwrap() = now.units_finished;
+    });
+    assert_eq!(slow.run().unwrap().solutions, 95_815_104);
+    assert!(*own_units.lock().unwrap() < counter.workload().unwrap().units() / 4);
 }

@@ -3,7 +3,7 @@
 set -euo pipefail
 
 packages=(shellcheck jq qemu-user gcc-aarch64-linux-gnu libc6-dev-arm64-cross
-    slurmctld slurmd slurm-client munge iproute2 bsdutils procps parallel openssh-server openssh-client
+    slurmctld slurmd slurm-client munge iproute2 bsdutils procps openssh-server openssh-client
     wine wine64 gcc-mingw-w64-x86-64)
 grep -q avx512_bitalg /proc/cpuinfo && [[ ${1-} != --all ]] ||
     packages+=(bochs bochsbios bochs-term vgabios isolinux syslinux-common xorriso cpio busybox-static)

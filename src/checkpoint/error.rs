@@ -74,7 +74,7 @@ pub enum CheckpointError {
     #[error("the count is incomplete: it lacks {0} unit{s}", s = if *.0 == 1 { "" } else { "s" })]
     Incomplete(u64),
 
-    /// So many units that were recorded when the run began are no longer in the folder.
+    /// So many units that other runs had recorded are no longer in the folder.
     #[error(
         "{0} recorded unit(s) vanished from the folder during this run: put them back, or run it again"
     )]
@@ -110,8 +110,8 @@ pub enum CheckpointError {
     #[error("cannot write the records")]
     Output(#[source] io::Error),
 
-    /// The stream that was to bring the records has failed.
-    #[error("cannot read the records")]
+    /// The stream from a relay has failed.
+    #[error("cannot read from the relay")]
     Input(#[source] io::Error),
 
     /// The counter was given no folder.

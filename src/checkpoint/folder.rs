@@ -1,6 +1,8 @@
-//! A count that is recorded in a folder: starting it, and resuming it.
+//! A count that is recorded in a folder: starting it, resuming it, and sharing it with other runs.
 
+use std::hash::{BuildHasher, RandomState};
 use std::path::Path;
+use std::sync::Mutex;
 use std::time::Instant;
 
 use super::error::CheckpointError;
@@ -10,14 +12,14 @@ use super::ledger::{LEDGER_BYTES_PER_UNIT, Ledger};
 use super::store::listing::Listing;
 use super::store::reader::{self, Found};
 use super::store::record_file::RecordFile;
-use super::store::rivals::warn_of_rival;
 use super::store::writer::{OnUnsaved, Writer};
 use super::warning::{SILENT, Warn, Warning};
 use crate::method::PORTABLE_SIMD;
 use crate::method::job::Job;
 use crate::method::subject::Problem;
 use crate::method::unit::Route;
-use crate::run::{Effort, Overhead, RunOptions, Runner, Selection, Shard, Shards, cost_of};
+use crate::run::{Backlog, Effort, Finished, Overhead, RunOptions, Runner, Shard, Shards};
+use crate::sync::lock;
 use crate::{Count, Error, Method, Subject};
 
 /// What a run that keeps a folder holds: the ledger, and the thread that saves.
@@ -69,12 +71,12 @@ pub fn subject_for(
     }
 }
 
-impl Folder<'_> {
-    /// See [`subject_for`].
-    pub fn subject_for(&self, problem: Problem, method: Option<Method>) -> Result<Subject, Error> {
-        subject_for(&Listing::of_new_or_old(self.path)?, problem, method)
-    }
+/// It comes from the system. Clones of one image, and tasks that start in one second, have all else in common.
+pub fn own_seed() -> u64 {
+    RandomState::new().hash_one(std::process::id())
+}
 
+impl Folder<'_> {
     /// Computes the units that the folder lacks, and adds up all.
     pub fn count(&self, subject: &Subject, unique: bool) -> Result<Count, Error> {
         let (started, job) = (Instant::now(), Job::new(subject, unique));
@@ -105,23 +107,24 @@ impl Folder<'_> {
 
         let task = Task { verifies: false, shards: shards.clone() };
         let header = Header::new(job, origin).stamped(Some(task));
-        let missing: Vec<bool> =
-            (0..job.units()).map(|unit| shards.holds(unit) && !ledger.has(unit)).collect();
-        if !missing.contains(&true) {
+        let standing = |unit| ledger.standing(unit, Route::Direct, shards);
+        let backlog = Backlog::in_order(job, shards.order(job.strata()), standing);
+        if backlog.is_empty() {
             // A shard without units, or a board whose headers are lost, must still say what it counts.
             if reader::subject(&listing).is_err() {
-                RecordFile::create(self.path, &header, &listing, self.warn)?;
+                RecordFile::create(
+                    self.path,
+                    &Header { is_last: true, ..header },
+                    &listing,
+                    self.warn,
+                )?;
             }
             return Ok(Resumed { ledger, runner: None, vanished: 0 });
         }
-        let cost = cost_of(job, |unit| missing[unit as usize]);
-        let cost_before = cost_of(job, |unit| shards.holds(unit) && ledger.has(unit));
-        let runner = self.options.start(job, OVERHEAD, cost, cost_before)?;
-        let select = |unit: u64| missing[unit as usize].then_some(Route::Direct);
-        let mut writer = self.writer(header, &listing, &select, &mut ledger)?;
-        writer.on_unsaved = self.on_unsaved;
-        writer.record(&runner, shards, &select, &mut |done| _ = ledger.add(done))?;
-        let vanished = self.vanished(&listing, job, |now, unit| {
+        let runner = self.options.start(job, OVERHEAD, backlog.cost, backlog.cost_before)?;
+        let mut writer = self.writer(header, &listing)?;
+        self.share(&mut writer, &runner, backlog, &mut ledger, |_, _| true, |_| {})?;
+        let vanished = self.vanished(&ledger, job, |now, unit| {
             shards.holds(unit) && ledger.has(unit) && !now.has(unit)
         });
         Ok(Resumed { ledger, runner: Some(runner), vanished })
@@ -132,30 +135,66 @@ impl Folder<'_> {
         Origin::labelled(self.options.backend(subject.method())?.simd(), self.label)
     }
 
-    /// Starts a file, and a section of `ledger`, for the selected units. The files in `known` have
-    /// been found to be of this count.
+    /// Starts this run's file. Those in `known` have been found to be of this count.
     pub(crate) fn writer(
         &self,
         header: Header,
         known: &Listing,
-        select: Selection,
-        ledger: &mut Ledger,
     ) -> Result<Writer<'_, RecordFile<'_>>, CheckpointError> {
-        let (file, others) = RecordFile::create(self.path, &header, known, self.warn)?;
-        warn_of_rival(&others, &header, select, self.warn);
-        ledger.begin_section(file.path(), header.clone());
-        Ok(Writer::new(file, header))
+        let mut writer = Writer { on_unsaved: self.on_unsaved, ..Writer::new(None, header) };
+        match RecordFile::create(self.path, &writer.header, known, self.warn) {
+            Ok(file) => writer.outlet = Some(file),
+            Err(error) => writer.go_on_unsaved(error)?,
+        }
+        Ok(writer)
     }
 
-    /// If files of earlier runs have gone or shrunk since `before`, reads the folder again, and warns
+    /// Works off a backlog beside any other runs. The ledger gets their records and ours. `spares` says
+    /// whether one of theirs makes its unit needless, and `on_own` is shown each of ours.
+    pub(crate) fn share(
+        &self,
+        writer: &mut Writer<RecordFile>,
+        runner: &Runner,
+        backlog: Backlog,
+        ledger: &mut Ledger,
+        spares: impl Fn(&Ledger, Finished) -> bool + Send,
+        mut on_own: impl FnMut(Finished) + Send,
+    ) -> Result<(), Error> {
+        let (backlog, header, folder) = (&Mutex::new(backlog), writer.header.clone(), self.path);
+        let mut is_first = true;
+        let mut each_round = move |file: Option<&RecordFile>, finished: &[Finished]| {
+            let own = file.map(RecordFile::path);
+            for &record in finished {
+                ledger.begin_section(own.unwrap_or(folder), &header);
+                ledger.add(record);
+                on_own(record);
+            }
+            if std::mem::take(&mut is_first) || ledger.is_look_due() {
+                ledger.look(folder, own, |ledger, record| {
+                    if spares(ledger, record) {
+                        lock(backlog).learn(record.unit);
+                    }
+                });
+                match ledger.has_company() {
+                    true => lock(backlog).join_company(own_seed()),
+                    false => lock(backlog).leave_company(),
+                }
+            }
+        };
+        // Our header is there by now, so of two runs that start at once, at least one sees the other.
+        each_round(writer.outlet.as_ref(), &[]);
+        writer.record(runner, backlog, &mut each_round)
+    }
+
+    /// If files of other runs have gone or shrunk since the ledger read them, reads the folder again, and warns
     /// of the units that are lost by that. A merge loses none. Returns their number.
     pub(crate) fn vanished(
         &self,
-        before: &Listing,
+        ledger: &Ledger,
         job: &Job,
         is_lost: impl Fn(&Ledger, u64) -> bool,
     ) -> u64 {
-        if before.is_intact() {
+        if ledger.is_intact() {
             return 0;
         }
         let read_again =
@@ -174,7 +213,7 @@ impl Folder<'_> {
         let lost = (0..job.units()).filter(|&unit| is_lost(&now, unit)).count() as u64;
         if lost > 0 {
             (self.warn)(&Warning::new(format_args!(
-                "{} no longer has the records of {lost} unit(s) that it had when this run began",
+                "{} no longer has the records of {lost} unit(s) that other runs had put there",
                 self.path.display()
             )));
         }

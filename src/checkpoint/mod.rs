@@ -19,7 +19,8 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! Each process writes a file of its own, so nothing depends on locks or on atomic appends, and no
+//! Runs on one folder share the work by themselves: each skips what the others have recorded by now, and
+//! keeps out of their way. Each writes a file of its own, so nothing depends on locks or on atomic appends, and no
 //! file is ever rewritten. `docs/specification.md` defines the format.
 
 // Start at `folder.rs`, which resumes a count. It reads the files with `store`, in the lines of `format`,
@@ -43,17 +44,20 @@ mod warning;
 pub use crate::run::{InvalidShards, Shard, Shards};
 pub use dispute::{Claim, Dispute};
 pub use error::CheckpointError;
-pub(crate) use folder::{Folder, OVERHEAD};
+pub(crate) use folder::{Folder, OVERHEAD, subject_for};
 pub use format::login::machine_in;
 pub use format::origin::Origin;
 pub use ledger::hosts::Host;
+#[doc(hidden)]
+pub use ledger::looking::look_interval;
 pub use merge::{Merged, merge};
-pub use remote::inventory::Inventory;
-pub(crate) use remote::print::Printing;
+pub(crate) use remote::print::{Printing, read_header};
+pub use remote::relay::{Contact, Relay};
 pub(crate) use status::timings;
 pub use status::{Status, status};
 pub use store::content::holds_records;
 pub use store::disk::sync_file;
+pub(crate) use store::listing::Listing;
 pub(crate) use verify::audit::{audit, subject_in};
 pub use verify::scope::Scope;
 pub use verify::verification::Verification;

@@ -16,7 +16,7 @@ use super::*;
 use crate::method::job::Job;
 use crate::method::testing::{plain, seeded};
 use crate::method::unit::{Route, Tally};
-use crate::run::{Finished, RunOptions};
+use crate::run::{Backlog, Finished, RunOptions, Standing};
 use crate::{CancelToken, Counter, Error, Method, Subject};
 
 fn subject() -> Subject {
@@ -35,10 +35,14 @@ fn header(host: &str) -> Header {
     Header::new(&job(), origin(host))
 }
 
+fn all_of(job: &Job) -> Mutex<Backlog<'_>> {
+    Backlog::new(job, |_| Standing::Open(Route::Direct)).into()
+}
+
 fn records() -> Vec<Finished> {
     let (mut records, options, job) = (Vec::new(), RunOptions::default(), job());
     let runner = options.start(&job, crate::run::Overhead::NONE, 0.0, 0.0).unwrap();
-    runner.run(&|_| Some(Route::Direct), &mut |record| records.push(record)).unwrap();
+    runner.run(&all_of(&job), &mut |record| records.push(record)).unwrap();
     records.sort_by_key(|record| record.unit);
     records
         .into_iter()
@@ -77,7 +81,7 @@ fn solutions(ledger: &Ledger) -> Option<u128> {
 
 /// Adds the missing units in memory, as a resumed count would, and returns their number.
 fn resume(ledger: &mut Ledger, records: &[Finished]) -> usize {
-    ledger.begin_section("resumed".as_ref(), header("here"));
+    ledger.begin_section("resumed".as_ref(), &header("here"));
     let missing: Vec<_> = records.iter().filter(|record| !ledger.has(record.unit)).collect();
     missing.iter().for_each(|&&record| _ = ledger.add(record));
     missing.len()
@@ -391,13 +395,34 @@ fn a_run_repeats_its_header_while_no_unit_finishes() {
     let job = Job::new(&plain(26, Method::Rows), false);
     let options = RunOptions { threads: Some(1), ..RunOptions::default() };
     let listener = Listener(Vec::new(), &options.cancel);
-    let mut writer = store::writer::Writer::new(listener, Header::new(&job, origin("a")));
+    let mut writer = store::writer::Writer::new(Some(listener), Header::new(&job, origin("a")));
     writer.header_every = Duration::ZERO;
-    let (runner, whole) =
-        (options.start(&job, crate::run::Overhead::NONE, 0.0, 0.0).unwrap(), Shard::WHOLE.into());
-    writer.record(&runner, &whole, &|_| Some(Route::Direct), &mut |_| {}).unwrap_err();
-    let [first, .., last] = &writer.outlet.0[..] else { panic!("one is due, and one at the end") };
+    let runner = options.start(&job, crate::run::Overhead::NONE, 0.0, 0.0).unwrap();
+    writer.record(&runner, &all_of(&job), &mut |_, _| {}).unwrap_err();
+    let [first, .., last] = &writer.outlet.unwrap().0[..] else {
+        panic!("one is due, and one at the end")
+    };
     assert!(first.time.is_some() && first.time <= last.time);
+}
+
+#[test]
+fn a_look_reads_each_new_record_once_wherever_the_file_is_cut() {
+    let (records, whole) = (records(), text("a", &records()));
+    for cut in (0..whole.len()).step_by(7) {
+        let files = folder(&[&whole.as_bytes()[..cut]]);
+        let mut ledger = load(&files).unwrap();
+        let (known, mut seen) = (whole[..cut].matches('\n').count().saturating_sub(1), Vec::new());
+        fs::write(files.path().join("0.queens"), &whole).unwrap();
+        for _ in 0..2 {
+            ledger.look(files.path(), None, |_, record| seen.push(record));
+        }
+        assert_eq!(seen, records[known..], "cut at {cut}");
+        assert!(ledger.is_intact() && ledger.is_counted_by(records.len() as u64 - 1, "a"));
+
+        fs::write(files.path().join("0.queens"), text("b", &[wrong(records[0])])).unwrap();
+        ledger.look(files.path(), None, |_, _| {});
+        assert!(!ledger.is_intact() && ledger.open_disputes()[0].claims[1].host == "b");
+    }
 }
 
 proptest! {

@@ -1,16 +1,16 @@
 //! The part of the builder that keeps a checkpoint.
 
-use std::io::{Read, Write};
+use std::io::{BufRead, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::Counter;
 use crate::checkpoint::{
-    self, CheckpointError, Folder, Inventory, Printing, Scope, Shard, Shards, Verification, Warn,
-    Warning,
+    self, CheckpointError, Folder, Listing, Printing, Relay, Scope, Shard, Shards, Verification,
+    Warn, Warning,
 };
 use crate::method::job::Job;
-use crate::{Error, Route};
+use crate::{Error, Route, Subject};
 
 type OnWarning<'a> = Arc<dyn Fn(&Warning) + Send + Sync + 'a>;
 type OnUnsaved<'a> = Arc<dyn Fn(&CheckpointError) + Send + Sync + 'a>;
@@ -29,7 +29,8 @@ pub struct Recording<'a> {
 
 /// Long counts. These need the `checkpoint` feature; [its module](crate::checkpoint) has an example.
 impl<'a> Counter<'a> {
-    /// Records each finished unit in `folder`, and skips those that it has. The default method is
+    /// Records each finished unit in `folder`, and skips those that it has, or that other runs put there
+    /// meanwhile. The default method is
     /// then that of the folder, or [`Method::portable`](crate::Method::portable) for a new one.
     pub fn checkpoint(mut self, folder: impl AsRef<Path>) -> Self {
         self.recording.folder = Some(folder.as_ref().to_owned());
@@ -61,9 +62,27 @@ impl<'a> Counter<'a> {
     ) -> Result<Self, Error> {
         let sources: Vec<PathBuf> = sources.iter().map(|path| path.as_ref().to_owned()).collect();
         let subject = checkpoint::subject_in(&sources, &on_warning)?;
-        let mut counter = subject.board().map_or_else(|| Self::new(subject.n()), Self::for_board);
+        let mut counter = Self::for_subject(&subject);
         counter.recording.sources = sources;
-        Ok(counter.method(subject.method()).on_warning(on_warning))
+        Ok(counter.on_warning(on_warning))
+    }
+
+    fn for_subject(subject: &Subject) -> Self {
+        subject
+            .board()
+            .map_or_else(|| Self::new(subject.n()), Self::for_board)
+            .method(subject.method())
+    }
+
+    /// The subject of a recorded count: that of the checkpoint, or else of some other `records`.
+    pub(super) fn subject_in(&self, records: Option<&Listing>) -> Result<Subject, Error> {
+        let own = self.recording.folder.as_deref().map(Listing::of_new_or_old).transpose()?;
+        let records = own.as_ref().or(records);
+        checkpoint::subject_for(
+            records.unwrap_or(&Listing::default()),
+            self.problem()?,
+            self.method,
+        )
     }
 
     /// Puts `name` in the records in place of this host's name. It must have from 1 to 255 bytes.
@@ -125,37 +144,47 @@ impl<'a> Counter<'a> {
         route: Route,
         out: impl Write + Send,
     ) -> Result<(), Error> {
-        let printing = Printing {
+        let skip = Listing::of(self.recording.skip.as_slice())?;
+        let job = Job::new(&self.subject_in(Some(&skip))?, self.unique);
+        self.printing().print(&job, shards, route, &skip, out)
+    }
+
+    fn printing(&self) -> Printing<'_> {
+        Printing {
             options: &self.options,
             label: self.recording.label.as_deref(),
-            skip: self.recording.skip.as_deref(),
             warn: self.warn(),
-        };
-        let subject = match self.folder() {
-            Some(_) => self.subject()?,
-            None => printing.subject_for(self.problem()?, self.method)?,
-        };
-        printing.print(&Job::new(&subject, self.unique), shards, route, out)
+        }
     }
 
-    /// Saves what [`write_records`](Self::write_records) prints on another machine in the checkpoint, as
-    /// it arrives. Lines that are no sound part of this count, such as a login's greeting, are left out.
-    ///
-    /// # Errors
-    ///
-    /// If no [checkpoint](Self::checkpoint) is set, or if reading or saving fails.
-    pub fn receive_records(&self, input: impl Read) -> Result<(), Error> {
-        self.required_folder()?.receive(&self.subject()?, input)
-    }
-
-    /// Finds which units of some shards the checkpoint has, so that a run by `route` can skip them.
+    /// A relay between the checkpoint and runs on other machines, which compute some shards by one route.
+    /// It counts families if this counter or the folder does.
     ///
     /// # Errors
     ///
     /// If no [checkpoint](Self::checkpoint) is set, or if it is unreadable or for another count.
-    pub fn inventory(&self, shards: &Shards, route: Route) -> Result<Inventory, Error> {
+    pub fn relay(&self, shards: &Shards, route: Route) -> Result<Arc<Relay>, Error> {
         let folder = self.required_folder()?;
-        Inventory::new(folder.path, self.job()?, shards.clone(), route, folder.warn)
+        folder.origin(&self.subject()?)?;
+        Relay::new(folder.path, &self.subject()?, self.unique, shards.clone(), route, folder.warn)
+            .map(Arc::new)
+    }
+
+    /// Is the run at the other end of a [relay](Self::relay): computes what `input` asks for, and writes the
+    /// records to `out`. `configure` sets the threads and the like. It is cancelled when the input ends.
+    ///
+    /// # Errors
+    ///
+    /// If the input is not from a relay of this version, or as for [`write_records`](Self::write_records).
+    pub fn serve(
+        mut input: impl BufRead + Send + 'static,
+        out: impl Write + Send,
+        configure: impl FnOnce(Self) -> Self,
+    ) -> Result<(), Error> {
+        let header = checkpoint::read_header(&mut input)?;
+        let mut counter = configure(Self::for_subject(&header.subject));
+        counter.options.cancel = counter.options.cancel.child();
+        counter.printing().serve(header, input, out)
     }
 
     /// Computes recorded units again by the route that they lack, and records that too. Units that

@@ -113,6 +113,13 @@ impl<'a> Counter<'a> {
         self
     }
 
+    /// Says when the count will be cancelled, so that it takes on less at once as that time comes near,
+    /// and loses less. This cancels nothing itself.
+    pub fn expect_stop_at(mut self, deadline: Instant) -> Self {
+        self.options.deadline = Some(deadline);
+        self
+    }
+
     /// Has `callback` called up to ten times a second, from the counting threads, one at a time,
     /// and once more if the count is cancelled.
     /// If it panics, the count stops and the panic goes on in the caller.
@@ -189,8 +196,8 @@ impl<'a> Counter<'a> {
     pub fn subject(&self) -> Result<Subject, Error> {
         let problem = self.problem()?;
         #[cfg(feature = "checkpoint")]
-        if let Some(folder) = self.folder() {
-            return folder.subject_for(problem, self.method);
+        if self.folder().is_some() {
+            return self.subject_in(None);
         }
         let simd = self.options.simd.unwrap_or_else(Simd::best);
         let method = self.method.unwrap_or_else(|| problem.fastest_method(simd));

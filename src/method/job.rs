@@ -40,7 +40,7 @@ impl Job {
         let first_unit = self.units();
         self.strata.extend(plan.strata().iter().filter(|own| !own.is_empty()).map(|own| Stratum {
             units: first_unit + own.units.start..first_unit + own.units.end,
-            cost_each: own.cost_each,
+            ..*own
         }));
         self.parts.push(Part { first_unit, plan });
     }
@@ -70,6 +70,11 @@ impl Job {
     /// All units in order, as non-empty runs of like ones.
     pub fn strata(&self) -> &[Stratum] {
         &self.strata
+    }
+
+    /// The expected cost of one unit.
+    pub fn cost_of_unit(&self, unit: u64) -> f64 {
+        self.strata[self.strata.partition_point(|stratum| stratum.units.end <= unit)].cost_each
     }
 
     /// Roughly the seconds that the job takes on one fast core.
@@ -137,6 +142,14 @@ struct JobWorker<'a> {
     workers: Vec<Box<dyn Worker + 'a>>,
 }
 
+impl JobWorker<'_> {
+    /// The worker of a bundle's part, and the units' numbers within that.
+    fn for_bundle(&mut self, units: &[u64]) -> (&mut dyn Worker, Vec<u64>) {
+        let within = units.iter().map(|&unit| self.job.locate(unit).1).collect();
+        (&mut *self.workers[self.job.locate(units[0]).0], within)
+    }
+}
+
 impl Worker for JobWorker<'_> {
     fn run(&mut self, unit: u64, route: Route, tick: Tick) -> Result<Tally, Halt> {
         let (part, unit) = self.job.locate(unit);
@@ -146,5 +159,25 @@ impl Worker for JobWorker<'_> {
     fn sample(&mut self, unit: u64, rng: &mut fastrand::Rng, tick: Tick) -> Result<f64, Halt> {
         let (part, unit) = self.job.locate(unit);
         self.workers[part].sample(unit, rng, tick)
+    }
+
+    fn largest_bundle(&self, unit: u64) -> usize {
+        let (part, unit) = self.job.locate(unit);
+        self.workers[part].largest_bundle(unit)
+    }
+
+    fn run_bundle(&mut self, units: &[u64], route: Route, tick: Tick) -> Result<Vec<Tally>, Halt> {
+        let (worker, units) = self.for_bundle(units);
+        worker.run_bundle(&units, route, tick)
+    }
+
+    fn sample_bundle(
+        &mut self,
+        units: &[u64],
+        rng: &mut fastrand::Rng,
+        tick: Tick,
+    ) -> Result<f64, Halt> {
+        let (worker, units) = self.for_bundle(units);
+        worker.sample_bundle(&units, rng, tick)
     }
 }

@@ -58,6 +58,26 @@ pub trait Worker {
 
     /// Times a random slice of a unit, and scales that up without bias to the whole unit's seconds.
     fn sample(&mut self, unit: u64, rng: &mut fastrand::Rng, tick: Tick) -> Result<f64, Halt>;
+
+    /// How many units of this one's [`Group`] it has the memory to compute together.
+    fn largest_bundle(&self, _unit: u64) -> usize {
+        1
+    }
+
+    /// Computes a *bundle*: some units of one group, which is quicker than each alone.
+    fn run_bundle(&mut self, units: &[u64], route: Route, tick: Tick) -> Result<Vec<Tally>, Halt> {
+        units.iter().map(|&unit| self.run(unit, route, tick)).collect()
+    }
+
+    /// Like [`sample`](Self::sample), for a whole bundle.
+    fn sample_bundle(
+        &mut self,
+        units: &[u64],
+        rng: &mut fastrand::Rng,
+        tick: Tick,
+    ) -> Result<f64, Halt> {
+        units.iter().map(|&unit| self.sample(unit, rng, tick)).sum()
+    }
 }
 
 /// Takes the share of the unit that is done, from 0 to 1, and may cancel the work. A worker calls
@@ -91,9 +111,34 @@ pub struct Stratum {
     /// Roughly the seconds that one of them takes on a fast core. This steers the schedule and the
     /// progress bar, and never a result.
     pub cost_each: f64,
+    /// Units that are this far apart are neighbours, and share work. It divides their number.
+    pub stride: u64,
+    /// The most neighbours in a [`Group`].
+    pub group_len: u64,
 }
 
+/// Some neighbours. Groups are fixed, so that all runs of a count have the same, but they are never stored.
+pub type Group = std::iter::StepBy<Range<u64>>;
+
 impl Stratum {
+    /// Units that share no work.
+    pub fn new(units: Range<u64>, cost_each: f64) -> Self {
+        Self { units, cost_each, stride: 1, group_len: 1 }
+    }
+
+    /// The number of its groups.
+    pub fn groups(&self) -> u64 {
+        (self.len() / self.stride).div_ceil(self.group_len) * self.stride
+    }
+
+    /// One of them, from 0. Each chain of neighbours is cut into groups of about equal length.
+    pub fn group(&self, number: u64) -> Group {
+        let (chain, cuts) = (self.len() / self.stride, self.groups() / self.stride);
+        let start = |cut: u64| self.units.start + cut * chain / cuts * self.stride;
+        let cut = number / self.stride;
+        (start(cut) + number % self.stride..start(cut + 1)).step_by(self.stride as usize)
+    }
+
     /// The number of units.
     pub fn len(&self) -> u64 {
         self.units.end - self.units.start

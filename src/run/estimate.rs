@@ -1,6 +1,6 @@
 //! What a count will cost, from timing a sample of it.
 
-use std::sync::{Mutex, PoisonError, mpsc};
+use std::sync::{Mutex, mpsc};
 use std::time::{Duration, Instant};
 
 use super::cancel::CancelToken;
@@ -9,6 +9,7 @@ use crate::clock::ThreadClock;
 use crate::method::job::Job;
 use crate::method::unit::{Halt, Route, Stratum, Worker};
 use crate::simd::Backend;
+use crate::sync::lock;
 use crate::{Error, Method, Simd};
 
 /// Whole units are timed if at least this many fit in the time allowed, and else slices of them.
@@ -106,7 +107,7 @@ pub(super) fn estimate_on_threads(
     let seeds = Mutex::new(fastrand::Rng::with_seed(seed));
     let (sender, outcomes) = mpsc::channel();
     threads.run(|| {
-        let seed = seeds.lock().unwrap_or_else(PoisonError::into_inner).u64(..);
+        let seed = lock(&seeds).u64(..);
         let (started, clock) = (Instant::now(), ThreadClock::start());
         let found = time_a_sample(job, backend, threads.bytes_each, time, seed, cancel);
         let _ = sender.send(found.map(|found| (found, started.elapsed(), clock.total())));

@@ -1,7 +1,7 @@
 //! How a caller wants units to be run, whichever they are.
 
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use super::cancel::CancelToken;
 use super::estimate::{Estimate, estimate, estimate_on_threads};
@@ -27,6 +27,7 @@ pub struct RunOptions<'a> {
     /// The most bytes for the whole run.
     pub memory: Option<u64>,
     pub cancel: CancelToken,
+    pub deadline: Option<Instant>,
     pub on_start: Option<OnStart<'a>>,
     pub on_progress: Option<Arc<dyn Fn(Progress) + Send + Sync + 'a>>,
 }
@@ -56,7 +57,15 @@ impl RunOptions<'_> {
             Threads::choose(self.threads, &memory.on_this_machine())?
         };
         let on_progress = self.on_progress.as_deref().map(|callback| callback as _);
-        let runner = Runner { job, backend, threads, cancel: &self.cancel, on_progress };
+        let runner = Runner {
+            job,
+            backend,
+            threads,
+            cancel: &self.cancel,
+            deadline: self.deadline,
+            takes_bundles: true,
+            on_progress,
+        };
         if let Some(on_start) = &self.on_start {
             on_start(&Start::new(&runner, cost, cost_before));
         }

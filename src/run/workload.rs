@@ -1,14 +1,15 @@
 //! A count that is planned once and run many times.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 use std::fmt;
 use std::time::{Duration, Instant};
 
 use super::options::RunOptions;
+use super::order::backlog::{Backlog, Order, Standing};
+use super::order::schedule::costliest_first;
 use super::resources::memory::{MemoryPlan, Overhead};
 use super::resources::threads::{self, Threads};
-use super::runner::{Runner, cost_of};
-use super::schedule::costliest_first;
+use super::runner::Runner;
 use crate::method::job::Job;
 use crate::method::unit::{Route, Stratum, Tally};
 use crate::simd::Backend;
@@ -58,7 +59,8 @@ impl<'a> Workload<'a> {
     }
 
     /// Counts on so many threads, however small the board. They are those of the caller's rayon
-    /// pool if it runs in one, and a single one is the caller's own.
+    /// pool if it runs in one, and a single one is the caller's own. Every unit is computed by itself, so the
+    /// work is the same on any number of them.
     ///
     /// # Errors
     ///
@@ -74,6 +76,9 @@ impl<'a> Workload<'a> {
             backend: self.backend,
             threads: Threads::borrow(threads, bytes_each),
             cancel: &self.options.cancel,
+            deadline: None,
+            // Their size depends on the threads, and so the work would too.
+            takes_bundles: false,
             on_progress: self.options.on_progress.as_deref().map(|callback| callback as _),
         })
     }
@@ -86,15 +91,8 @@ impl<'a> Workload<'a> {
     pub fn unit(&self, unit: u64, route: Route) -> Result<Tally, Error> {
         self.expect_unit(unit)?;
         let options = RunOptions { threads: Some(1), ..self.options.clone() };
-        let runner = options.start(
-            &self.job,
-            Overhead::NONE,
-            cost_of(&self.job, |other| other == unit),
-            0.0,
-        )?;
-        let mut tally = Tally::default();
-        runner.run(&|other| (other == unit).then_some(route), &mut |done| tally = done.tally)?;
-        Ok(tally)
+        let runner = options.start(&self.job, Overhead::NONE, self.job.cost_of_unit(unit), 0.0)?;
+        Ok(self.run_listed(&runner, &[unit], route)?[0].0)
     }
 
     /// So many of its units, of typical cost and in ascending order. Every machine gets the same.
@@ -133,16 +131,24 @@ impl<'a> Workload<'a> {
     /// As for [`unit`](Self::unit).
     pub fn run_units(&self, units: &[u64]) -> Result<Vec<(Tally, Duration)>, Error> {
         units.iter().try_for_each(|&unit| self.expect_unit(unit))?;
-        let strata = self.job.strata();
-        let cost =
-            |unit| strata[strata.partition_point(|stratum| stratum.units.end <= unit)].cost_each;
-        let queue = Box::new(units.iter().map(|&unit| (unit, cost(unit))));
-        let chosen: BTreeSet<u64> = units.iter().copied().collect();
-        let select = |unit| chosen.contains(&unit).then_some(Route::Direct);
-        let mut results = Vec::new();
-        self.runner(1)?
-            .run_queue(queue, &select, &mut |done| results.push((done.tally, done.time)))?;
-        Ok(results)
+        self.run_listed(&self.runner(1)?, units, Route::Direct)
+    }
+
+    fn run_listed(
+        &self,
+        runner: &Runner,
+        units: &[u64],
+        route: Route,
+    ) -> Result<Vec<(Tally, Duration)>, Error> {
+        let mut results: BTreeMap<_, _> =
+            units.iter().map(|&unit| (unit, Default::default())).collect();
+        let order = Order::Listed(units.iter().map(|&unit| unit as u32).collect());
+        let standing = |unit| {
+            if results.contains_key(&unit) { Standing::Open(route) } else { Standing::Unwanted }
+        };
+        let backlog = Backlog::in_order(&self.job, order, standing).into();
+        runner.run(&backlog, &mut |done| _ = results.insert(done.unit, (done.tally, done.time)))?;
+        Ok(units.iter().map(|unit| results[unit]).collect())
     }
 
     /// What a unit covers, for people, in the terms of the specification in the manual.

@@ -93,13 +93,18 @@ wait_for "[[ -z \$(squeue --noheader) ]]"
 grep 'Stopped by SIGUSR1' "slurm-${job}_0.out"
 
 echo "srun in an array is warned of"
-sbatch --quiet --wait --array=0 --output=slurm-auto.out --wrap 'srun ./queens count 8 --checkpoint auto --shard auto'
-expect "tasks of job array" < slurm-auto.out
+sbatch --quiet --wait --array=0 --output=slurm-auto.out --wrap 'srun ./queens count 8 --print-records --shard auto'
+expect "tasks of a job array" < slurm-auto.out
 
 echo "a few tasks share a list of many shards"
-sbatch --quiet --wait --array=0-2 --time=10 slurm-array.sh --tasks 3 16 5-900,1100-1999/2000 by-list --method backtrack
+sbatch --quiet --wait --array=0-2 --time=10 slurm-array.sh 16 5-900,1100-1999/2000 by-list --method backtrack
+./queens status by-list --shards 2000 2> /dev/null | expect " 0-4,901-1099" || ((PIPESTATUS[1] == 0))
 ./queens count 16 --checkpoint by-list --shard 0-4,901-1099/2000
-status_has by-list '.core_seconds_repeated == 0 and .check == "matches"'
+status_has by-list '.check == "matches"'
+
+echo "tasks without shards share the whole count"
+sbatch --quiet --wait --array=0-1 --time=10 slurm-array.sh 21 shared
+status_has shared '.check == "matches" and .core_seconds_repeated < .core_seconds / 5'
 
 echo "an array verifies"
 sbatch --quiet --wait --array=0-1 --time=10 slurm-array.sh verify 2 by-srun -q

@@ -7,7 +7,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 use crate::args::options::examples;
 use crate::args::values;
 use crate::commands::{
-    bench, compare, count, estimate, help_files, map, merge, solve, status, unit, verify,
+    bench, compare, count, estimate, help_files, map, merge, serve, solve, status, unit, verify,
 };
 use crate::terminal::{Console, shell, steers};
 
@@ -38,6 +38,8 @@ pub enum Command {
     Estimate(estimate::Args),
     #[cfg(unix)]
     Spread(crate::commands::spread::Args),
+    #[command(hide = true)]
+    Serve(serve::Args),
     Status(status::Args),
     Verify(verify::Args),
     Unit(unit::Args),
@@ -57,6 +59,7 @@ impl Cli {
             Command::Estimate(args) => args.run(console),
             #[cfg(unix)]
             Command::Spread(args) => args.run(console),
+            Command::Serve(args) => args.run(),
             Command::Status(args) => args.run(console),
             Command::Verify(args) => args.run(console),
             Command::Unit(args) => args.run(console),

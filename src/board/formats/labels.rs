@@ -86,11 +86,13 @@ impl Labels {
     /// The board on which the labels name the same squares. With letters, the numbers from 1 are ranks.
     pub fn turn(&self, drawn: &Board, line: usize) -> Result<Board, BoardError> {
         let n = drawn.n();
-        if let Some(Axis { len, .. }) = self.columns.filter(|axis| axis.len != n) {
-            return Err(BoardError::new(format_args!(
-                "{len} columns have labels, but the grid has {n}"
-            ))
-            .at(line));
+        for (axis, lines) in [(self.columns, "columns"), (self.rows, "rows")] {
+            if let Some(Axis { len, .. }) = axis.filter(|axis| axis.len != n) {
+                return Err(BoardError::new(format!(
+                    "{len} {lines} have labels, but the grid has {n}"
+                ))
+                .at(line));
+            }
         }
         let firsts = [self.rows, self.columns].map(|axis| axis.map(|axis| axis.first));
         let along = |axis: Option<Axis>, at| axis.map_or(at, |axis| axis.position(at));

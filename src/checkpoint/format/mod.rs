@@ -19,6 +19,12 @@ use origin::Origin;
 
 const MAGIC: &str = "queens-checkpoint";
 
+/// How often a run repeats its header, to show that it is alive.
+pub const HEADER_EVERY: Duration = Duration::from_secs(180);
+
+/// A run that has written none for this long has died.
+pub const LONGEST_SILENCE: Duration = HEADER_EVERY.saturating_add(Duration::from_secs(60));
+
 /// A longer list of shards is left out of a header, which must stay a line that can be read.
 const LONGEST_LIST: usize = 32 * 1024;
 
@@ -92,6 +98,16 @@ impl Header {
     pub fn new(job: &Job, origin: Origin) -> Self {
         let (subject, unique, units) = (job.subject().clone(), job.is_unique(), job.units());
         Self { subject, unique, units, origin, time: None, task: None, is_last: false }
+    }
+
+    /// What stands in for a damaged header.
+    pub fn lost(job: &Job) -> Self {
+        Self { unique: false, units: job.method_units(), ..Self::new(job, Origin::unknown()) }
+    }
+
+    /// Whether its run may still be at work: it has not ended, and is not overdue with another header.
+    pub fn is_alive(&self, now: SystemTime) -> bool {
+        !self.is_last && self.time.is_some_and(|time| time + LONGEST_SILENCE >= now)
     }
 
     /// This header as a run writes it now, with its task the first time.

@@ -18,6 +18,8 @@ pub struct Host {
     pub core_seconds: f64,
     /// How many of its values have been overruled.
     pub overruled: u64,
+    /// How many of its units are recorded by both routes, but by no other host.
+    pub verified_alone: u64,
     /// The time in its latest header, by its own clock. A run writes one every few minutes.
     pub last_heard: Option<SystemTime>,
 }
@@ -31,13 +33,14 @@ pub struct Hosts {
 
 impl Hosts {
     /// The position of a host, which is added if it is new.
-    pub fn position(&mut self, origin: Origin) -> usize {
-        *self.positions.entry(origin).or_insert_with_key(|origin| {
+    pub fn position(&mut self, origin: &Origin) -> usize {
+        *self.positions.entry(origin.clone()).or_insert_with_key(|origin| {
             self.all.push(Host {
                 origin: origin.clone(),
                 units: 0,
                 core_seconds: 0.0,
                 overruled: 0,
+                verified_alone: 0,
                 last_heard: None,
             });
             self.all.len() - 1

@@ -1,26 +1,30 @@
-//! What the records say about each unit. Start at [`Ledger::add`].
+//! What the records say about each unit. This is the one way to open them. Start at [`Ledger::add`].
+//! `looking.rs` keeps it up to date while other runs write.
 
 pub mod distinct;
 pub mod hosts;
+pub mod looking;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Duration;
 
 use super::dispute::{Claim, Dispute, Routes};
 use super::error::{CheckpointError, list};
 use super::format::Header;
 use super::store::listing::Listing;
-use super::store::reader::{Entry, read};
+use super::store::reader::{Entry, Reader};
 use super::warning::{Warn, Warning};
 use crate::method::job::{Job, Sums};
 use crate::method::unit::{Route, Tally};
-use crate::run::{Effort, Finished, conclude};
+use crate::run::{Backlog, Effort, Finished, Shards, Standing, conclude};
 use crate::{Count, Error, Simd, Subject};
 use hosts::{Host, Hosts};
+use looking::Files;
 
-/// What a ledger takes for each unit, with a little for those who use it.
-pub const LEDGER_BYTES_PER_UNIT: u64 = 32;
+/// What a ledger takes for each unit, with the backlog of a run that uses it.
+pub const LEDGER_BYTES_PER_UNIT: u64 = 30 + Backlog::BYTES_PER_UNIT;
 
 /// What a watcher is shown as a ledger is loaded.
 pub enum Seen<'a> {
@@ -34,9 +38,9 @@ pub enum Seen<'a> {
 
 /// All records of one count.
 pub struct Ledger {
-    subject: Subject,
-    /// The units from here on belong to a count of families.
-    method_units: u64,
+    /// It has the units of a count of families too.
+    whole_job: Arc<Job>,
+    files: Files,
     // The first value of each unit, in plain arrays: 30 bytes a unit, and none until it is used.
     values: Vec<u128>,
     censuses: Vec<u64>,
@@ -47,6 +51,9 @@ pub struct Ledger {
     disputes: BTreeMap<u64, Dispute>,
     /// The file of each run of records, and its position in `hosts`.
     sections: Vec<(PathBuf, usize)>,
+    section_numbers: BTreeMap<(PathBuf, usize), usize>,
+    /// The one that began last.
+    section: usize,
     hosts: Hosts,
     /// Whether any writer counted families.
     unique: bool,
@@ -70,12 +77,12 @@ impl Ledger {
         warn: Warn,
         mut watch: impl FnMut(Seen),
     ) -> Result<Self, Error> {
-        let job = Job::new(subject, true);
+        let job = Arc::new(Job::new(subject, true));
         listing.expect_room(job.units(), LEDGER_BYTES_PER_UNIT)?;
         let units = job.units() as usize;
         let mut ledger = Self {
-            subject: subject.clone(),
-            method_units: job.method_units(),
+            whole_job: Arc::clone(&job),
+            files: Files::default(),
             values: vec![0; units],
             censuses: vec![0; units],
             first_sections: vec![0; units],
@@ -83,16 +90,19 @@ impl Ledger {
             has_second_host: vec![false; units],
             disputes: BTreeMap::new(),
             sections: Vec::new(),
+            section_numbers: BTreeMap::new(),
+            section: 0,
             hosts: Hosts::default(),
             unique: false,
             counting_seconds: 0.0,
             verifying_seconds: 0.0,
             damaged_lines: 0,
         };
-        let damage = read(listing, &job, warn, |entry| {
+        let mut reader = Reader::new(&job, warn);
+        let bookmarks = reader.read_all(listing, |entry| {
             match entry {
                 Entry::Section(path, header) => {
-                    watch(Seen::Section(path, &header));
+                    watch(Seen::Section(path, header));
                     ledger.begin_section(path, header);
                 }
                 Entry::Record(record) => {
@@ -101,7 +111,8 @@ impl Ledger {
             }
             Ok(())
         })?;
-        ledger.damaged_lines = damage.lines;
+        ledger.files = Files::new(listing, bookmarks);
+        ledger.damaged_lines = reader.damaged_lines;
         ledger.warn_of_overruled(warn);
         Ok(ledger)
     }
@@ -120,21 +131,22 @@ impl Ledger {
         }
     }
 
-    pub fn begin_section(&mut self, path: &Path, header: Header) {
+    pub fn begin_section(&mut self, path: &Path, header: &Header) {
         self.unique |= header.unique;
-        let position = self.hosts.position(header.origin);
+        let position = self.hosts.position(&header.origin);
         let host = &mut self.hosts.all[position];
         host.last_heard = host.last_heard.max(header.time);
-        // A run repeats its header many times.
-        if self.sections.last().is_none_or(|last| (last.0.as_path(), last.1) != (path, position)) {
-            self.sections.push((path.to_owned(), position));
-        }
+        self.section =
+            *self.section_numbers.entry((path.to_owned(), position)).or_insert_with_key(|new| {
+                self.sections.push(new.clone());
+                self.sections.len() - 1
+            });
     }
 
     /// Adds a record of the section that began last, and tells whether it has a new value or route.
     pub fn add(&mut self, Finished { unit, route, tally, time }: Finished) -> bool {
-        let (at, section, seconds) = (unit as usize, self.sections.len() - 1, time.as_secs_f64());
-        self.unique |= unit >= self.method_units;
+        let (at, section, seconds) = (unit as usize, self.section, time.as_secs_f64());
+        self.unique |= unit >= self.whole_job.method_units();
         let is_new = if !self.has(unit) {
             (self.values[at], self.censuses[at]) = (tally.value, tally.census);
             self.first_sections[at] = section as u32;
@@ -177,9 +189,9 @@ impl Ledger {
         Claim { tally, host, path, routes, recorder, has_second_host: false }
     }
 
-    /// The job that the records belong to.
+    /// The job that the records belong to. It counts families if any writer did.
     pub fn job(&self) -> Job {
-        Job::new(&self.subject, self.unique)
+        Job::new(self.whole_job.subject(), self.unique)
     }
 
     /// Whether a unit has any record.
@@ -234,6 +246,30 @@ impl Ledger {
         }
     }
 
+    /// Whether a run by `route` can skip a unit. A count needs any value, and a verification that of
+    /// the flipped route.
+    pub fn spares(&self, unit: u64, route: Route) -> bool {
+        if route == Route::Flipped { self.has_flipped(unit) } else { self.has(unit) }
+    }
+
+    /// What a run by `route` has to do about a unit, if that is in its `shards`.
+    pub fn standing(&self, unit: u64, route: Route, shards: &Shards) -> Standing {
+        match (shards.holds(unit), self.spares(unit, route)) {
+            (false, _) => Standing::Unwanted,
+            (true, true) => Standing::Recorded,
+            (true, false) => Standing::Open(route),
+        }
+    }
+
+    /// Whether the first record of a unit is from `host`.
+    pub fn is_counted_by(&self, unit: u64, host: &str) -> bool {
+        self.has(unit) && self.hosts.all[self.first_recorder(unit)].origin.is_on(host)
+    }
+
+    fn first_recorder(&self, unit: u64) -> usize {
+        self.sections[self.first_sections[unit as usize] as usize].1
+    }
+
     /// The route that has yet to confirm a unit's first value.
     pub fn other_route(&self, unit: u64) -> Route {
         self.routes[unit as usize].lacking()
@@ -264,6 +300,12 @@ impl Ledger {
         let mut hosts = self.hosts.all.clone();
         for claim in self.disputes.values().flat_map(Dispute::overruled) {
             hosts[claim.recorder].overruled += 1;
+        }
+        for unit in (0..self.routes.len() as u64).filter(|&it| self.is_verified_on_one_host(it)) {
+            let claims = self.disputes.get(&unit).into_iter().flat_map(|dispute| &dispute.claims);
+            let winner =
+                claims.filter(|claim| claim.routes == Routes::BOTH).map(|it| it.recorder).next();
+            hosts[winner.unwrap_or_else(|| self.first_recorder(unit))].verified_alone += 1;
         }
         hosts.retain(|host| host.units > 0 || host.last_heard.is_some());
         hosts.sort_by(|a, b| (&a.origin.host, &a.origin).cmp(&(&b.origin.host, &b.origin)));

@@ -13,7 +13,7 @@ use crate::checkpoint::format::RecordFormat;
 use crate::checkpoint::ledger::distinct::Distinct;
 use crate::checkpoint::store::disk::{new_file_name, sync_entry, sync_file};
 use crate::checkpoint::store::listing::Listing;
-use crate::checkpoint::store::reader::{self, Entry};
+use crate::checkpoint::store::reader::{self, Entry, Reader};
 use crate::checkpoint::warning::{SILENT, Warning};
 use crate::method::job::Job;
 use crate::{CancelToken, Error};
@@ -51,7 +51,7 @@ pub fn merge(
     sources.expect_room(job.units(), Distinct::BYTES_PER_UNIT)?;
     let in_target = Listing::of_new_or_old(target)?;
     reader::expect_no_other_count(&in_target, job.subject())?;
-    reader::read(&in_target, &job, SILENT, |_| Ok(()))?;
+    Reader::new(&job, SILENT).read_all(&in_target, |_| Ok(()))?;
 
     let unwritable = cannot("write to the folder", target);
     std::fs::create_dir_all(target).map_err(&unwritable)?;
@@ -59,7 +59,8 @@ pub fn merge(
     let mut out = BufWriter::new(draft.map_err(&unwritable)?);
     let (format, mut text, mut records) = (RecordFormat::new(job.subject()), String::new(), 0);
     let (mut distinct, mut headers) = (Distinct::new(job.units()), HashSet::new());
-    let damage = reader::read(&sources, &job, &on_warning, |entry| {
+    let mut reader = Reader::new(&job, &on_warning);
+    reader.read_all(&sources, |entry| {
         if cancel.is_cancelled() {
             return Err(Error::Cancelled);
         }
@@ -83,7 +84,7 @@ pub fn merge(
         }
         Ok(())
     })?;
-    if let Some(unread) = damage.files.into_iter().find(|file| file.may_hold_work()) {
+    if let Some(unread) = reader.unsound_files.into_iter().find(|file| file.may_hold_work()) {
         return Err(CheckpointError::from(unread).into());
     }
 

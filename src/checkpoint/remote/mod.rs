@@ -1,6 +1,7 @@
 //! Records for machines that cannot reach the folder. Start at `print.rs`, which runs on such a machine.
-//! At the folder, `inventory.rs` knows what it can skip, and `receive.rs` saves what it prints.
+//! At the folder, `relay.rs` saves what they print, and tells them what the others have done, in the
+//! lines of `messages.rs`.
 
-pub mod inventory;
+mod messages;
 pub mod print;
-pub mod receive;
+pub mod relay;

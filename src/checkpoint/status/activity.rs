@@ -4,10 +4,9 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
-use crate::checkpoint::format::Header;
 use crate::checkpoint::format::origin::Origin;
+use crate::checkpoint::format::{HEADER_EVERY, Header};
 use crate::checkpoint::ledger::distinct::Distinct;
-use crate::checkpoint::store::writer::HEADER_EVERY;
 use crate::method::job::Job;
 use crate::run::{Finished, cost_of};
 
@@ -18,15 +17,12 @@ const RECENT: Duration = Duration::from_secs(6 * 3600);
 /// How far a writer's clock may be ahead of ours and still be believed.
 const CLOCK_SLACK: Duration = Duration::from_secs(600);
 
-/// A run that has written no header for this long has died.
-const LONGEST_SILENCE: Duration = HEADER_EVERY.saturating_add(Duration::from_secs(60));
-
 /// Follows the reading of a count's files.
 pub struct Activity {
     now: SystemTime,
     distinct: Distinct,
     sections: Vec<Section>,
-    /// The time in each writer's latest header, and whether its run has ended there.
+    /// The time in each writer's latest header, and whether its run is over.
     writers: HashMap<(PathBuf, Origin), (Option<SystemTime>, bool)>,
     /// For each unit, the number from 1 of the earliest section that has it, or 0.
     earliest: Vec<u32>,
@@ -62,13 +58,12 @@ impl Activity {
         let time = header.time.filter(|&time| time <= self.now + CLOCK_SLACK);
         self.sections.push(Section { time, has_records: false });
         let latest = self.writers.entry((path.to_owned(), header.origin.clone())).or_default();
-        *latest = (time, header.is_last).max(*latest);
+        *latest = (time, time.is_none() || !header.is_alive(self.now)).max(*latest);
     }
 
     /// Whether some run has neither ended nor gone silent.
     pub fn is_running(&self) -> bool {
-        let is_recent = |time: SystemTime| time + LONGEST_SILENCE >= self.now;
-        self.writers.values().any(|&(time, has_ended)| !has_ended && time.is_some_and(is_recent))
+        self.writers.values().any(|&(_, is_over)| !is_over)
     }
 
     /// Adds a record of the section that began last. It `is_news` if it has a new value or route.

@@ -4,19 +4,16 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use crate::checkpoint::store::listing::Listing;
-use crate::checkpoint::store::reader::{self, Entry};
+use crate::checkpoint::store::reader::{self, Entry, Reader};
 use crate::checkpoint::warning::SILENT;
 use crate::method::job::Job;
-use crate::method::unit::Stratum;
 use crate::run::Shard;
 use crate::{Error, Subject};
 
-/// What a folder's units were expected to cost, and what they did.
+/// What a folder's units have cost.
 pub struct Timings {
     /// What it counts.
     pub subject: Subject,
-    /// The method's units.
-    pub strata: Vec<Stratum>,
     /// The seconds in each unit's first record.
     pub seconds: HashMap<u64, f64>,
 }
@@ -26,13 +23,13 @@ impl Timings {
     pub fn read(folder: &Path) -> Result<Self, Error> {
         let listing = Listing::of(&[folder])?;
         let (subject, mut seconds) = (reader::subject(&listing)?, HashMap::new());
-        reader::read(&listing, &Job::new(&subject, true), SILENT, |entry| {
+        Reader::new(&Job::new(&subject, true), SILENT).read_all(&listing, |entry| {
             if let Entry::Record(record) = entry {
                 seconds.entry(record.unit).or_insert(record.time.as_secs_f64());
             }
             Ok(())
         })?;
-        Ok(Self { strata: Job::new(&subject, false).strata().to_vec(), subject, seconds })
+        Ok(Self { subject, seconds })
     }
 }
 

@@ -1,12 +1,11 @@
 //! Splitting a file into lines, in bounded memory and whatever an editor has done to it.
 
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, Read};
+use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
 use std::path::Path;
 
 use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 
-use crate::checkpoint::error::{CheckpointError, cannot};
 use crate::checkpoint::format::Header;
 
 /// The longest line that is read.
@@ -28,29 +27,49 @@ pub struct Line<'a> {
     pub text: Result<&'a str, &'static str>,
 }
 
-/// The lines of one file. Each borrows the same buffer, so this is no `Iterator`.
-pub struct LineReader<'a> {
-    path: &'a Path,
-    reader: BufReader<DecodeReaderBytes<File, Vec<u8>>>,
+/// The lines of one file or stream. Each borrows the same buffer, so this is no `Iterator`.
+pub struct LineReader<R> {
+    reader: BufReader<R>,
     bytes: Vec<u8>,
     /// Where a header starts that was joined to the line in `bytes`, and comes next.
     joined_at: Option<usize>,
     number: u64,
+    /// The bytes up to the end of the last whole line.
+    pub whole_bytes: u64,
 }
 
-impl<'a> LineReader<'a> {
-    pub fn open(path: &'a Path) -> Result<Self, CheckpointError> {
-        let file = File::open(path).map_err(cannot("read", path))?;
-        let reader = BufReader::with_capacity(MAX_LINE, decoded(file));
-        Ok(Self { path, reader, bytes: Vec::new(), joined_at: None, number: 0 })
+impl LineReader<DecodeReaderBytes<File, Vec<u8>>> {
+    /// Goes on at `offset` if a line ends there. If not, the file has been replaced, or is in UTF-16.
+    pub fn open(path: &Path, offset: u64) -> io::Result<Self> {
+        let (mut file, mut before) = (File::open(path)?, [0]);
+        let goes_on = offset > 0
+            && file
+                .seek(SeekFrom::Start(offset - 1))
+                .and_then(|_| file.read_exact(&mut before))
+                .is_ok()
+            && before == *b"\n";
+        let whole_bytes = file.seek(SeekFrom::Start(if goes_on { offset } else { 0 }))?;
+        Ok(Self { whole_bytes, ..Self::new(decoded(file)) })
+    }
+}
+
+impl<R: Read> LineReader<R> {
+    pub fn new(source: R) -> Self {
+        let reader = BufReader::with_capacity(MAX_LINE, source);
+        Self { reader, bytes: Vec::new(), joined_at: None, number: 0, whole_bytes: 0 }
     }
 
-    pub fn next(&mut self) -> Result<Option<Line<'_>>, CheckpointError> {
+    /// Whether the next line has yet to arrive.
+    pub fn may_wait(&self) -> bool {
+        self.joined_at.is_none() && !self.reader.buffer().contains(&b'\n')
+    }
+
+    pub fn next(&mut self) -> io::Result<Option<Line<'_>>> {
         let mut fits = true;
         if let Some(start) = self.joined_at.take() {
             self.bytes.drain(..start);
         } else {
-            fits = self.read_line().map_err(cannot("read", self.path))?;
+            fits = self.read_line()?;
             self.number += 1;
         }
         if self.bytes.is_empty() {
@@ -73,8 +92,9 @@ impl<'a> LineReader<'a> {
         self.bytes.clear();
         (&mut self.reader).take(MAX_LINE as u64 + 1).read_until(b'\n', &mut self.bytes)?;
         let fits = self.bytes.len() <= MAX_LINE || self.bytes.ends_with(b"\n");
-        if !fits {
-            self.reader.skip_until(b'\n')?;
+        let skipped = if fits { 0 } else { self.reader.skip_until(b'\n')? };
+        if !fits || self.bytes.ends_with(b"\n") {
+            self.whole_bytes += (self.bytes.len() + skipped) as u64;
         }
         Ok(fits)
     }

@@ -161,12 +161,6 @@ impl Listing {
         Self { files, ..Self::default() }
     }
 
-    /// The files that `earlier` lacks, or that have changed since.
-    pub fn changed_since(&self, earlier: &Self) -> Self {
-        let is_changed = |file: &&(PathBuf, Stamp)| earlier.files.binary_search(file).is_err();
-        Self { files: self.files.iter().filter(is_changed).cloned().collect(), ..Self::default() }
-    }
-
     pub fn without_file(mut self, file: &Path) -> Self {
         self.files.retain(|(path, _)| path != file);
         self
@@ -191,14 +185,6 @@ impl Listing {
             0 => CheckpointError::Empty(self.names.clone()),
             _ => CheckpointError::AllLeftOut(self.names.clone()),
         }
-    }
-
-    /// Whether every file is still there, and has at most grown, as that of a live run does.
-    pub fn is_intact(&self) -> bool {
-        let is_kept = |old: Stamp, now: Stamp| now == old || now.len > old.len;
-        self.files
-            .iter()
-            .all(|(path, old)| fs::metadata(path).is_ok_and(|now| is_kept(*old, now.into())))
     }
 
     /// Fails if there is no memory for arrays of so many bytes for each unit. They start as zeros,

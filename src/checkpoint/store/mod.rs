@@ -7,5 +7,4 @@ pub mod lines;
 pub mod listing;
 pub mod reader;
 pub mod record_file;
-pub mod rivals;
 pub mod writer;

@@ -4,8 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::lines::{BARE_CR, Line, LineReader};
 use super::listing::Listing;
-use crate::checkpoint::error::CheckpointError;
-use crate::checkpoint::format::origin::Origin;
+use crate::checkpoint::error::{CheckpointError, cannot};
 use crate::checkpoint::format::{Header, RecordFormat, Unusable};
 use crate::checkpoint::warning::{Warn, Warning};
 use crate::method::job::Job;
@@ -59,8 +58,9 @@ pub fn find_subject(
         candidates.map(|subject| (RecordFormat::new(&subject), subject)).collect();
     let (mut by_record, mut worst) = (None, None::<Unsound>);
     for path in listing.files() {
-        let (mut lines, mut unsound) = (LineReader::open(path)?, None);
-        while let Some(Line { text, .. }) = lines.next()? {
+        let (mut lines, mut unsound) =
+            (LineReader::open(path, 0).map_err(cannot("read", path))?, None);
+        while let Some(Line { text, .. }) = lines.next().map_err(cannot("read", path))? {
             let reason = match text.map(|line| (line, Header::parse(line))) {
                 Ok(("", _)) => continue,
                 Ok((_, Ok(header))) => return Ok(Found::Subject(header.subject, path.to_owned())),
@@ -105,76 +105,106 @@ pub fn subject(listing: &Listing) -> Result<Subject, CheckpointError> {
 pub enum Entry<'a> {
     /// The records from here on are in this file, under this header. A header that is lost is made
     /// up, with an unknown origin.
-    Section(&'a Path, Header),
+    Section(&'a Path, &'a Header),
     Record(Finished),
 }
 
-/// What a reader had to skip.
+/// How far a file has been read.
 #[derive(Default)]
-pub struct Damage {
-    pub lines: u64,
-    pub files: Vec<Unsound>,
+pub struct Bookmark {
+    pub offset: u64,
+    /// That of the records which follow.
+    pub header: Option<Header>,
 }
 
-/// Reads all files, which must belong to `job`. That has the units of a count of families too.
-pub fn read(
-    listing: &Listing,
-    job: &Job,
-    warn: Warn,
-    mut visit: impl FnMut(Entry) -> Result<(), Error>,
-) -> Result<Damage, Error> {
-    let lost_header =
-        Header { unique: false, units: job.method_units(), ..Header::new(job, Origin::unknown()) };
-    let (format, mut damage) = (RecordFormat::new(job.subject()), Damage::default());
-    for path in listing.files() {
-        let (mut has_header, mut has_sound_line, mut unsound) = (false, false, None);
-        let mut lines = LineReader::open(path)?;
-        while let Some(Line { number, text }) = lines.next()? {
-            let entry = match text {
+/// Reads the files of one count, and notes what it has to skip.
+pub struct Reader<'a> {
+    /// It has the units of a count of families too.
+    job: &'a Job,
+    warn: Warn<'a>,
+    pub damaged_lines: u64,
+    pub unsound_files: Vec<Unsound>,
+}
+
+impl<'a> Reader<'a> {
+    pub fn new(job: &'a Job, warn: Warn<'a>) -> Self {
+        Self { job, warn, damaged_lines: 0, unsound_files: Vec::new() }
+    }
+
+    /// Reads all files from their start, and returns their bookmarks.
+    pub fn read_all(
+        &mut self,
+        listing: &Listing,
+        mut visit: impl FnMut(Entry) -> Result<(), Error>,
+    ) -> Result<Vec<Bookmark>, Error> {
+        let mut bookmarks: Vec<Bookmark> = listing.files().map(|_| Bookmark::default()).collect();
+        for (path, bookmark) in listing.files().zip(&mut bookmarks) {
+            self.read_on(path, bookmark, &mut visit)?;
+        }
+        if let Some(more @ 1..) = self.damaged_lines.checked_sub(NAMED_LINES) {
+            let s = if more == 1 { "" } else { "s" };
+            (self.warn)(&Warning::new(format_args!("skipped {more} more damaged line{s}")));
+        }
+        for Unsound { path, .. } in self.unsound_files.iter().filter(|file| file.may_hold_work()) {
+            (self.warn)(&Warning::new(format_args!(
+                "left out {}: no line of it is sound",
+                path.display()
+            )));
+        }
+        Ok(bookmarks)
+    }
+
+    /// Reads what follows a file's bookmark, and moves that. A last line without an end will be read again.
+    pub fn read_on(
+        &mut self,
+        path: &Path,
+        bookmark: &mut Bookmark,
+        mut visit: impl FnMut(Entry) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        let (job, format) = (self.job, RecordFormat::new(self.job.subject()));
+        let mut lines = LineReader::open(path, bookmark.offset).map_err(cannot("read", path))?;
+        let mut header = bookmark.header.clone().filter(|_| lines.whole_bytes > 0);
+        let (mut is_in_section, mut has_sound_line, mut unsound) = (false, false, None);
+        while let Some(Line { number, text }) = lines.next().map_err(cannot("read", path))? {
+            let record = match text {
                 Ok("") => continue,
                 Err(reason) => Err(Unusable::Damaged(reason)),
                 Ok(line) if Header::resembles(line) => {
-                    has_header = false;
-                    Header::parse(line).map(|header| Entry::Section(path, header))
+                    (header, is_in_section) = (None, false);
+                    Header::parse(line).map(|sound| header = Some(sound)).map(|()| None)
                 }
                 Ok(line) => format.parse(line).and_then(|record| match record.unit < job.units() {
-                    true => Ok(Entry::Record(record)),
+                    true => Ok(Some(record)),
                     false => Err(Unusable::Damaged("there is no such unit")),
                 }),
             };
-            match entry {
-                Ok(entry) => {
-                    match &entry {
-                        Entry::Section(_, header) => check_header(path, header, job)?,
-                        _ if !has_header => visit(Entry::Section(path, lost_header.clone()))?,
-                        _ => {}
+            match record {
+                Ok(record) => {
+                    if !is_in_section {
+                        let header = header.get_or_insert_with(|| Header::lost(job));
+                        check_header(path, header, job)?;
+                        visit(Entry::Section(path, header))?;
                     }
-                    (has_header, has_sound_line) = (true, true);
-                    visit(entry)?;
+                    (is_in_section, has_sound_line) = (true, true);
+                    record.map(Entry::Record).map(&mut visit).transpose()?;
                 }
                 Err(Unusable::TooNew(what)) => return Err(too_new(path, what).into()),
                 Err(Unusable::Damaged(reason)) => {
                     Unsound::note(&mut unsound, path, reason);
-                    damage.lines += 1;
-                    if damage.lines <= NAMED_LINES {
+                    self.damaged_lines += 1;
+                    if self.damaged_lines <= NAMED_LINES {
                         let path = path.display();
-                        warn(&Warning::new(format_args!(
+                        (self.warn)(&Warning::new(format_args!(
                             "skipped {path}, line {number}: {reason}"
                         )));
                     }
                 }
             }
         }
-        damage.files.extend(unsound.filter(|_| !has_sound_line));
+        *bookmark = Bookmark { offset: lines.whole_bytes, header };
+        self.unsound_files.extend(unsound.filter(|_| !has_sound_line));
+        Ok(())
     }
-    if let Some(more @ 1..) = damage.lines.checked_sub(NAMED_LINES) {
-        let s = if more == 1 { "" } else { "s" };
-        warn(&Warning::new(format_args!("skipped {more} more damaged line{s}")));
-    }
-    for Unsound { path, .. } in damage.files.iter().filter(|file| file.may_hold_work()) {
-        warn(&Warning::new(format_args!("left out {}: no line of it is sound", path.display())));
-    }
-    Ok(damage)
 }
 
 fn too_new(path: &Path, what: String) -> CheckpointError {

@@ -10,7 +10,6 @@ use same_file::Handle;
 use super::disk::{new_file_name, sync_entry, sync_file};
 use super::listing::{Listing, Stamp};
 use super::reader::expect_no_other_count;
-use super::rivals;
 use super::writer::Outlet;
 use crate::checkpoint::error::{CheckpointError, cannot};
 use crate::checkpoint::format::Header;
@@ -37,19 +36,15 @@ pub struct RecordFile<'a> {
 
 impl<'a> RecordFile<'a> {
     /// Starts a new file, unless the folder has come to hold another count since `known` was listed.
-    /// Also returns the folder's other files.
     pub fn create(
         folder: &'a Path,
         header: &Header,
         known: &Listing,
         warn: Warn<'a>,
-    ) -> Result<(Self, Listing), CheckpointError> {
-        let (open, others) = OpenFile::create(folder, header, known)?;
+    ) -> Result<Self, CheckpointError> {
+        let open = OpenFile::create(folder, header, known)?;
         let (header, text) = (header.clone(), header.to_line());
-        Ok((
-            Self { folder, header, warn, open, lost: Vec::new(), quick_series: QUICK_SERIES, text },
-            others,
-        ))
+        Ok(Self { folder, header, warn, open, lost: Vec::new(), quick_series: QUICK_SERIES, text })
     }
 
     pub fn path(&self) -> &Path {
@@ -67,7 +62,7 @@ impl<'a> RecordFile<'a> {
         let ours = self.lost.iter().map(|(path, _)| path).chain([&self.open.path]);
         let spoilt: Vec<_> = ours.filter(|path| path.is_file()).collect();
         let known = Listing::of(&spoilt).unwrap_or_default();
-        let (new, _) = OpenFile::create(self.folder, &self.header, &known)?;
+        let new = OpenFile::create(self.folder, &self.header, &known)?;
         let lost = std::mem::replace(&mut self.open, new).path;
         (self.warn)(&Warning::new(format_args!(
             "{} was deleted, moved or replaced: saving this run's units again in {}",
@@ -131,27 +126,22 @@ struct OpenFile {
 }
 
 impl OpenFile {
-    fn create(
-        folder: &Path,
-        header: &Header,
-        known: &Listing,
-    ) -> Result<(Self, Listing), CheckpointError> {
+    fn create(folder: &Path, header: &Header, known: &Listing) -> Result<Self, CheckpointError> {
         let unwritable = cannot("write to the folder", folder);
         fs::create_dir_all(folder).map_err(&unwritable)?;
         let path = folder.join(new_file_name());
         let file = File::create_new(&path).map_err(&unwritable)?;
-        rivals::mark_as_in_use(&file);
         let mut created = Self { path, file, len: 0, stamp: None };
         // The header goes first, so that of two counts that start at once, one sees the other.
-        let others = created.write(&header.to_line()).map_err(&unwritable).and_then(|()| {
+        let checked = created.write(&header.to_line()).map_err(&unwritable).and_then(|()| {
             let others = Listing::of(&[folder])?.without_file(&created.path);
-            expect_no_other_count(&others.without(known), &header.subject).map(|()| others)
+            expect_no_other_count(&others.without(known), &header.subject)
         });
-        if others.is_err() {
+        if checked.is_err() {
             let _ = fs::remove_file(&created.path);
         }
         sync_entry(folder);
-        Ok((created, others?))
+        checked.map(|()| created)
     }
 
     /// Adds what the file lacks of `text`, and tells whether its path now leads to just that text.
@@ -221,7 +211,7 @@ mod tests {
 
     fn file_in(folder: &Path) -> RecordFile<'_> {
         let header = Header::new(&Job::new(&plain(6, Method::Rows), false), Origin::unknown());
-        RecordFile::create(folder, &header, &Listing::default(), SILENT).unwrap().0
+        RecordFile::create(folder, &header, &Listing::default(), SILENT).unwrap()
     }
 
     #[test]

@@ -1,19 +1,19 @@
 //! Writing units down as they finish.
 
+use std::sync::Mutex;
 use std::sync::mpsc::{self, RecvTimeoutError};
-use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use crate::Error;
 use crate::checkpoint::error::CheckpointError;
-use crate::checkpoint::format::{Header, RecordFormat};
-use crate::run::{Finished, Runner, Selection, Shards};
+use crate::checkpoint::format::{HEADER_EVERY, Header, RecordFormat};
+use crate::run::{Backlog, Finished, Runner};
+use crate::sync::lock;
 
-/// How long a finished unit may wait before it is written.
+/// How long a finished unit may wait before it is written. With company it waits only for the next round,
+/// since the others should know of it soon.
 const SAVE_EVERY: Duration = Duration::from_secs(1);
-
-/// How often a run repeats its header, to show that it is alive.
-pub const HEADER_EVERY: Duration = Duration::from_secs(180);
+const ROUND: Duration = Duration::from_millis(50);
 
 /// Where a run's lines go. It has been given the run's first header.
 pub trait Outlet: Send {
@@ -24,9 +24,13 @@ pub trait Outlet: Send {
 /// Hears why a run can no longer save.
 pub type OnUnsaved<'a> = &'a (dyn Fn(&CheckpointError) + Sync + 'a);
 
+/// Is shown the outlet, and the units that have finished since the last round.
+pub type EachRound<'a, O> = &'a mut (dyn FnMut(Option<&O>, &[Finished]) + Send);
+
 /// Turns one run's units into lines.
 pub struct Writer<'a, O> {
-    pub outlet: O,
+    /// There is none once it has failed.
+    pub outlet: Option<O>,
     /// With this, a run that cannot save goes on.
     pub on_unsaved: Option<OnUnsaved<'a>>,
     pub header: Header,
@@ -34,43 +38,40 @@ pub struct Writer<'a, O> {
 }
 
 impl<O: Outlet> Writer<'_, O> {
-    pub fn new(outlet: O, header: Header) -> Self {
+    pub fn new(outlet: Option<O>, header: Header) -> Self {
         Self { outlet, on_unsaved: None, header, header_every: HEADER_EVERY }
     }
 
-    /// Computes the selected units, which are all in `shards`, and shows each to `watch`. However
-    /// the run ends, the outlet has all that has finished, unless saving is what failed.
+    /// Works off a backlog. However the run ends, the outlet has all that has finished, unless saving is
+    /// what failed.
     pub fn record(
         &mut self,
         runner: &Runner,
-        shards: &Shards,
-        select: Selection,
-        watch: &mut (dyn FnMut(Finished) + Send),
+        backlog: &Mutex<Backlog>,
+        each_round: EachRound<O>,
     ) -> Result<(), Error> {
         let cancel = &runner.cancel.child();
         // A thread of its own does the saving, so that a slow disk never holds up the counting.
-        let waiting = Mutex::new(Vec::new());
-        let lock = || waiting.lock().unwrap_or_else(PoisonError::into_inner);
+        let waiting = &Mutex::new(Vec::new());
         let (still_running, ended) = mpsc::channel::<()>();
         let save_until_ended = move || {
             // Whatever ends the saving, a panic of the callback too, must end the counting.
             let _guard = cancel.cancel_on_drop();
-            let (mut last_header, mut saves) = (Instant::now(), true);
+            let (mut last_save, mut last_header) = (Instant::now(), Instant::now());
             loop {
-                let is_last = ended.recv_timeout(SAVE_EVERY) != Err(RecvTimeoutError::Timeout);
-                let finished = std::mem::take(&mut *lock());
-                finished.iter().copied().for_each(&mut *watch);
+                let is_last = ended.recv_timeout(ROUND) != Err(RecvTimeoutError::Timeout);
                 let with_header = is_last || last_header.elapsed() >= self.header_every;
-                if with_header {
-                    last_header = Instant::now();
+                let is_awaited = !lock(waiting).is_empty() && lock(backlog).has_company();
+                let (mut finished, mut saved) = (Vec::new(), Ok(()));
+                if with_header || is_awaited || last_save.elapsed() >= SAVE_EVERY {
+                    finished = std::mem::take(&mut *lock(waiting));
+                    last_save = Instant::now();
+                    last_header = if with_header { last_save } else { last_header };
+                    saved = self.save(&finished, with_header.then_some(is_last));
                 }
-                if saves && let Err(error) = self.save(&finished, with_header.then_some(is_last)) {
-                    let Some(on_unsaved) = self.on_unsaved else { return Err(error) };
-                    on_unsaved(&error);
-                    saves = false;
-                }
-                if is_last {
-                    return Ok::<(), CheckpointError>(());
+                each_round(self.outlet.as_ref(), &finished);
+                if is_last || saved.is_err() {
+                    return saved;
                 }
             }
         };
@@ -80,8 +81,8 @@ impl<O: Outlet> Writer<'_, O> {
                 threads: runner.threads.count + 1,
                 source,
             })?;
-            let (runner, queue) = (Runner { cancel, ..*runner }, shards.queue(runner.job.strata()));
-            let counted = runner.run_queue(queue, select, &mut |done| lock().push(done));
+            let counted =
+                Runner { cancel, ..*runner }.run(backlog, &mut |done| lock(waiting).push(done));
             drop(still_running);
             saver.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
             counted
@@ -95,6 +96,15 @@ impl<O: Outlet> Writer<'_, O> {
         if let Some(is_last) = header {
             lines += &Header { is_last, ..self.header.stamped(None) }.to_line();
         }
-        self.outlet.save(&lines, header.is_some())
+        let saved = self.outlet.as_mut().map_or(Ok(()), |it| it.save(&lines, header.is_some()));
+        saved.or_else(|error| self.go_on_unsaved(error))
+    }
+
+    /// Fails with the `error`, unless the run is to go on.
+    pub fn go_on_unsaved(&mut self, error: CheckpointError) -> Result<(), CheckpointError> {
+        let Some(on_unsaved) = self.on_unsaved else { return Err(error) };
+        on_unsaved(&error);
+        self.outlet = None;
+        Ok(())
     }
 }

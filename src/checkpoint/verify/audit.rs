@@ -10,7 +10,7 @@ use crate::checkpoint::ledger::LEDGER_BYTES_PER_UNIT;
 use crate::checkpoint::store::listing::Listing;
 use crate::checkpoint::store::reader;
 use crate::checkpoint::warning::Warn;
-use crate::run::{Finished, Overhead, RunOptions, Shards, cost_of};
+use crate::run::{Backlog, Finished, Overhead, RunOptions, Shards, Standing};
 use crate::{Error, Route, Subject};
 
 /// What some folders and files count. If that fails, `warn` hears what was left out.
@@ -33,7 +33,10 @@ pub fn audit(
     listing.warn(warn);
     let choice = Choice::new(&listing, subject, scope, shards, warn)?;
     let (ledger, job) = (&choice.ledger, choice.ledger.job());
-    let is_chosen = |unit| choice.units.binary_search(&unit).is_ok();
+    let backlog = Backlog::new(&job, |unit| match choice.units.binary_search(&unit) {
+        Ok(_) => Standing::Open(Route::Flipped),
+        Err(_) => Standing::Unwanted,
+    });
     let mut findings = Vec::new();
     let mut compare = |Finished { unit, tally, .. }| {
         if ledger.settled(unit) != Some(tally) {
@@ -41,8 +44,8 @@ pub fn audit(
         }
     };
     let overhead = Overhead { bytes_per_unit: LEDGER_BYTES_PER_UNIT, threads: 0 };
-    let runner = options.start(&job, overhead, cost_of(&job, is_chosen), 0.0)?;
-    let outcome = runner.run(&|unit| is_chosen(unit).then_some(Route::Flipped), &mut compare);
+    let runner = options.start(&job, overhead, backlog.cost, 0.0)?;
+    let outcome = runner.run(&backlog.into(), &mut compare);
     findings.sort_by_key(|finding| finding.unit);
     Verification::new(choice, &job, 0, findings, outcome)
 }

@@ -57,7 +57,7 @@ impl Checkerboard {
                 let cost_each = cost::PER_UNIT
                     + cost::per_cell(class, band.position(class)) * band.cells(class) as f64
                         / count as f64;
-                strata.push(Stratum { units: units..units + count, cost_each });
+                strata.push(Stratum::new(units..units + count, cost_each));
                 bands.push((position, band));
                 units += count;
             }

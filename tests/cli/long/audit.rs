@@ -76,7 +76,7 @@ fn an_overruled_value_is_never_silent_and_is_no_finding_if_it_is_the_wrong_one()
     let row = |host, units: u64, overruled| {
         serde_json::json!({"host": host, "cpu": null, "simd": "neon", "program": "0.1.0",
             "units": units, "core_seconds": units as f64 / 2.0, "overruled": overruled,
-            "last_heard": null})
+            "verified_alone": if overruled == 0 { 21 } else { 0 }, "last_heard": null})
     };
     assert_eq!(status["hosts"], Value::from_iter([row("flaky", 1, 1), row("good", 42, 0)]));
     assert_eq!(status["overruled"], 1);

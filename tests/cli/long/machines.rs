@@ -132,7 +132,13 @@ fn status_tells_whether_another_host_has_verified() {
     assert_eq!(shell.status("direct same --shards 2")["unflipped_shards"], "1");
     let status = shell.status("direct same other");
     assert_eq!(status["units_verified"], status["units"]);
-    assert_eq!(status["units_verified_on_one_host"], records_in(&shell.read("same")).len());
+    let alone = records_in(&shell.read("same")).len();
+    assert_eq!(status["units_verified_on_one_host"], alone);
+    assert!(
+        shell
+            .output("status direct same other")
+            .contains(&format!("vouching alone   one ({alone} units)\n"))
+    );
 }
 
 #[test]
@@ -157,26 +163,39 @@ fn processes_that_would_all_do_the_same_are_warned() {
     };
     let step = [("SLURM_STEP_ID", "0"), ("SLURM_PROCID", "0"), ("SLURM_NTASKS", "1")];
     let array = [("SLURM_ARRAY_JOB_ID", "77"), ("SLURM_ARRAY_TASK_ID", "3")];
-    let auto = "count 8 -q --checkpoint d --shard auto";
+    let (in_array, ranks) = ([&step[..], &array].concat(), [("PMI_RANK", "0"), ("PMI_SIZE", "4")]);
+    let auto = "count 8 -q --print-records --shard auto";
     run(auto, &step).stderr("");
-    run(auto, &[&step[..], &array].concat()).says(&["array 77", "$SLURM_ARRAY_TASK_ID/K"]);
-    let ranks = [("PMI_RANK", "0"), ("PMI_SIZE", "4")];
-    run("count 8 --checkpoint d", &ranks).says(&["each of the 4 ranks", "--shard auto"]);
+    run(auto, &in_array).says(&["job array", "$SLURM_ARRAY_TASK_ID/K"]);
+    run("count 8 --print-records", &ranks).says(&["each of the 4 ranks", "--shard auto"]);
+    run("count 8 -q --checkpoint d --shard auto", &in_array).stderr("");
+    run("count 8 -q --checkpoint d", &ranks).stderr("");
 }
 
 #[test]
-fn a_second_run_on_the_same_units_warns_but_a_resumed_one_does_not() {
+fn runs_on_one_folder_share_a_count_and_its_verification() {
     let shell = Shell::new();
-    let count = "count 22 --method backtrack -t 1 --checkpoint d";
-    let warns = |shard: &str| {
-        let run = shell.run(&format!("{count} --shard {shard} --time-limit 300ms")).code(3);
-        String::from_utf8_lossy(&run.get_output().stderr).contains("another run")
-    };
-    let mut first = shell.start(&format!("{count} --shard 0/2"));
-    wait_until(|| !shell.list("d").is_empty() && !shell.read(&shell.only_file("d")).is_empty());
-    assert_eq!(["0/2", "1/2", "0/1"].map(warns), [true, false, true]);
-    first.kill().and(first.wait()).unwrap();
-    assert!(!warns("0/2"));
+    for (line, total) in
+        [("count 20 --checkpoint d", "39029188884\n"), ("verify d --all", "39029188884,")]
+    {
+        for child in ["a", "b"].map(|host| shell.start(&format!("{line} -q -t 1 --label {host}"))) {
+            assert!(
+                child
+                    .wait_with_output()
+                    .unwrap()
+                    .assert()
+                    .success()
+                    .stderr("")
+                    .out()
+                    .contains(total)
+            );
+        }
+    }
+    let records: usize =
+        shell.list("d").iter().map(|it| records_in(&shell.read(&format!("d/{it}"))).len()).sum();
+    let status = shell.status("d");
+    assert!(status["units_verified"] == 161 && records < 3 * 161, "{records} records");
+    assert!(status["units_verified_on_one_host"].as_u64() < Some(161), "{status}");
 }
 
 #[test]
@@ -266,7 +285,7 @@ fn a_run_that_must_gain_something_fails_if_it_does_not() {
     }
 }
 
-/// `scripts/dev/test/spread.sh` has the runs that need GNU parallel and ssh.
+/// `scripts/dev/test/spread.sh` has the runs that need ssh.
 #[cfg(unix)]
 #[test]
 fn spread_refuses_bad_input_before_it_asks_any_machine() {
@@ -278,7 +297,8 @@ fn spread_refuses_bad_input_before_it_asks_any_machine() {
     for (line, cause) in [
         ("8 4 d missing", "cannot read missing"),
         ("8 4 d none", "names no machine"),
-        ("8 4 d title", "\"My machines\""),
+        ("8 4 d title", "title: line 1: it has several words"),
+        ("8 d", "the file of machines"),
         ("8 0 d hosts", "K must be"),
         ("8 4/4 d hosts", "K must be"),
         ("9 4 d hosts", "n = 8"),
@@ -290,4 +310,62 @@ fn spread_refuses_bad_input_before_it_asks_any_machine() {
         shell.run(&format!("spread {line}")).code(2).stdout("").says(&[cause]);
     }
     assert!(shell.output("spread 8 4 d hosts").ends_with(" 92\n"));
+}
+
+/// A machine that is reached through a script of ours, which has the remote command in `$command`.
+#[cfg(unix)]
+fn spread_through(shell: &Shell, script: &str, count: &str) -> Assert {
+    shell.write("ssh", format!("#!/bin/sh\nfor command; do :; done\n{script}\n"));
+    shell.write("hosts", "1/./ssh -i lab-key ann:made-up@lab\n");
+    shell.script(&format!("chmod +x ssh; HOME=$PWD \"$0\" spread {count} d hosts"))
+}
+
+#[cfg(unix)]
+#[test]
+fn spread_names_a_machine_alone_and_gives_the_true_cause_of_its_failure() {
+    let when_serving = |fault| {
+        format!("echo Banner >&2; case $command in *serve*) {fault};; esac; eval \"$command\"")
+    };
+    for (script, count, cause) in [
+        (
+            "echo 'ann@lab: Permission denied for lab-key' >&2; false".into(),
+            "8",
+            "lab: Permission denied",
+        ),
+        (when_serving("echo queens-says: >&2; exit 255"), "8 --time-limit 5s", "without a word"),
+        (when_serving("eval \"$command\" | tr d x; exit"), "8 --time-limit 5s", "arrived damaged"),
+        (
+            when_serving("while echo busy; do sleep 0.2; done"),
+            "8 --silence 3s --time-limit 10s",
+            "silent",
+        ),
+        (
+            "case $command in *count*) echo no GLIBC_9 >&2; exit 1;; esac; eval \"$command\""
+                .into(),
+            "8",
+            "build-static",
+        ),
+    ] {
+        let said = spread_through(&Shell::new(), &script, count)
+            .code(3)
+            .says(&["lab has failed", cause])
+            .err();
+        assert!(
+            ["ann", "made-up", "lab-key", "Banner"].iter().all(|it| !said.contains(it)),
+            "{said}"
+        );
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn spread_copies_a_damaged_program_again_and_waits_for_no_machine_at_the_end() {
+    let shell = Shell::new();
+    let chatty = "eval \"$command\"; code=$?; seq 2000; case $command in *serve*) sleep 600;; esac; exit $code";
+    for _ in 0..2 {
+        let run = spread_through(&shell, chatty, "14").success().says(&["lab (", "on 1 thread."]);
+        assert!(run.out().ends_with(" 365596\n") && shell.status("d")["hosts"][0]["host"] == "lab");
+        let program = shell.only_file(".cache/queens/spread");
+        shell.script(&format!("rm -r d; printf junk | dd of={program} conv=notrunc")).success();
+    }
 }

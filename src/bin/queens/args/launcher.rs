@@ -9,28 +9,29 @@ use crate::terminal::Console;
 const IN_AN_ARRAY: &str = "In a job array of K tasks, pass --shard $SLURM_ARRAY_TASK_ID/K";
 
 /// The shard that `--shard auto` means.
-pub fn shard(console: Console) -> Result<Shard> {
+pub fn shard() -> Result<Shard> {
     let no_launcher =
         || usage(format!("--shard auto works only under mpirun or srun. {IN_AN_ARRAY}"));
-    let shard = rank().ok_or_else(no_launcher)??;
-    if let Some(task) = variable("SLURM_ARRAY_TASK_ID") {
-        let array = variable("SLURM_ARRAY_JOB_ID").map(|id| format!(" {id}")).unwrap_or_default();
-        console.warn(format_args!(
-            "--shard auto does not tell the tasks of job array{array} apart: task {task} has shard \
-             {shard}, and so has every other. {IN_AN_ARRAY}"
-        ));
-    }
-    Ok(shard)
+    rank().ok_or_else(no_launcher)?
 }
 
-/// For a recorded run without `--shard`. The first rank speaks for all.
-pub fn warn_of_whole_count(console: Console) {
-    let ranks = RANKS.iter().find_map(|&names| values(names)).filter(|(rank, _)| rank == "0");
-    if let Some((_, size)) = ranks.filter(|(_, size)| size != "1") {
-        console.warn(format_args!(
-            "each of the {size} ranks that were started with this one has all the units: \
+/// For a run that sees no other's records, and so cannot keep out of its way.
+pub fn warn_of_equal_work(has_own_shard: bool, console: Console) {
+    let ranks = RANKS.iter().find_map(|&names| values(names));
+    match (variable("SLURM_ARRAY_TASK_ID"), ranks) {
+        (Some(_), _) if has_own_shard => {
+            console.warn(format_args!(
+                "--shard auto does not tell the tasks of a job array apart. {IN_AN_ARRAY}"
+            ));
+        }
+        // The first rank speaks for all.
+        (_, Some((rank, size))) if !has_own_shard && rank == "0" && size != "1" => {
+            console.warn(format_args!(
+                "each of the {size} ranks that were started with this one has all the units: \
              pass --shard auto to share them"
-        ));
+            ))
+        }
+        _ => {}
     }
 }
 

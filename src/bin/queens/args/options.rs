@@ -1,6 +1,6 @@
 //! The options that several commands share.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use queens::checkpoint::Shards;
@@ -123,20 +123,25 @@ impl LongRunOptions {
         Ok(stopper)
     }
 
-    /// The shards that were asked for, if any. Warns if other processes are given the same.
-    pub fn shards(&self, console: Console) -> Result<Option<Shards>> {
-        match &self.shard {
-            Some(Auto(Some(shards))) => Ok(Some(shards.clone())),
-            Some(Auto(None)) => launcher::shard(console).map(|shard| Some(shard.into())),
-            None => {
-                launcher::warn_of_whole_count(console);
-                Ok(None)
-            }
+    /// The shards that were asked for, if any. Unless it `shares` a folder with them, this warns if other
+    /// processes are given the same.
+    pub fn shards(&self, shares: bool, console: Console) -> Result<Option<Shards>> {
+        let shards = match &self.shard {
+            Some(Auto(Some(shards))) => return Ok(Some(shards.clone())),
+            Some(Auto(None)) => Some(launcher::shard()?.into()),
+            None => None,
+        };
+        if !shares {
+            launcher::warn_of_equal_work(shards.is_some(), console);
         }
+        Ok(shards)
     }
 
     pub fn apply<'a>(&self, counter: Counter<'a>) -> Counter<'a> {
-        if let Some(label) = &self.label { counter.label(label) } else { counter }
+        let deadline = self.time_limit.and_then(|limit| Instant::now().checked_add(limit));
+        self.label
+            .iter()
+            .fold(deadline.into_iter().fold(counter, Counter::expect_stop_at), Counter::label)
     }
 }
 

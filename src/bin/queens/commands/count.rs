@@ -48,7 +48,7 @@ pub struct Args {
     #[arg(long, value_enum, default_value = "text", ignore_case = true)]
     format: Format,
 
-    /// Record each finished unit of work in this folder, and skip those that it has
+    /// Record each finished unit of work in this folder, and share the work with all other runs on it
     #[arg(long, value_name = "DIR", group = "records", help_heading = "Long runs")]
     checkpoint: Option<PathBuf>,
 
@@ -100,7 +100,8 @@ impl Args {
             return Err(usage("--print-records takes one N, not a range: a file holds one count"));
         }
         let is_recorded = folder.is_some() || self.print_records;
-        let shards = if is_recorded { self.long_run.shards(console)? } else { None };
+        let shards =
+            if is_recorded { self.long_run.shards(folder.is_some(), console)? } else { None };
         let mut printer = Printer::new(self.format, is_range, folder.is_some());
         puzzles.iter().try_for_each(|puzzle| {
             let counter = self.counter(puzzle, &stopper.cancel)?;

@@ -39,7 +39,7 @@ impl Man {
         top.render_name_section(&mut page)?;
         top.render_synopsis_section(&mut page)?;
         top.render_options_section(&mut page)?;
-        for command in cli.get_subcommands() {
+        for command in cli.get_subcommands().filter(|command| !command.is_hide_set()) {
             let about = command.get_about().map(ToString::to_string).unwrap_or_default();
             let usage = command.clone().render_usage().to_string();
             let mut heading = Roff::new();

@@ -7,6 +7,7 @@ pub mod estimate;
 pub mod help_files;
 pub mod map;
 pub mod merge;
+pub mod serve;
 pub mod solve;
 #[cfg(unix)]
 pub mod spread;

@@ -1,7 +1,7 @@
 //! `queens spread`.
 
-use std::fs::{self, File, TryLockError};
-use std::path::PathBuf;
+use std::fs;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
@@ -10,45 +10,36 @@ use queens::{Counter, Route};
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
 use super::status;
-use crate::args::board_options::BoardOptions;
+use crate::args::board_options::{BoardOptions, Puzzle};
 use crate::args::options::{MethodOptions, ReportFormat, ResourceOptions, examples};
 use crate::args::values;
 use crate::process::exit::usage;
 use crate::process::signals::Stopper;
-use crate::spread::{Fleet, Order, Organiser, Platform, Programs};
-use crate::terminal::{Console, shell};
+use crate::spread::{HostsFile, Platform, Programs, Site, organise};
+use crate::terminal::{Console, ProgressDisplay, shell};
 
-/// A run speaks every three minutes, so with less patience a healthy machine may seem to hang.
-const LEAST_SAFE_SILENCE: Duration = Duration::from_secs(240);
-
-/// Count on machines that are reached by ssh, with GNU parallel
+/// Count on machines that are reached by ssh, and share no disk
 #[derive(clap::Args)]
 #[command(help_template = examples!(
-    "queens spread 26 200 q26 hosts",
+    "queens spread 26 q26 hosts",
+    "queens spread verify q26 hosts",
     "queens spread 30 500-999/1000 q30 hosts --program linux-aarch64=queens-arm",
-    "queens spread verify 200 q26 hosts",
 ))]
+#[command(override_usage = "queens spread [OPTIONS] <N> [SHARDS] <DIR> <HOSTS>")]
 pub struct Args {
     /// The size of the board, or `verify` to compute the units of DIR by the other route
-    #[arg(value_name = "N", value_parser = task, allow_negative_numbers = true)]
-    task: Task,
+    #[arg(value_name = "N", value_parser = goal, allow_negative_numbers = true)]
+    goal: Goal,
 
-    /// The number of shards, or a list of them such as 0-5,9/16
-    #[arg(value_name = "K", value_parser = deal, allow_negative_numbers = true)]
-    deal: Deal,
-
-    /// The checkpoint folder, on this machine
-    #[arg(value_name = "DIR")]
-    folder: PathBuf,
-
-    /// A file with a machine on each line, or `:` for this one; it may be edited during the run
-    hosts: PathBuf,
+    /// Only these shards, as in 0-5,9/16, if any; the checkpoint folder, on this machine; and a file with a machine on each line, or `:` for this one, which may be edited during the run
+    #[arg(value_name = "[SHARDS] DIR HOSTS", required = true)]
+    places: Vec<PathBuf>,
 
     /// The program for machines of another kind than this one, as in linux-aarch64=FILE; it repeats
     #[arg(long, value_name = "SYSTEM-ARCH=FILE", value_parser = program)]
     program: Vec<(Platform, PathBuf)>,
 
-    /// Take its shard from a machine that says nothing for this long
+    /// Start a machine anew that says nothing for this long
     #[arg(long, value_name = "TIME", default_value = "10m", value_parser = values::duration, allow_hyphen_values = true)]
     silence: Duration,
 
@@ -79,102 +70,88 @@ pub struct Args {
 }
 
 #[derive(Clone, Copy)]
-enum Task {
+enum Goal {
     Count(usize),
     Verify,
 }
 
-/// The shards to hand out, and how many the count has.
-#[derive(Clone)]
-struct Deal {
-    shards: Shards,
-    count: u64,
-}
-
 impl Args {
     pub fn run(&self, console: Console) -> Result<()> {
-        let fleet = Fleet::read(&self.hosts, console)?;
+        let ((shards, of), folder, hosts) = match &self.places[..] {
+            [folder, hosts] => ((Shard::WHOLE.into(), None), folder, hosts),
+            [list, folder, hosts] => (shards(&list.to_string_lossy())?, folder, hosts),
+            _ => {
+                return Err(usage(
+                    "after N come the shards, if any, the folder, and the file of machines",
+                ));
+            }
+        };
+        let hosts = HostsFile::read(hosts)?;
         let programs = Programs::read(&self.program)?;
-        let counter = self.counter(console)?;
+        let (counter, puzzle) = self.counter(folder, console)?;
         let stopper = Stopper::install()?;
         stopper.stop_within(self.time_limit)?;
 
-        let order = self.order()?;
-        let inventory = counter.inventory(&self.deal.shards, order.route)?;
-        let _claim = self.claim_folder(console)?;
-        if inventory.is_finished() {
+        let is_flipped = self.flipped || matches!(self.goal, Goal::Verify);
+        let relay =
+            counter.relay(&shards, if is_flipped { Route::Flipped } else { Route::Direct })?;
+        if relay.look()? {
             // If the shards have no unit at all, the folder must still say what it counts.
-            counter.unique(inventory.counts_unique()).run_shards(&self.deal.shards)?;
+            counter.run_shards(&shards)?;
         } else {
-            if self.silence < LEAST_SAFE_SILENCE {
-                console.warn(
-                    "with so short a --silence, a machine whose units take longer loses its shard",
-                );
-            }
+            let writable = fs::create_dir_all(folder).and_then(|()| tempfile::tempfile_in(folder));
+            writable.with_context(|| format!("cannot write to the folder {}", folder.display()))?;
             allow_many_files();
-            let organiser =
-                Organiser { counter, inventory, order, fleet, patience: self.silence, console };
-            let outcome = organiser.run(programs, &stopper.cancel);
-            outcome.map_err(|error| stopper.explain(error, &shell::how_to_resume()))?;
+            let display = ProgressDisplay::new(console, format!("n = {}", counter.subject()?.n()));
+            let display = display.resuming_at(relay.share_done());
+            let resources = [
+                self.resources.memory.memory.map(|bytes| format!(" --memory {bytes}B")),
+                self.how.simd.simd.0.map(|simd| format!(" --simd {simd}")),
+            ];
+            let site = Site {
+                relay,
+                programs,
+                label: self.label.clone(),
+                threads: self.resources.threads,
+                resources: resources.into_iter().flatten().collect(),
+                patience: self.silence,
+                console,
+            };
+            organise(&site, hosts, &display, &stopper.cancel).map_err(|error| {
+                let resume =
+                    puzzle.map_or_else(shell::how_to_resume, |it| self.board.how_to_resume(&it));
+                stopper.explain(error, &resume)
+            })?;
         }
-        status::show(&[&self.folder], Some(self.deal.count), ReportFormat::Text, console)
+        status::show(&[folder], of, ReportFormat::Text, console)
     }
 
-    /// The count, without the options that are meant for the machines.
-    fn counter(&self, console: Console) -> Result<Counter<'static>> {
+    /// The count, without the options that are meant for the machines, and the puzzle if the user has given one.
+    fn counter(
+        &self,
+        folder: &Path,
+        console: Console,
+    ) -> Result<(Counter<'static>, Option<Puzzle>)> {
         let on_warning = move |warning: &_| console.warn(warning);
-        let counter = match self.task {
-            Task::Count(n) => {
-                let counter = self.board.puzzle(Some(n), console)?.counter();
-                counter.checkpoint(&self.folder).on_warning(on_warning)
-            }
-            Task::Verify => {
-                let recorded = Counter::from_checkpoint(&self.folder, on_warning)?;
-                if self.board.are_given() {
-                    // The folder then refuses any other board than its own.
-                    let counter =
-                        self.board.puzzle(Some(recorded.subject()?.n()), console)?.counter();
-                    counter.checkpoint(&self.folder).subject()?;
-                }
-                recorded
+        let (counter, puzzle) = match self.goal {
+            Goal::Count(n) => (Counter::new(n), Some(self.board.puzzle(Some(n), console)?)),
+            Goal::Verify => {
+                let recorded = Counter::from_checkpoint(folder, on_warning)?;
+                // The folder then refuses any other board than its own.
+                let n = recorded.subject()?.n();
+                (
+                    recorded,
+                    self.board
+                        .are_given()
+                        .then(|| self.board.puzzle(Some(n), console))
+                        .transpose()?,
+                )
             }
         };
-        let counter =
-            if let Some(method) = self.how.method.0 { counter.method(method) } else { counter };
-        let counter = counter.unique(self.unique);
-        Ok(counter.clone().method(counter.subject()?.method()))
-    }
-
-    fn order(&self) -> Result<Order> {
-        if self.label.as_ref().is_some_and(|label| label.trim().is_empty() || label.len() > 255) {
-            return Err(usage("a label must not be empty, nor longer than 255 bytes"));
-        }
-        let resources = [
-            self.resources.threads.map(|threads| format!("--threads {threads}")),
-            self.resources.memory.memory.map(|bytes| format!("--memory {bytes}B")),
-            self.how.simd.simd.0.map(|simd| format!("--simd {simd}")),
-        ];
-        let is_flipped = self.flipped || matches!(self.task, Task::Verify);
-        Ok(Order {
-            route: if is_flipped { Route::Flipped } else { Route::Direct },
-            label: self.label.clone(),
-            resources: resources.into_iter().flatten().collect::<Vec<_>>().join(" "),
-        })
-    }
-
-    /// Makes sure that the folder can take records, and marks it with a lock that only informs.
-    fn claim_folder(&self, console: Console) -> Result<File> {
-        let name = self.folder.display();
-        let opened = fs::create_dir_all(&self.folder)
-            .and_then(|()| tempfile::tempfile_in(&self.folder))
-            .and_then(|_| File::open(&self.folder));
-        let folder = opened.with_context(|| format!("cannot write to the folder {name}"))?;
-        if matches!(folder.try_lock(), Err(TryLockError::WouldBlock)) {
-            console.warn(format_args!(
-                "another spread is at work on {name}. Give each its own list of shards"
-            ));
-        }
-        Ok(folder)
+        let counter = puzzle.as_ref().map_or(counter, Puzzle::counter);
+        let counter = self.how.method.0.into_iter().fold(counter, Counter::method);
+        let counter = self.label.iter().fold(counter, Counter::label);
+        Ok((counter.checkpoint(folder).unique(self.unique).on_warning(on_warning), puzzle))
     }
 }
 
@@ -187,27 +164,27 @@ fn allow_many_files() {
     );
 }
 
-fn task(text: &str) -> Result<Task, String> {
+fn goal(text: &str) -> Result<Goal, String> {
     if text.eq_ignore_ascii_case("verify") {
-        return Ok(Task::Verify);
+        return Ok(Goal::Verify);
     }
-    values::board_size(text).map(Task::Count).map_err(|allowed| allowed + ", or `verify`")
+    values::board_size(text).map(Goal::Count).map_err(|allowed| allowed + ", or `verify`")
 }
 
-fn deal(text: &str) -> Result<Deal, String> {
-    let count = text.rsplit('/').next().and_then(|count| count.trim().parse::<u64>().ok());
-    let deal = count.and_then(|count| {
-        let list = if text.contains('/') {
-            text.into()
-        } else {
-            format!("0-{}/{count}", count.checked_sub(1)?)
-        };
-        Some(Deal { shards: list.parse().ok()?, count })
-    });
-    deal.ok_or(format!(
-        "K must be a number of shards from 1 to {}, or a list such as 0-5,9/16",
-        Shard::MAX_COUNT
-    ))
+/// Some shards, and how many the count has. A bare number means all of them.
+fn shards(text: &str) -> Result<(Shards, Option<u64>)> {
+    let of = text.rsplit('/').next().and_then(|of| of.trim().parse().ok());
+    let shards = match text.contains('/') {
+        true => text.parse().ok(),
+        false => of.and_then(|of| Shard::new(0, of)).map(|_| Shard::WHOLE.into()),
+    };
+    let allowed = || {
+        format!(
+            "K must be a number of shards from 1 to {}, or a list such as 0-5,9/16",
+            Shard::MAX_COUNT
+        )
+    };
+    Ok((shards.ok_or_else(|| usage(allowed()))?, of))
 }
 
 fn program(text: &str) -> Result<(Platform, PathBuf), String> {

@@ -75,7 +75,7 @@ impl Args {
             return Err(usage("--seed picks a sample: with --host, give --sample K too"));
         }
         let stopper = self.long_run.stopper()?;
-        let shards = self.long_run.shards(console)?.unwrap_or(Shard::WHOLE.into());
+        let shards = self.long_run.shards(!self.fresh, console)?.unwrap_or(Shard::WHOLE.into());
         let scope = self.scope();
         let seed = match scope {
             Scope::Sample { seed, .. } | Scope::HostSample { seed, .. } => Some(seed),

@@ -20,6 +20,7 @@ pub fn json(status: &Status, shards: Option<u64>) -> Value {
             "units": host.units,
             "core_seconds": host.core_seconds,
             "overruled": host.overruled,
+            "verified_alone": host.verified_alone,
             "last_heard": host.last_heard.and_then(rfc3339),
         })
     };
@@ -80,6 +81,7 @@ pub fn text(status: &Status, shards: Option<u64>) -> String {
         ("recent rate", pace(status)),
         ("dates", dates(status)),
         ("computed twice", Some(computed_twice(status))),
+        ("vouching alone", vouching_alone(&status.hosts)),
         ("damaged", Some(human::plural(status.damaged_lines, "line"))),
         ("overruled", Some(human::plural(status.overruled, "value"))),
     ];
@@ -113,6 +115,16 @@ fn computed_twice(status: &Status) -> String {
         0 => twice,
         _ => format!("{twice}, {} of them on one host", status.units_verified_on_one_host),
     }
+}
+
+/// The hosts that have units which no other has computed, by either route.
+fn vouching_alone(hosts: &[Host]) -> Option<String> {
+    let of_name = |rows: &[Host]| {
+        let units: u64 = rows.iter().map(|row| row.verified_alone).sum();
+        (units > 0).then(|| format!("{} ({})", rows[0].origin.host, human::plural(units, "unit")))
+    };
+    let names = hosts.chunk_by(|a, b| a.origin.host == b.origin.host).filter_map(of_name);
+    names.reduce(|all, name| format!("{all}, {name}"))
 }
 
 /// How an incomplete count is getting on.

@@ -1,180 +1,175 @@
-//! The file that names the machines, and how each is reached.
+//! The file that names the machines.
 
 use std::fs::File;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use queens::Simd;
-use queens::checkpoint::{Origin, machine_in};
 
+use super::login::Login;
+use crate::process::exit::usage;
 use crate::process::input::text_within;
-use crate::terminal::shell::quoted;
+use crate::terminal::Console;
 
 const MAX_BYTES: u64 = 1 << 20;
+const MOST_MACHINES: usize = 10_000;
 
-/// As long as a label can be.
-const LONGEST_NAME: usize = 255;
-
-/// A machine that stops answering is lost after a minute. ssh takes the first value of each option,
-/// so the user's own come before these.
-const TIMEOUTS: &str =
-    "-o BatchMode=yes -o ConnectTimeout=20 -o ServerAliveInterval=15 -o ServerAliveCountMax=4";
-
-/// One machine of the file.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Login {
-    /// The machine's name alone. The records and all messages use this.
-    pub name: String,
-    /// The shell command that takes a command for the machine as one more word.
-    prefix: String,
-}
-
-impl Login {
-    /// A shell command that runs `command` on the machine.
-    pub fn running(&self, command: &str) -> String {
-        format!("exec {} {}", self.prefix, quoted(command))
-    }
-
-    /// `ssh` is the command for an entry that has none of its own.
-    fn parse(entry: &str, ssh: &str) -> Result<Self, &'static str> {
-        let name = without_prefixes(entry);
-        let words = shlex::split(name).ok_or("a quotation mark is not closed")?;
-        let is_ssh =
-            |word: &String| word.rsplit('/').next().is_some_and(|file| file.contains("ssh"));
-        let prefix = match &words[..] {
-            _ if name.len() > LONGEST_NAME => return Err("it is longer than 255 bytes"),
-            [only] if only == ":" => {
-                return Ok(Self { name: Origin::here(Simd::Scalar).host, prefix: "sh -c".into() });
-            }
-            [only] => format!("{ssh} {TIMEOUTS} {}", destination(only)?),
-            [command @ .., _] if command.iter().any(is_ssh) => format!("{name} {TIMEOUTS}"),
-            [command, ..] if command.contains('/') => name.into(),
-            _ => return Err("write one machine on each line, or an ssh command"),
-        };
-        Ok(Self { name: machine_in(name), prefix })
-    }
-}
-
-/// GNU parallel's files may give a machine's groups and its cores, as in `@big/4/host`.
-fn without_prefixes(entry: &str) -> &str {
-    let is_number = |text: &str| text.parse::<u32>().is_ok();
-    match entry.split_once('/') {
-        Some((first, rest)) if first.starts_with('@') || is_number(first) => without_prefixes(rest),
-        _ => entry.trim(),
-    }
-}
-
-/// The words for ssh, from `[USER@]HOST[:PORT]`.
-fn destination(text: &str) -> Result<String, &'static str> {
-    let (host, port) = match text.rsplit_once(':') {
-        // An IPv6 address has colons of its own, and so needs brackets before a port.
-        Some((host, port)) if !host.contains(':') || host.ends_with(']') => (host, Some(port)),
-        _ => (text, None),
-    };
-    let host = host.replace(['[', ']'], "");
-    let is_plain = |c: char| c.is_alphanumeric() || "@._-:%+\\".contains(c);
-    if !host.contains(char::is_alphanumeric) || host.starts_with('-') || !host.chars().all(is_plain)
-    {
-        return Err("this is no name of a machine");
-    }
-    match port.map(str::parse::<u16>) {
-        None => Ok(quoted(&host)),
-        Some(Ok(port @ 1..)) => Ok(format!("-p {port} {}", quoted(&host))),
-        Some(_) => Err("after the colon must come a port, from 1 to 65535"),
-    }
-}
-
-/// What the file says.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Hosts {
+/// The file, which the user may edit during the run.
+pub struct HostsFile {
+    pub path: PathBuf,
     pub logins: Vec<Login>,
-    /// Each entry that names no machine, and why.
-    pub faults: Vec<String>,
+    /// The text that those are from.
+    text: String,
+    /// The latest reading, or why there was none.
+    reading: Result<String, String>,
 }
 
-impl Hosts {
+impl HostsFile {
+    /// At the start the user is there, so any fault in the file is an error.
     pub fn read(path: &Path) -> Result<Self> {
-        let text = File::open(path).and_then(|file| text_within(file, MAX_BYTES));
-        let text = text.with_context(|| format!("cannot read {}", path.display()))?;
-        let text = text.with_context(|| format!("{} is larger than 1 MB", path.display()))?;
-        let ssh = std::env::var("PARALLEL_SSH").ok().filter(|ssh| !ssh.trim().is_empty());
-        Ok(Self::parse(&text, ssh.as_deref().unwrap_or("ssh")))
+        let name = path.display();
+        // A pipe would be empty when it is read again.
+        if path.exists() && !path.is_file() {
+            return Err(usage(format!("{name} must be a file, with a machine on each line")));
+        }
+        let text = read(path).map_err(|error| usage(format!("{error:#}")))?;
+        let (logins, faults) = parse(&text);
+        match (faults.first(), logins.is_empty()) {
+            (Some(fault), _) => Err(usage(format!("{name}: {fault}"))),
+            (_, true) => Err(usage(format!("{name} names no machine"))),
+            _ => Ok(Self { path: path.into(), logins, reading: Ok(text.clone()), text }),
+        }
     }
 
-    fn parse(text: &str, ssh: &str) -> Self {
-        let mut hosts = Self::default();
-        for entry in text.split(['\n', '\r']).flat_map(entries) {
-            match Login::parse(entry, ssh) {
-                // A machine takes one shard at a time, however often it is named.
-                Ok(login) if hosts.logins.iter().any(|known| known.name == login.name) => {}
-                Ok(login) => hosts.logins.push(login),
-                Err(why) => hosts.faults.push(format!("{entry:?}: {why}")),
+    /// Reads the file again. An editor may empty it for a moment, so a change counts when it is seen twice.
+    pub fn has_changed(&mut self, console: Console) -> bool {
+        let reading = read(&self.path).map_err(|error| format!("{error:#}"));
+        let is_steady = std::mem::replace(&mut self.reading, reading.clone()) == reading;
+        match reading {
+            Ok(text) if is_steady && text != self.text => {
+                let faults;
+                (self.logins, faults) = parse(&text);
+                self.text = text;
+                faults.iter().for_each(|it| {
+                    console.warn(format_args!("{}: ignored {it}", self.path.display()))
+                });
+                return true;
             }
+            Err(why) if !is_steady => {
+                console.warn(format_args!("the machines stay as they are: {why}"))
+            }
+            _ => {}
         }
-        hosts
+        false
     }
 }
 
-/// A line without its comment. Commas separate names, but not the parts of a command.
-fn entries(line: &str) -> Vec<&str> {
+fn read(path: &Path) -> Result<String> {
+    let text = File::open(path).and_then(|file| text_within(file, MAX_BYTES));
+    let text = text.with_context(|| format!("cannot read {}", path.display()))?;
+    text.with_context(|| format!("{} is larger than 1 MB", path.display()))
+}
+
+/// The machines, and each line that names none, by its number: its text may hold a password.
+fn parse(text: &str) -> (Vec<Login>, Vec<String>) {
+    let ssh = std::env::var("PARALLEL_SSH").ok().filter(|ssh| !ssh.trim().is_empty());
+    let (mut logins, mut faults) = (Vec::<Login>::new(), Vec::new());
+    for (number, line) in (1..).zip(text.replace("\r\n", "\n").split(['\n', '\r'])) {
+        let parse = |entry: &String| Login::parse(entry, ssh.as_deref().unwrap_or("ssh"));
+        let room = MOST_MACHINES - logins.len();
+        match entries(line, room).and_then(|it| it.iter().map(parse).collect::<Result<Vec<_>, _>>())
+        {
+            // A machine has one run, however often it is named.
+            Ok(own) => own.into_iter().for_each(|login| {
+                logins.extend(logins.iter().all(|known| !known.is_like(&login)).then_some(login));
+            }),
+            Err(why) => faults.push(format!("line {number}: {why}")),
+        }
+    }
+    (logins, faults)
+}
+
+/// A line without its comment, as one entry for each machine. Commas separate names, but not the parts of
+/// a command.
+fn entries(line: &str, room: usize) -> Result<Vec<String>, &'static str> {
     let starts_word = |&at: &usize| line[..at].chars().next_back().is_none_or(char::is_whitespace);
     let comment = line.match_indices('#').map(|(at, _)| at).find(starts_word);
     let line = line[..comment.unwrap_or(line.len())].trim();
-    let parts: Vec<&str> = line.split(',').map(str::trim).filter(|part| !part.is_empty()).collect();
-    if parts.iter().any(|part| part.contains(char::is_whitespace)) { vec![line] } else { parts }
+    // An IPv6 address stands in brackets too, but has two colons or more.
+    let heading = line.strip_prefix('[').and_then(|rest| rest.strip_suffix(']'));
+    if heading.is_some_and(|it| !it.contains('[') && it.matches(':').count() < 2) {
+        return Ok(Vec::new());
+    }
+    let mut depth = 0;
+    let separates = |c: char| {
+        depth += i32::from(c == '[') - i32::from(c == ']');
+        c == ',' && depth == 0
+    };
+    let parts: Vec<&str> =
+        line.split(separates).map(str::trim).filter(|it| !it.is_empty()).collect();
+    let is_command = |part: &&str| part.split_whitespace().skip(1).any(|it| !it.contains("slots="));
+    let mut entries = Vec::new();
+    for part in if parts.iter().any(is_command) { vec![line] } else { parts } {
+        expand(part.into(), &mut entries, room)?;
+    }
+    Ok(entries)
+}
+
+/// Spells out Slurm's ranges, as in `node[01-03,07]`.
+fn expand(entry: String, entries: &mut Vec<String>, room: usize) -> Result<(), &'static str> {
+    let is_ranges = |(_, inside, _): &(_, &str, _)| {
+        inside.chars().all(|c| c.is_ascii_digit() || ",- ".contains(c))
+    };
+    let parts = entry
+        .split_once('[')
+        .and_then(|(start, rest)| rest.split_once(']').map(|it| (start, it.0, it.1)));
+    let Some((start, ranges, end)) = parts.filter(is_ranges).filter(|_| entry.len() < 1000) else {
+        let is_ansible = parts.is_some_and(|(_, inside, _)| inside.matches(':').count() == 1);
+        return match (is_ansible, entries.len() < room) {
+            (true, _) => Err("write a range with a dash, as in node[01-03]"),
+            (_, false) => Err("there are more than 10,000 machines"),
+            _ => {
+                entries.push(entry);
+                Ok(())
+            }
+        };
+    };
+    for range in ranges.split(',').map(str::trim) {
+        let (first, last) = range.split_once('-').unwrap_or((range, range));
+        let ends = first.parse::<u64>().ok().zip(last.parse().ok()).filter(|(from, to)| from <= to);
+        let ((from, to), width) =
+            (ends.ok_or("a range must run upward, as in node[01-03,07]")?, first.len());
+        (from..=to)
+            .try_for_each(|it| expand(format!("{start}{it:0width$}{end}"), entries, room))?;
+    }
+    Ok(())
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    fn commands(text: &str) -> Vec<String> {
-        let hosts = Hosts::parse(text, "ssh -F conf");
-        assert_eq!(hosts.faults, [""; 0]);
-        let shown =
-            |login: &Login| format!("{}: {}", login.name, login.prefix.replace(TIMEOUTS, "T"));
-        hosts.logins.iter().map(shown).collect()
+    #[test]
+    fn machines_read_as_people_and_clusters_write_them() {
+        let text = "# mine\r\n[servers]\r\n  big   # in the cellar\r\n\r\n\t4/ann@pc\r\nbig\r\n\
+                    node[09-11,7], b,\rr[1-2]n[5] slots=2\n[fe80::1]\nenv ssh -c a,b far";
+        let (logins, faults) = parse(text);
+        let names: Vec<&str> = logins.iter().map(|login| &*login.name).collect();
+        assert_eq!(names.join(" "), "big pc node09 node10 node11 node7 b r1n5 r2n5 fe80::1 far");
+        assert_eq!((logins[8].threads, faults.len()), (Some(2), 0));
     }
 
     #[test]
-    fn machines_read_as_people_write_them() {
-        let text =
-            "# mine\r\n  big   # in the cellar\r\n\r\n\t4/ann@pc\r\nbig\r\n@arm/2/pi:2222, b,\r\n";
-        let expected = [
-            "big: ssh -F conf T big",
-            "pc: ssh -F conf T ann@pc",
-            "pi: ssh -F conf T -p 2222 pi",
-            "b: ssh -F conf T b",
-        ];
-        assert_eq!(commands(text), expected);
-        assert_eq!(
-            commands("[::1]:22\nfe80::1"),
-            ["::1: ssh -F conf T -p 22 ::1", "fe80::1: ssh -F conf T fe80::1"]
-        );
-    }
-
-    #[test]
-    fn a_command_of_its_own_gets_the_timeouts_too() {
-        let line = "/usr/bin/ssh -p 2222 -c a,b host";
-        assert_eq!(commands(&format!(" 8/{line} # far")), [format!("host: {line} T")]);
-        assert!(commands("2/:")[0].ends_with(": sh -c"));
-    }
-
-    #[test]
-    fn text_that_names_no_machine_is_never_run() {
-        for line in [
-            "My machines",
-            "-oProxyCommand=x",
-            "a;b",
-            "$(x)",
-            "pc:ssh",
-            "pc:0",
-            "4/",
-            "ssh 'pc",
-            "---",
+    fn a_refused_line_is_named_by_its_number_alone() {
+        for (line, cause) in [
+            ("my secret words", "no program"),
+            ("node[3-1]", "upward"),
+            ("node[01:03]", "with a dash"),
+            ("node[1-99999999999]", "10,000"),
+            ("a,07", "only digits"),
         ] {
-            let hosts = Hosts::parse(line, "ssh");
-            assert_eq!((hosts.logins.len(), hosts.faults.len()), (0, 1), "{line}");
+            let (logins, faults) = parse(&format!("first\r\n{line}"));
+            assert!(logins.len() == 1 && faults[0].starts_with("line 2: "), "{line}");
+            assert!(faults[0].contains(cause) && !faults[0].contains("secret"), "{faults:?}");
         }
     }
 }

@@ -1,130 +1,152 @@
 //! One machine's way from its test to work, and back after a failure.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering};
-use std::thread::{self, JoinHandle};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::thread;
 use std::time::{Duration, Instant};
 
-use anyhow::Result;
-use queens::checkpoint::Inventory;
+use anyhow::{Result, anyhow};
+use queens::CancelToken;
+use queens::checkpoint::{CheckpointError, Contact, Relay};
 
-use super::attempt::Attempt;
-use super::engine::Alias;
-use super::hosts::Login;
+use super::link::{Link, TICK};
+use super::login::Login;
+use super::programs::Programs;
 use super::trial::{Passed, Trial};
-use crate::terminal::{Console, human};
+use crate::terminal::{Console, human, shell};
 
 /// The rest after a failure doubles from the first of these to the second.
 const SHORTEST_REST: Duration = Duration::from_secs(5);
 const LONGEST_REST: Duration = Duration::from_secs(300);
 
-static NEXT_ALIAS: AtomicU64 = AtomicU64::new(1);
+/// How long a machine that is told to stop has for its last records.
+const GRACE: Duration = Duration::from_millis(1500);
+
+/// What all machines have in common.
+pub struct Site {
+    pub relay: Arc<Relay>,
+    pub programs: Programs,
+    /// The name for the records, in place of each machine's.
+    pub label: Option<String>,
+    /// For a machine whose line gives none.
+    pub threads: Option<usize>,
+    /// The options for the memory and the instruction set, as shell words.
+    pub resources: String,
+    /// How long a machine may be silent.
+    pub patience: Duration,
+    pub console: Console,
+}
 
 pub struct Machine {
     pub login: Login,
-    /// Whether the file of machines still names it.
-    pub is_listed: bool,
-    state: State,
-    /// The last try at a shard, until it is concluded.
-    pub attempt: Option<Attempt>,
-    /// How long it would rest if it failed now.
-    rest: Duration,
-    pub failures: u64,
-    pub last_failure: Option<String>,
-    pub has_ever_passed: bool,
-    console: Console,
-}
-
-enum State {
-    Resting { until: Instant },
-    OnTrial(JoinHandle<Result<Passed>>),
-    Fit { alias: Alias, program: String },
+    /// That of its login, with a suffix if another line has the same.
+    pub name: String,
+    pub stop: CancelToken,
+    pub has_passed: AtomicBool,
+    pub failures: AtomicU64,
 }
 
 impl Machine {
-    pub fn new(login: Login, console: Console) -> Self {
-        Self {
-            login,
-            is_listed: true,
-            state: State::Resting { until: Instant::now() },
-            attempt: None,
-            rest: SHORTEST_REST,
-            failures: 0,
-            last_failure: None,
-            has_ever_passed: false,
-            console,
-        }
-    }
-
-    /// Its alias and its program, while it may be given work.
-    pub fn fitness(&self) -> Option<(Alias, &str)> {
-        match &self.state {
-            State::Fit { alias, program } => Some((*alias, program)),
-            _ => None,
-        }
-    }
-
-    /// Starts its test when that is due, takes the result, and notices if it has gone silent.
-    pub fn tend(&mut self, trial: &Arc<Trial>, patience: Duration) -> Result<()> {
-        if self.attempt.as_ref().is_some_and(|it| !it.is_stopping() && it.silence() > patience) {
-            self.fail(format!("it has been silent for {}", human::time(patience.as_secs_f64())));
-        }
-        let is_free = self.is_listed && self.attempt.is_none();
-        match std::mem::replace(&mut self.state, State::Resting { until: Instant::now() }) {
-            State::Resting { until } if is_free && until <= Instant::now() => {
-                let (trial, login) = (Arc::clone(trial), self.login.clone());
-                self.state =
-                    State::OnTrial(thread::Builder::new().spawn(move || trial.run(&login))?);
-            }
-            State::OnTrial(test) if test.is_finished() => {
-                match test.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)) {
-                    Ok(passed) => self.pass(passed),
-                    Err(cause) => self.fail(format!("{cause:#}")),
+    /// Keeps it at work until it is stopped, and returns the cause of its last failure. This fails
+    /// only if records cannot be saved.
+    pub fn tend(&self, site: &Site) -> Result<Option<String>> {
+        let threads = self.login.threads.or(site.threads).map(|it| format!(" --threads {it}"));
+        let resources = site.resources.clone() + &threads.unwrap_or_default();
+        let Site { programs, patience, console, .. } = site;
+        let trial = Trial {
+            login: &self.login,
+            programs,
+            resources: &resources,
+            patience: *patience,
+            cancel: &self.stop,
+        };
+        let (mut rest, mut last_failure) = (SHORTEST_REST, None);
+        loop {
+            let outcome = trial.run().and_then(|passed| {
+                let contact =
+                    Arc::new(site.relay.contact(site.label.as_ref().unwrap_or(&self.name)));
+                let outcome = self.work(site, &passed, &resources, &contact);
+                rest = if contact.records().0 > 0 { SHORTEST_REST } else { rest };
+                outcome
+            });
+            let cause = match outcome {
+                Err(error) if error.is::<CheckpointError>() => return Err(error),
+                _ if self.stop.is_cancelled() => return Ok(last_failure),
+                // The organiser will see that the count is complete, unless the folder has lost records.
+                Ok(()) => None,
+                Err(error) => Some(format!("{error:#}")),
+            };
+            if let Some(cause) = cause {
+                let message = format!("{} has failed, and will be tried again: {cause}", self.name);
+                // A machine that is down for weeks must not fill the log.
+                let is_known = rest > SHORTEST_REST && last_failure.as_ref() == Some(&cause);
+                if is_known {
+                    console.detail(message)
+                } else {
+                    console.warn(message)
                 }
+                last_failure = Some(cause);
+                self.failures.fetch_add(1, Ordering::Relaxed);
             }
-            unchanged => self.state = unchanged,
+            let rested_at = Instant::now() + rest;
+            while Instant::now() < rested_at && !self.stop.is_cancelled() {
+                thread::sleep(TICK);
+            }
+            if self.stop.is_cancelled() {
+                return Ok(last_failure);
+            }
+            rest = (2 * rest).min(LONGEST_REST);
         }
-        Ok(())
     }
 
-    fn pass(&mut self, Passed { platform, program }: Passed) {
-        self.console.note(format_args!("{} ({platform}) has passed its test.", self.login.name));
-        self.has_ever_passed = true;
-        self.state = State::Fit { alias: NEXT_ALIAS.fetch_add(1, Ordering::Relaxed), program };
-    }
+    /// One run, until it ends, fails or is stopped.
+    fn work(
+        &self,
+        site: &Site,
+        passed: &Passed,
+        resources: &str,
+        contact: &Arc<Contact>,
+    ) -> Result<()> {
+        let (Passed { platform, threads, program }, console) = (passed, site.console);
+        let threads = human::plural(*threads, "thread");
+        console.note(format_args!(
+            "{} ({platform}) has passed its test, and counts on {threads}.",
+            self.name
+        ));
+        self.has_passed.store(true, Ordering::Relaxed);
 
-    fn fail(&mut self, cause: String) {
-        let message = format!("{} has failed, and will be tried again: {cause}", self.login.name);
-        // A machine that is down for weeks must not fill the log.
-        if self.rest > SHORTEST_REST && self.last_failure.as_ref() == Some(&cause) {
-            self.console.detail(message);
-        } else {
-            self.console.warn(message);
-        }
-        self.withdraw(self.rest);
-        self.rest = (2 * self.rest).min(LONGEST_REST);
-        self.failures += 1;
-        self.last_failure = Some(cause);
-    }
+        let label = shell::quoted(site.label.as_ref().unwrap_or(&self.name));
+        let script = format!(
+            "{program} serve --label={label} {resources} || {{ echo queens ended with exit code $? >&2; exit 1; }}"
+        );
+        let (mut link, input, output) = Link::open(&self.login, &script)?;
+        let [teller, receiver] = [(); 2].map(|()| Arc::clone(contact));
+        thread::Builder::new().spawn(move || teller.tell(input))?;
+        let receiver = thread::Builder::new()
+            .spawn(move || receiver.receive(output, |it| console.warn(it)))?;
 
-    /// Stops any work. It gets none again before a rest and a new test.
-    pub fn withdraw(&mut self, rest: Duration) {
-        if let Some(attempt) = &mut self.attempt {
-            attempt.stop();
-        }
-        self.state = State::Resting { until: Instant::now() + rest };
-    }
+        // A few damaged records are made up for by others, or by the next run.
+        let is_garbled = || matches!(contact.records(), (whole, damaged) if damaged > 3 + whole);
+        let is_silent = || contact.silence() > site.patience;
+        let is_over =
+            || self.stop.is_cancelled() || is_garbled() || is_silent() || receiver.is_finished();
+        let waited = link.wait(is_over);
+        let was_silent = is_silent();
+        contact.close();
+        let closed_at = Instant::now();
+        let status = waited.and_then(|_| link.wait(|| closed_at.elapsed() > GRACE))?;
+        let words = link.close().map(|words| self.login.discreet(&words));
+        receiver.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
 
-    /// Concludes an attempt that is over, by what the folder has now. No exit code can finish a shard.
-    pub fn conclude(&mut self, attempt: Attempt, inventory: &Inventory) -> Result<()> {
-        let (shard, was_stopped) = (attempt.shard(), attempt.is_stopping());
-        let last_words = attempt.end()?;
-        if inventory.has(shard) {
-            self.console.note(format_args!("{} has finished shard {shard}.", self.login.name));
-            self.rest = SHORTEST_REST;
-        } else if !was_stopped {
-            self.fail(last_words.unwrap_or("its connection ended before its shard did".into()));
+        match (contact.records().1, status.is_some_and(|status| status.success())) {
+            (0, true) => Ok(()),
+            (damaged, has_ended_well) if has_ended_well || is_garbled() => {
+                Err(anyhow!("{} arrived damaged", human::plural(damaged, "record")))
+            }
+            _ if was_silent => {
+                Err(anyhow!("it has been silent for {}", human::time(site.patience.as_secs_f64())))
+            }
+            _ => Err(anyhow!(words.unwrap_or("its connection ended without a word".into()))),
         }
-        Ok(())
     }
 }

@@ -1,20 +1,17 @@
 //! A count on machines that are reached by ssh, and share no disk.
 //!
-//! Start at `organiser.rs`. It tests the machines of `fleet.rs`, and names those that pass to the
-//! `engine`, GNU parallel, which pairs them with shards. Each pair becomes an `attempt`: a shell script
-//! from `order.rs` goes to the machine, and records come back.
+//! Start at `organiser.rs`. It gives each machine that `hosts.rs` names a thread in `machine.rs`, which has it
+//! pass a `trial`, and then connects one long run there with the library's relay. A `link` is one ssh.
 
-mod attempt;
-mod engine;
-mod fleet;
 mod hosts;
+mod link;
+mod login;
 mod machine;
-mod order;
 mod organiser;
 mod programs;
 mod trial;
 
-pub use fleet::Fleet;
-pub use order::Order;
-pub use organiser::Organiser;
+pub use hosts::HostsFile;
+pub use machine::Site;
+pub use organiser::organise;
 pub use programs::{Platform, Programs};

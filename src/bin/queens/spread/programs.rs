@@ -2,7 +2,10 @@
 
 use std::env::consts::{ARCH, OS};
 use std::fmt;
+use std::fs::File;
 use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use sha2::{Digest, Sha256};
@@ -40,21 +43,36 @@ impl fmt::Display for Platform {
 }
 
 /// A program as it was when the count began, so that a rebuild changes no machine's.
+#[derive(Clone)]
 pub struct Program {
-    pub bytes: Vec<u8>,
+    pub bytes: Arc<[u8]>,
     /// Its path on a machine, as a word of a shell script. The name comes from its contents, so that
-    /// nobody ever replaces a program that is running.
+    /// nobody ever replaces a sound program that is running.
     pub path: String,
+    /// What `cksum` prints for it. Every Unix has that command.
+    pub cksum: String,
 }
 
 impl Program {
-    fn read(file: &Path) -> Result<Self> {
-        let bytes = std::fs::read(file)
-            .with_context(|| format!("cannot read the program {}", file.display()))?;
+    fn read(path: &Path) -> Result<Self> {
+        let unreadable = || format!("cannot read the program {}", path.display());
+        let bytes = std::fs::read(path).with_context(unreadable)?;
+        let cksum =
+            output_of(Command::new("cksum").stdin(File::open(path).with_context(unreadable)?))?;
         let hash: String =
             Sha256::digest(&bytes)[..8].iter().map(|byte| format!("{byte:02x}")).collect();
-        Ok(Self { bytes, path: format!("\"$HOME\"/.cache/queens/spread/queens-{hash}") })
+        Ok(Self {
+            bytes: bytes.into(),
+            path: format!("\"$HOME\"/.cache/queens/spread/queens-{hash}"),
+            cksum,
+        })
     }
+}
+
+/// Its words, with one space between them.
+fn output_of(command: &mut Command) -> Result<String> {
+    let output = command.output().with_context(|| format!("cannot run {command:?}"))?;
+    Ok(String::from_utf8_lossy(&output.stdout).split_whitespace().collect::<Vec<_>>().join(" "))
 }
 
 pub struct Programs(Vec<(Platform, Program)>);
@@ -62,11 +80,16 @@ pub struct Programs(Vec<(Platform, Program)>);
 impl Programs {
     /// Those that the user has given, and then this one.
     pub fn read(given: &[(Platform, PathBuf)]) -> Result<Self> {
-        let here = Platform { system: OS.into(), architecture: ARCH.into() };
-        let own = (here, std::env::current_exe().context("cannot find this program's file")?);
         let read =
             |(platform, file): &(Platform, PathBuf)| Ok((platform.clone(), Program::read(file)?));
-        given.iter().chain([&own]).map(read).collect::<Result<_>>().map(Self)
+        let mut programs: Vec<_> = given.iter().map(read).collect::<Result<_>>()?;
+        let own =
+            Program::read(&std::env::current_exe().context("cannot find this program's file")?)?;
+        // `uname` has other names than Rust for some architectures, such as `ppc64le` and `armv7l`.
+        let names = [output_of(Command::new("uname").arg("-sm"))?, format!("{OS} {ARCH}")];
+        programs
+            .extend(names.iter().filter_map(|name| Some((Platform::parse(name)?, own.clone()))));
+        Ok(Self(programs))
     }
 
     pub fn get(&self, platform: &Platform) -> Option<&Program> {

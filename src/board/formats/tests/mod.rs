@@ -103,6 +103,7 @@ fn what_is_ambiguous_is_refused_with_its_cause() {
             ".*..\n...*\n*...\n..*.",
             ".Q../...Q/Q.../..Q., and for blocked squares .*../...*/*.../..*.",
         ),
+        ("a . . /\nb . .\nc\n1 2 3", "have labels, but the grid has 2"),
         ("3x3\n..\n..", "this says 3"),
         ("n = 4\nnumdigs = 3", "expected n, init"),
         ("\t\t\t\n\tQ\t\t\n\t\t\t\n\t\t\t\n", "a cell is empty"),

@@ -1,28 +1,25 @@
 //! The order in which threads take the units.
 //!
 //! Costliest first keeps all threads busy to the end. But the time left is projected from the work
-//! done, so a fair share of every stratum goes ahead as a preview. Within a stratum the units are
+//! done, so a fair share of every stratum goes ahead as a preview. Within a stratum the groups are
 //! scattered, because their cost drifts with their number.
 
-use crate::method::unit::Stratum;
+use crate::method::unit::{Group, Stratum};
 
 /// The share of each stratum that runs in the preview.
 const PREVIEW: f64 = 0.1;
 
-/// Units in the order in which threads take them, each with its expected cost.
-pub type Queue<'a> = Box<dyn Iterator<Item = (u64, f64)> + Send + 'a>;
-
-/// All units in a fixed order, without listing them.
+/// All groups of units in a fixed order, without listing them.
 pub struct Schedule {
     legs: Vec<Leg>,
     len: u64,
 }
 
-/// Consecutive positions that take their units from one stratum.
+/// Consecutive positions that take their groups from one stratum.
 struct Leg {
     first_position: u64,
     stratum: Stratum,
-    /// How many of the stratum's units earlier legs have taken.
+    /// How many of the stratum's groups earlier legs have taken.
     taken: u64,
     stride: u64,
 }
@@ -35,7 +32,7 @@ impl Schedule {
         // Rounding is carried over, so that small strata get their share between them.
         let mut owed = 0.5;
         let previews = by_cost.iter().map(|stratum| {
-            owed += PREVIEW * stratum.len() as f64;
+            owed += PREVIEW * stratum.groups() as f64;
             let whole = owed as u64;
             owed -= whole as f64;
             whole
@@ -47,9 +44,9 @@ impl Schedule {
         let rest = by_cost
             .iter()
             .zip(&previews)
-            .map(|(stratum, &preview)| (stratum, preview..stratum.len()));
+            .map(|(stratum, &preview)| (stratum, preview..stratum.groups()));
         for (&stratum, part) in ahead.chain(rest).filter(|(_, part)| !part.is_empty()) {
-            let (first_position, stride) = (schedule.len, scattering_stride(stratum.len()));
+            let (first_position, stride) = (schedule.len, scattering_stride(stratum.groups()));
             schedule.legs.push(Leg {
                 first_position,
                 stratum: stratum.clone(),
@@ -61,22 +58,16 @@ impl Schedule {
         schedule
     }
 
-    /// The unit at a position, with its expected cost.
-    pub fn get(&self, position: u64) -> Option<(u64, f64)> {
-        if position >= self.len {
-            return None;
-        }
-        let leg = &self.legs[self.legs.partition_point(|leg| leg.first_position <= position) - 1];
-        let step = leg.taken + position - leg.first_position + 1;
-        Some((
-            leg.stratum.units.start + step * leg.stride % leg.stratum.len(),
-            leg.stratum.cost_each,
-        ))
+    /// The number of positions.
+    pub fn len(&self) -> u64 {
+        self.len
     }
 
-    /// The units of all positions.
-    pub fn queue(self) -> Queue<'static> {
-        Box::new((0..).map_while(move |position| self.get(position)))
+    /// The group at a position.
+    pub fn get(&self, position: u64) -> Group {
+        let leg = &self.legs[self.legs.partition_point(|leg| leg.first_position <= position) - 1];
+        let step = leg.taken + position - leg.first_position + 1;
+        leg.stratum.group(step * leg.stride % leg.stratum.groups())
     }
 }
 
@@ -103,27 +94,31 @@ mod tests {
         let mut end = 0;
         let stratum = |(at, len): (usize, &u64)| {
             end += len;
-            Stratum { units: end - len..end, cost_each: at as f64 }
+            Stratum::new(end - len..end, at as f64)
         };
         lens.iter().enumerate().map(stratum).collect()
+    }
+
+    fn all_units(strata: &[Stratum]) -> Vec<u64> {
+        let schedule = Schedule::new(strata);
+        (0..schedule.len()).flat_map(|at| schedule.get(at)).collect()
     }
 
     #[test]
     fn every_unit_comes_exactly_once() {
         for len in 1..200 {
-            let schedule = Schedule::new(&strata(&[len, 1, 2 * len, 7]));
-            let mut units: Vec<u64> =
-                (0..).map_while(|at| schedule.get(at)).map(|(unit, _)| unit).collect();
+            let mut strata = strata(&[len, 1, 3 * len, 7]);
+            (strata[2].stride, strata[2].group_len) = (3, 4);
+            let mut units = all_units(&strata);
             units.sort_unstable();
-            assert!(units.into_iter().eq(0..3 * len + 8), "len {len}");
+            assert!(units.into_iter().eq(0..4 * len + 8), "len {len}");
         }
     }
 
     #[test]
     fn after_a_preview_of_every_stratum_the_costliest_go_first() {
-        let schedule = Schedule::new(&strata(&[10, 20]));
-        let costs: Vec<f64> =
-            (0..).map_while(|at| schedule.get(at)).map(|(_, cost)| cost).collect();
-        assert_eq!(costs, [&[1.0, 1.0, 0.0][..], &[1.0; 18], &[0.0; 9]].concat());
+        let are_costly: Vec<bool> =
+            all_units(&strata(&[10, 20])).iter().map(|&it| it >= 10).collect();
+        assert_eq!(are_costly, [&[true, true, false][..], &[true; 18], &[false; 9]].concat());
     }
 }

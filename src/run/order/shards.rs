@@ -4,7 +4,8 @@ use std::fmt;
 use std::ops::Range;
 use std::str::FromStr;
 
-use super::schedule::{Queue, Schedule, costliest_first};
+use super::backlog::Order;
+use super::schedule::{Schedule, costliest_first};
 use super::shard::Shard;
 use crate::method::unit::Stratum;
 
@@ -63,25 +64,15 @@ impl Shards {
         self.indices.get(at).is_some_and(|span| span.contains(&owner))
     }
 
-    /// Whether a unit can be in both. Under different K, any can.
-    pub(crate) fn may_overlap(&self, other: &Self) -> bool {
-        let meet = |a: &Range<u64>, b: &Range<u64>| a.start < b.end && b.start < a.end;
-        self.count != other.count
-            || self.indices.iter().any(|own| other.indices.iter().any(|theirs| meet(own, theirs)))
-    }
-
-    /// The order in which threads take the units. Several shards go one after the other, so that a
-    /// run which is lost halfway leaves whole shards.
-    pub(crate) fn queue<'a>(&'a self, strata: &'a [Stratum]) -> Queue<'a> {
+    /// Several shards go one after the other, so that a run which is lost halfway leaves whole shards.
+    pub(crate) fn order(&self, strata: &[Stratum]) -> Order {
         if self.iter().nth(1).is_none() {
-            return Box::new(Schedule::new(strata).queue().filter(|&(unit, _)| self.holds(unit)));
+            return Order::Usual(Schedule::new(strata));
         }
         let by_cost = costliest_first(strata);
-        Box::new(self.iter().flat_map(move |shard| {
-            by_cost.clone().into_iter().flat_map(move |stratum| {
-                shard.units_among(stratum.units.clone()).map(|unit| (unit, stratum.cost_each))
-            })
-        }))
+        let of_shard =
+            |shard: Shard| by_cost.iter().flat_map(move |it| shard.units_among(it.units.clone()));
+        Order::Listed(self.iter().flat_map(of_shard).map(|unit| unit as u32).collect())
     }
 }
 
@@ -135,11 +126,12 @@ mod tests {
     #[test]
     fn the_queue_has_shard_after_shard_each_with_its_costliest_units_first() {
         let strata =
-            [(0..50, 1.0), (50..99, 2.0)].map(|(units, cost_each)| Stratum { units, cost_each });
+            [(0..50, 1.0), (50..99, 2.0)].map(|(units, cost_each)| Stratum::new(units, cost_each));
         let shards: Shards = "1,4-5/7".parse().unwrap();
         let mut expected: Vec<u64> = (0..99).filter(|&unit| shards.holds(unit)).collect();
         expected.sort_by_key(|&unit| (Shard::owner(unit, 7), unit < 50));
         assert!(expected.len() >= 42);
-        assert!(shards.queue(&strata).map(|(unit, _)| unit).eq(expected));
+        let Order::Listed(units) = shards.order(&strata) else { panic!("it is no list") };
+        assert!(units.into_iter().map(u64::from).eq(expected));
     }
 }

@@ -1,0 +1,355 @@
+//! What a run has left to do, and the rule by which runs keep out of each other's way.
+//!
+//! All runs walk the same order. One that is alone starts at its beginning, and steps over what is recorded.
+//! One that has company jumps to a random open place: at its start, when its next group has a record, and when
+//! another has recorded a unit that it has taken itself. A run that catches up with another's stretch meets
+//! the oldest units there, which are long recorded, so two seldom do the same until the very end.
+
+use super::bundles::{Means, Pace};
+use super::schedule::Schedule;
+use crate::method::job::Job;
+use crate::method::unit::{Group, Route};
+
+/// Where a unit stands, as one run sees it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Standing {
+    /// It is none of this run's business.
+    Unwanted,
+    /// Another run has done it.
+    Recorded,
+    /// It is to be computed by this route.
+    Open(Route),
+    /// The same, but only once nothing else is open.
+    Postponed(Route),
+    /// This run is at work on it.
+    Taken,
+    /// This run has done it.
+    Finished,
+}
+
+/// The sequence of the units.
+pub enum Order {
+    /// Group by group.
+    Usual(Schedule),
+    /// These units, each alone.
+    Listed(Vec<u32>),
+}
+
+impl Order {
+    fn len(&self) -> u64 {
+        match self {
+            Self::Usual(schedule) => schedule.len(),
+            Self::Listed(units) => units.len() as u64,
+        }
+    }
+
+    fn get(&self, position: u64) -> Group {
+        match self {
+            Self::Usual(schedule) => schedule.get(position),
+            Self::Listed(units) => {
+                let unit = units[position as usize].into();
+                (unit..unit + 1).step_by(1)
+            }
+        }
+    }
+}
+
+/// Some units of one group, which a thread computes together.
+pub struct Bundle {
+    /// In ascending order.
+    pub units: Vec<u64>,
+    /// Which way round.
+    pub route: Route,
+    /// The expected cost of all.
+    pub cost: f64,
+}
+
+/// One run's view of a job.
+pub struct Backlog<'a> {
+    job: &'a Job,
+    order: Order,
+    standings: Vec<Standing>,
+    /// The units that are open, and those that are postponed.
+    open: u64,
+    postponed: u64,
+    position: u64,
+    /// Only a run that has company draws lots.
+    lots: Option<Lots>,
+    has_begun: bool,
+    must_jump: bool,
+    pace: Pace,
+    /// The cost that is neither taken nor done.
+    cost_open: f64,
+    /// The cost of the units that were recorded at the start.
+    pub cost_before: f64,
+    /// That of the units that were then left.
+    pub cost: f64,
+    /// The part of that which is done by now, by any run.
+    pub cost_done: f64,
+}
+
+/// The positions that may still have an open unit.
+struct Lots {
+    rng: fastrand::Rng,
+    positions: Vec<u32>,
+}
+
+impl<'a> Backlog<'a> {
+    /// Its most memory: the standings, a listed order, and the lots.
+    pub const BYTES_PER_UNIT: u64 = (size_of::<Standing>() + 2 * size_of::<u32>()) as u64;
+
+    /// In the usual order.
+    pub fn new(job: &'a Job, standing: impl Fn(u64) -> Standing) -> Self {
+        Self::in_order(job, Order::Usual(Schedule::new(job.strata())), standing)
+    }
+
+    /// The `order` must have all units that are open or postponed.
+    pub fn in_order(job: &'a Job, order: Order, standing: impl Fn(u64) -> Standing) -> Self {
+        let standings: Vec<Standing> = (0..job.units()).map(standing).collect();
+        let (mut open, mut postponed, mut cost, mut cost_before) = (0, 0, 0.0, 0.0);
+        for stratum in job.strata() {
+            let own = &standings[stratum.units.start as usize..stratum.units.end as usize];
+            let count = |is_it: fn(&&Standing) -> bool| own.iter().filter(is_it).count() as u64;
+            let now = count(|it| matches!(it, Standing::Open(_)));
+            let later = count(|it| matches!(it, Standing::Postponed(_)));
+            (open, postponed) = (open + now, postponed + later);
+            cost += stratum.cost_each * (now + later) as f64;
+            cost_before += stratum.cost_each * count(|it| **it == Standing::Recorded) as f64;
+        }
+        Self {
+            job,
+            order,
+            standings,
+            open,
+            postponed,
+            position: 0,
+            lots: None,
+            has_begun: false,
+            must_jump: false,
+            pace: Pace::default(),
+            cost_open: cost,
+            cost_before,
+            cost,
+            cost_done: 0.0,
+        }
+    }
+
+    /// Whose units these are.
+    pub fn job(&self) -> &'a Job {
+        self.job
+    }
+
+    /// Whether nothing is left to take.
+    pub fn is_empty(&self) -> bool {
+        self.open + self.postponed == 0
+    }
+
+    /// Whether other runs seem to be at work.
+    pub fn has_company(&self) -> bool {
+        self.lots.is_some()
+    }
+
+    /// Notes that other runs are at work. Each must have a `seed` of its own.
+    pub fn join_company(&mut self, seed: u64) {
+        if !self.has_company() {
+            self.lots = Some(Lots { rng: fastrand::Rng::with_seed(seed), positions: Vec::new() });
+            // A run that is under way is not where the newcomers are.
+            self.must_jump |= !self.has_begun;
+        }
+    }
+
+    /// Notes that they have all gone, so that the costliest units go first again.
+    pub fn leave_company(&mut self) {
+        if self.lots.take().is_some() {
+            self.position = 0;
+        }
+    }
+
+    /// Notes that another run has recorded a unit.
+    pub fn learn(&mut self, unit: u64) {
+        let Some(standing) = self.standings.get_mut(unit as usize) else { return };
+        let cost = self.job.cost_of_unit(unit);
+        self.must_jump |= matches!(standing, Standing::Taken | Standing::Finished);
+        match *standing {
+            Standing::Unwanted | Standing::Recorded | Standing::Finished => return,
+            Standing::Open(_) => {
+                (self.open, self.cost_open) = (self.open - 1, self.cost_open - cost)
+            }
+            Standing::Postponed(_) => {
+                (self.postponed, self.cost_open) = (self.postponed - 1, self.cost_open - cost);
+            }
+            Standing::Taken => {}
+        }
+        *standing = Standing::Recorded;
+        self.cost_done += cost;
+        self.pace.note_others(cost);
+    }
+
+    /// The next units, of which the memory allows `most` beside the first one.
+    pub fn take(&mut self, means: Means, most: impl FnOnce(u64) -> usize) -> Option<Bundle> {
+        let (first, route) = self.walk_on()?;
+        let cost_each = self.job.cost_of_unit(first);
+        let affordable = (self.pace.largest_bundle(self.cost_open, means) / cost_each) as usize;
+        let is_open = |unit: &u64| self.standings[*unit as usize] == Standing::Open(route);
+        let mut units: Vec<u64> = self.order.get(self.position).filter(is_open).collect();
+        // Equal parts leave no unit of the group to be done alone.
+        let parts = units.len().div_ceil(affordable.min(most(first)).max(1));
+        units.truncate(units.len().div_ceil(parts));
+        units.iter().for_each(|&unit| self.standings[unit as usize] = Standing::Taken);
+        let cost = cost_each * units.len() as f64;
+        self.has_begun = true;
+        self.open -= units.len() as u64;
+        self.cost_open -= cost;
+        Some(Bundle { units, route, cost })
+    }
+
+    /// Whether other runs have recorded all of a bundle meanwhile.
+    pub fn is_needless(&self, bundle: &Bundle) -> bool {
+        bundle.units.iter().all(|&unit| self.standings[unit as usize] == Standing::Recorded)
+    }
+
+    /// Notes that a thread has computed a bundle, in so many seconds of wall time.
+    pub fn finish(&mut self, bundle: &Bundle, seconds: f64, threads: usize) {
+        self.pace.note_own(bundle.units.len(), bundle.cost, seconds, threads);
+        for &unit in &bundle.units {
+            if std::mem::replace(&mut self.standings[unit as usize], Standing::Finished)
+                == Standing::Taken
+            {
+                self.cost_done += bundle.cost / bundle.units.len() as f64;
+            }
+        }
+    }
+
+    /// Moves to a position that has an open unit, and returns that.
+    fn walk_on(&mut self) -> Option<(u64, Route)> {
+        if self.open == 0 && self.postponed > 0 {
+            self.open_the_postponed();
+        }
+        while self.open > 0 {
+            if self.has_company() && std::mem::take(&mut self.must_jump) {
+                self.jump();
+            }
+            if let Some(found) = self.open_at(self.position) {
+                return Some(found);
+            }
+            self.position = (self.position + 1) % self.order.len();
+            let is_recorded = |unit| self.standings[unit as usize] == Standing::Recorded;
+            self.must_jump = self.has_company() && self.order.get(self.position).any(is_recorded);
+        }
+        None
+    }
+
+    fn open_at(&self, position: u64) -> Option<(u64, Route)> {
+        self.order.get(position).find_map(|unit| match self.standings[unit as usize] {
+            Standing::Open(route) => Some((unit, route)),
+            _ => None,
+        })
+    }
+
+    /// Every open position is as likely. The first one after a random place would mostly be where another run is.
+    fn jump(&mut self) {
+        let Some(mut lots) = self.lots.take() else { return };
+        loop {
+            if lots.positions.is_empty() {
+                lots.positions = (0..self.order.len() as u32).collect();
+            }
+            let drawn = lots.rng.usize(..lots.positions.len());
+            self.position = lots.positions.swap_remove(drawn).into();
+            if self.open_at(self.position).is_some() {
+                break;
+            }
+        }
+        self.lots = Some(lots);
+    }
+
+    fn open_the_postponed(&mut self) {
+        for standing in &mut self.standings {
+            if let Standing::Postponed(route) = *standing {
+                *standing = Standing::Open(route);
+            }
+        }
+        (self.open, self.postponed, self.position) = (self.postponed, 0, 0);
+        self.lots.iter_mut().for_each(|lots| lots.positions.clear());
+        self.must_jump = true;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Method;
+    use crate::method::testing::plain;
+
+    const OPEN: Standing = Standing::Open(Route::Direct);
+    const MEANS: Means = Means { threads: 1, seconds_left: f64::MAX };
+
+    fn job() -> Job {
+        Job::new(&plain(14, Method::Backtrack), false)
+    }
+
+    fn next(backlog: &mut Backlog) -> Option<u64> {
+        backlog.take(MEANS, |_| 1).map(|bundle| bundle.units[0])
+    }
+
+    fn all(mut backlog: Backlog) -> Vec<u64> {
+        std::iter::from_fn(|| next(&mut backlog)).collect()
+    }
+
+    #[test]
+    fn a_run_alone_keeps_the_order_and_takes_postponed_units_last() {
+        let job = job();
+        let mut expected = all(Backlog::new(&job, |_| OPEN));
+        assert_eq!(expected.len() as u64, job.units());
+        expected.retain(|unit| unit % 3 < 2);
+        expected.sort_by_key(|unit| unit % 3);
+        let standings = [OPEN, Standing::Postponed(Route::Flipped), Standing::Recorded];
+        assert_eq!(all(Backlog::new(&job, |unit| standings[unit as usize % 3])), expected);
+    }
+
+    #[test]
+    fn two_runs_that_start_in_step_part_and_share_the_work() {
+        const LATENESS: usize = 4;
+        let job = job();
+        for seed in 0..20 {
+            let mut runs = [(); 2].map(|()| Backlog::new(&job, |_| OPEN));
+            let mut taken = [Vec::new(), Vec::new()];
+            for (at, run) in (0..).zip(&mut runs) {
+                next(run).into_iter().for_each(|unit| taken[at as usize].push(unit));
+                run.join_company(2 * seed + at);
+            }
+            for step in 0.. {
+                for at in [0, 1] {
+                    let news =
+                        (step + 1usize).checked_sub(LATENESS).and_then(|it| taken[1 - at].get(it));
+                    news.into_iter().for_each(|&unit| runs[at].learn(unit));
+                    taken[at].extend(next(&mut runs[at]));
+                }
+                if runs.iter().all(Backlog::is_empty) {
+                    break;
+                }
+            }
+            let mut units = taken.concat();
+            assert!(
+                units.len() as u64 <= job.units() * 21 / 20,
+                "{} of {}",
+                units.len(),
+                job.units()
+            );
+            units.sort_unstable();
+            units.dedup();
+            assert_eq!(units.len() as u64, job.units());
+        }
+    }
+
+    #[test]
+    fn a_unit_in_flight_that_another_run_records_is_needless_and_counts_once() {
+        let job = job();
+        let mut backlog = Backlog::new(&job, |_| OPEN);
+        let bundle = backlog.take(MEANS, |_| 1).unwrap();
+        assert!(!backlog.is_needless(&bundle));
+        backlog.learn(bundle.units[0]);
+        assert!(backlog.is_needless(&bundle));
+        backlog.finish(&bundle, 1.0, 1);
+        assert_eq!(backlog.cost_done, bundle.cost);
+    }
+}
