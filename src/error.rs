@@ -17,7 +17,7 @@ pub enum Error {
     InvalidThreads(usize),
 
     /// This CPU lacks the instruction set that was asked for.
-    #[error("this CPU lacks {0}: it has {has}", has = comma_list(Simd::available()))]
+    #[error("this CPU lacks {0}: it has {has}{missing}", missing = .0.missing_features(), has = comma_list(Simd::available()))]
     SimdUnavailable(Simd),
 
     /// The operating system refused to start the threads.

@@ -139,6 +139,14 @@ impl Stratum {
         (start(cut) + number % self.stride..start(cut + 1)).step_by(self.stride as usize)
     }
 
+    /// The one that has a unit.
+    pub fn group_of(&self, unit: u64) -> Group {
+        let (chain, cuts) = (self.len() / self.stride, self.groups() / self.stride);
+        let within = unit - self.units.start;
+        let cut = ((within / self.stride + 1) * cuts - 1) / chain;
+        self.group(cut * self.stride + within % self.stride)
+    }
+
     /// The number of units.
     pub fn len(&self) -> u64 {
         self.units.end - self.units.start

@@ -4,15 +4,16 @@ use std::sync::{Mutex, mpsc};
 use std::time::{Duration, Instant};
 
 use super::cancel::CancelToken;
+use super::order::bundles::{LONGEST_BUNDLE, even_part};
 use super::resources::threads::Threads;
 use crate::clock::ThreadClock;
 use crate::method::job::Job;
-use crate::method::unit::{Halt, Route, Stratum, Worker};
+use crate::method::unit::{Group, Halt, Route, Stratum, Worker};
 use crate::simd::Backend;
 use crate::sync::lock;
 use crate::{Error, Method, Simd};
 
-/// Whole units are timed if at least this many fit in the time allowed, and else slices of them.
+/// Whole bundles of units are timed if at least this many fit in the time allowed, and else slices of them.
 /// Units differ so much that a few dozen miss by more than slices do, which are off by a few percent.
 const ENOUGH_UNITS: f64 = 300.0;
 
@@ -152,7 +153,8 @@ fn time_a_sample(
     let found = if 1.5 * glance.mean < allowed {
         sampler.run_all()?
     } else {
-        let sliced = glance.mean / job.units().max(1) as f64 * ENOUGH_UNITS > allowed;
+        let groups: u64 = job.strata().iter().map(Stratum::groups).sum();
+        let sliced = glance.mean / groups.max(1) as f64 * ENOUGH_UNITS > allowed;
         sampler.sample(sliced, |_| started.elapsed() >= time)?
     };
     let is_too_few =
@@ -248,29 +250,43 @@ struct Sampler<'a, W> {
 }
 
 impl<W: Worker> Sampler<'_, W> {
-    /// The seconds of one unit, unless the deadline comes first.
-    fn time(&mut self, unit: u64, sliced: bool) -> Result<Option<f64>, Error> {
+    /// The bundles that a long run would make of a group.
+    fn bundles(&self, group: Group) -> Vec<Vec<u64>> {
+        let units: Vec<u64> = group.collect();
+        let in_time = (LONGEST_BUNDLE / self.job.cost_of_unit(units[0])) as usize;
+        let len = even_part(units.len(), self.worker.largest_bundle(units[0]).min(in_time));
+        units.chunks(len).map(Vec::from).collect()
+    }
+
+    /// The seconds of one bundle, unless the deadline comes first.
+    fn time(&mut self, units: &[u64], sliced: bool) -> Result<Option<f64>, Error> {
         let is_late = || self.deadline.is_some_and(|deadline| Instant::now() >= deadline);
         let tick = &mut |_| {
             if self.cancel.is_cancelled() || is_late() { Err(Halt::Cancelled) } else { Ok(()) }
         };
         let mut clock = ThreadClock::start();
         let time = tick(0.0).and_then(|()| match sliced {
-            true => self.worker.sample(unit, &mut self.rng, tick),
-            false => self.worker.run(unit, Route::Direct, tick).map(|_| clock.lap().as_secs_f64()),
+            true => self.worker.sample_bundle(units, &mut self.rng, tick),
+            false => self
+                .worker
+                .run_bundle(units, Route::Direct, tick)
+                .map(|_| clock.lap().as_secs_f64()),
         });
         match time {
             Err(Halt::Cancelled) if !self.cancel.is_cancelled() => Ok(None),
-            time => time.map(Some).map_err(|halt| halt.into_error(unit)),
+            time => time.map(Some).map_err(|halt| halt.into_error(units[0])),
         }
     }
 
     /// Finds nothing if the deadline comes first.
     fn run_all(&mut self) -> Result<Found, Error> {
         let mut found = Found { samples: self.job.units(), is_whole: true, ..Found::default() };
-        for unit in 0..found.samples {
-            let Some(seconds) = self.time(unit, false)? else { return Ok(Found::default()) };
-            found.mean += seconds;
+        for group in self.job.strata().iter().flat_map(|it| (0..it.groups()).map(|at| it.group(at)))
+        {
+            for units in self.bundles(group) {
+                let Some(seconds) = self.time(&units, false)? else { return Ok(Found::default()) };
+                found.mean += seconds;
+            }
         }
         Ok(found)
     }
@@ -288,8 +304,11 @@ impl<W: Worker> Sampler<'_, W> {
             position = (position + 0.618_033_988_749_895) % 1.0;
             let Some(stratum) = stratum_at(self.job.strata(), position * cost) else { break };
             let unit = self.rng.u64(stratum.units.clone());
-            let Some(seconds) = self.time(unit, sliced)? else { break };
-            let whole = seconds * cost / stratum.cost_each;
+            let units =
+                self.bundles(stratum.group_of(unit)).into_iter().find(|it| it.contains(&unit));
+            let units = units.expect("a unit is in its group");
+            let Some(seconds) = self.time(&units, sliced)? else { break };
+            let whole = seconds / units.len() as f64 * cost / stratum.cost_each;
             found =
                 found.join(Found { mean: whole, mean_square: whole * whole, samples: 1, ..found });
         }

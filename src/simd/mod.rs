@@ -3,6 +3,8 @@
 
 #[cfg(feature = "checkpoint")]
 pub mod cpu;
+#[cfg(target_arch = "x86_64")]
+mod support;
 mod vectors;
 #[cfg(target_arch = "x86_64")]
 mod x86;
@@ -18,7 +20,7 @@ pub(crate) use vectors::{Cache, NO_BYTE, Vectors, load, store};
 #[non_exhaustive]
 pub enum Simd {
     /// AVX-512 with vector popcount: Ice Lake, Zen 4 and later. It needs AVX-512 F, BW, CD, DQ, VL, IFMA,
-    /// VBMI, VBMI2, VNNI, BITALG and VPOPCNTDQ, with GFNI, VAES and VPCLMULQDQ.
+    /// VBMI, VBMI2, VNNI, BITALG and VPOPCNTDQ, with GFNI and all that AVX2 needs.
     Avx512,
     /// AVX2 with BMI2: Haswell, Zen and later.
     Avx2,
@@ -40,6 +42,15 @@ impl Simd {
     /// The fastest instruction set that this CPU has.
     pub fn best() -> Self {
         Backend::best().simd()
+    }
+
+    /// For a message: the features that this CPU lacks for it, unless it is for other CPUs.
+    pub(crate) fn missing_features(self) -> String {
+        #[cfg(target_arch = "x86_64")]
+        if let names @ [_, ..] = &support::missing(self)[..] {
+            return format!(". These features are missing: {}", names.join(", "));
+        }
+        String::new()
     }
 
     /// The name that the command line and its output use.
@@ -88,7 +99,7 @@ impl Backend {
         use fearless_simd::Level;
         match simd {
             #[cfg(target_arch = "x86_64")]
-            Simd::Avx512 => Level::new().as_avx512().map(Self::Avx512),
+            Simd::Avx512 => support::avx512().map(Self::Avx512),
             #[cfg(target_arch = "x86_64")]
             Simd::Avx2 => Level::new().as_avx2().map(Self::Avx2),
             #[cfg(target_arch = "aarch64")]

@@ -14,4 +14,4 @@ for pair in Nehalem:scalar max:avx2; do
     done
 done
 { qemu-x86_64 -cpu Nehalem target/release/queens count 8 --simd avx2 2>&1 || echo "exit $?"; } |
-    expect $'lacks avx2: it has scalar\nexit 2'
+    expect $'lacks avx2: it has scalar. These features are missing: avx2, bmi1, bmi2, f16c, fma, lzcnt, movbe, xsave\nexit 2'

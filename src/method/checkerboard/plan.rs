@@ -8,9 +8,9 @@ use super::cells::class::{self, Class, SCALE};
 use super::cells::layout::{Band, Block};
 use super::cost;
 use super::tiles::budget::{Budget, Needs};
+use super::tiles::bundle::{Bundle, LARGEST_BUNDLE};
 use super::tiles::cut::{self, Piece, TileLimit};
 use super::tiles::prepared::Prepared;
-use super::tiles::spot_check::SpotCheck;
 use super::tiles::tile_counter::TileCounter;
 use crate::board::Size;
 use crate::clock::ThreadClock;
@@ -57,7 +57,8 @@ impl Checkerboard {
                 let cost_each = cost::PER_UNIT
                     + cost::per_cell(class, band.position(class)) * band.cells(class) as f64
                         / count as f64;
-                strata.push(Stratum::new(units..units + count, cost_each));
+                let (stride, group_len) = (band.ce_runs() as u64, LARGEST_BUNDLE as u64);
+                strata.push(Stratum { units: units..units + count, cost_each, stride, group_len });
                 bands.push((position, band));
                 units += count;
             }
@@ -130,51 +131,72 @@ impl Plan for Checkerboard {
 pub(super) struct UnitCounter<'a, V: Vectors> {
     plan: &'a Checkerboard,
     pub tiles: TileCounter<V>,
-    /// The most strips that the light tables of a tile may have.
-    light_strips: usize,
+    budget: Budget,
 }
 
 impl<'a, V: Vectors> UnitCounter<'a, V> {
     pub fn new(vectors: V, plan: &'a Checkerboard, budget: Budget) -> Self {
-        Self { plan, tiles: TileCounter::new(vectors, budget), light_strips: budget.light_strips }
+        Self { plan, tiles: TileCounter::new(vectors, budget), budget }
     }
 
-    pub fn pieces(&self, unit: u64, route: Route) -> Vec<Piece<'a>> {
-        let (class, prepared, block) = self.plan.locate(unit);
-        let limit = TileLimit { lanes: V::BYTES, light_strips: self.light_strips };
-        cut::pieces(class, prepared, &block, route, limit)
+    /// Joins some neighbours, and cuts that to fit.
+    pub fn lay_out(&self, units: &[u64], route: Route) -> (&'a Class, Bundle, Vec<Piece<'a>>) {
+        let (class, prepared, _) = self.plan.locate(units[0]);
+        let bundle = Bundle::new(class, units.iter().map(|&unit| (unit, self.plan.locate(unit).2)));
+        let limit = TileLimit { lanes: V::BYTES, light_strips: self.budget.light_strips };
+        let pieces = cut::pieces(class, prepared, &bundle.block, route, limit);
+        (class, bundle, pieces)
     }
 
-    /// The census is that of the pieces, and not of the unit, so that a lost piece shows in the total.
-    pub fn count(&mut self, unit: u64, pieces: &[Piece], tick: Tick) -> Result<Tally, Halt> {
-        let (class, ..) = self.plan.locate(unit);
+    pub fn count(
+        &mut self,
+        class: &Class,
+        mut bundle: Bundle,
+        pieces: &[Piece],
+        tick: Tick,
+    ) -> Result<Vec<Tally>, Halt> {
         let tiles = pieces.iter().filter(|piece| piece.tile.is_some()).count() as f64;
-        let mut spot_check = SpotCheck::new(unit);
-        let mut tally = Tally::default();
         let mut done = 0.0;
         for piece in pieces {
             if let Some(tile) = &piece.tile {
-                let tick = &mut |part| tick((done + part) / tiles);
-                tally.value += self.tiles.count(tile, &mut spot_check, tick)?;
+                self.tiles.count(tile, &mut bundle, &mut |part| tick((done + part) / tiles))?;
                 done += 1.0;
             }
-            tally.census += piece.block.census(class);
+            bundle.add_census(class, &piece.block);
         }
-        spot_check.check(class, tick)?;
-        Ok(tally)
+        bundle.close(class, tick)
     }
 }
 
 impl<V: Vectors> Worker for UnitCounter<'_, V> {
     fn run(&mut self, unit: u64, route: Route, tick: Tick) -> Result<Tally, Halt> {
-        self.count(unit, &self.pieces(unit, route), tick)
+        Ok(self.run_bundle(&[unit], route, tick)?[0])
     }
 
     fn sample(&mut self, unit: u64, rng: &mut fastrand::Rng, tick: Tick) -> Result<f64, Halt> {
+        self.sample_bundle(&[unit], rng, tick)
+    }
+
+    fn largest_bundle(&self, unit: u64) -> usize {
+        let (class, prepared, block) = self.plan.locate(unit);
+        self.budget.largest_bundle(class, prepared, &block)
+    }
+
+    fn run_bundle(&mut self, units: &[u64], route: Route, tick: Tick) -> Result<Vec<Tally>, Halt> {
+        let (class, bundle, pieces) = self.lay_out(units, route);
+        self.count(class, bundle, &pieces, tick)
+    }
+
+    fn sample_bundle(
+        &mut self,
+        units: &[u64],
+        rng: &mut fastrand::Rng,
+        tick: Tick,
+    ) -> Result<f64, Halt> {
         // What all units of a class share is worked out once, so it must not be timed.
-        self.plan.locate(unit);
+        self.plan.locate(units[0]);
         let mut clock = ThreadClock::start();
-        let pieces = self.pieces(unit, Route::Direct);
+        let (.., pieces) = self.lay_out(units, Route::Direct);
         let tiles: Vec<_> = pieces.iter().filter_map(|piece| piece.tile.as_ref()).collect();
         let laying_out = clock.lap().as_secs_f64();
         let Some(tile) = rng.choice(&tiles) else { return Ok(laying_out) };

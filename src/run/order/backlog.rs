@@ -5,7 +5,7 @@
 //! another has recorded a unit that it has taken itself. A run that catches up with another's stretch meets
 //! the oldest units there, which are long recorded, so two seldom do the same until the very end.
 
-use super::bundles::{Means, Pace};
+use super::bundles::{Means, Pace, even_part};
 use super::schedule::Schedule;
 use crate::method::job::Job;
 use crate::method::unit::{Group, Route};
@@ -192,9 +192,7 @@ impl<'a> Backlog<'a> {
         let affordable = (self.pace.largest_bundle(self.cost_open, means) / cost_each) as usize;
         let is_open = |unit: &u64| self.standings[*unit as usize] == Standing::Open(route);
         let mut units: Vec<u64> = self.order.get(self.position).filter(is_open).collect();
-        // Equal parts leave no unit of the group to be done alone.
-        let parts = units.len().div_ceil(affordable.min(most(first)).max(1));
-        units.truncate(units.len().div_ceil(parts));
+        units.truncate(even_part(units.len(), affordable.min(most(first))));
         units.iter().for_each(|&unit| self.standings[unit as usize] = Standing::Taken);
         let cost = cost_each * units.len() as f64;
         self.has_begun = true;

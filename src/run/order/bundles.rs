@@ -15,6 +15,11 @@ const SLACK: f64 = 2.0;
 /// The pace is that of about the last so many units of each thread.
 const REMEMBERED_UNITS: usize = 64;
 
+/// The length of a bundle from so many `units`, with at `most` so many. Equal parts leave none to be done alone.
+pub fn even_part(units: usize, most: usize) -> usize {
+    units.div_ceil(units.div_ceil(most.max(1)))
+}
+
 /// How the work has lately gone, in the cost model's seconds.
 #[derive(Default)]
 pub struct Pace {

@@ -109,6 +109,9 @@ mod tests {
         for len in 1..200 {
             let mut strata = strata(&[len, 1, 3 * len, 7]);
             (strata[2].stride, strata[2].group_len) = (3, 4);
+            assert!(
+                strata[2].units.clone().all(|unit| strata[2].group_of(unit).any(|it| it == unit))
+            );
             let mut units = all_units(&strata);
             units.sort_unstable();
             assert!(units.into_iter().eq(0..4 * len + 8), "len {len}");

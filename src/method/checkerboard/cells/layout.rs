@@ -98,7 +98,7 @@ impl Band {
         })
     }
 
-    fn ce_runs(&self) -> usize {
+    pub fn ce_runs(&self) -> usize {
         self.ce_limit.div_ceil(self.runs.ce)
     }
 

@@ -26,9 +26,6 @@ const SPREAD: f32 = 3.0;
 /// How much more work a tail is if its pair spans the board than if it is adjacent.
 const FAR_PAIR: f32 = 0.15;
 
-/// The most targets that can be covered at once.
-pub const MAX_TARGETS: usize = u64::BITS as usize;
-
 /// Predicts how long the lists of some grown rows are. Only ratios among equally many rows mean anything.
 pub struct Lengths {
     /// What each row adds to the logarithm of the length.
@@ -88,12 +85,13 @@ pub fn sequences(lengths: &Lengths, targets: &[Set], tail_len: usize) -> Vec<Vec
     sequences
 }
 
-/// A set of rows, and one bit for each of the sets to be covered that has them all.
-#[derive(Clone, Copy)]
+/// A set of rows that some of the sets to be covered have.
 struct Candidate {
     rows: Set,
-    covers: u64,
     work: f32,
+    /// How many of those sets are still open, and the least that they could cost together with any subset.
+    open: f32,
+    least: f32,
 }
 
 /// For each of the `sets`, a subset with `fewer` rows. Using a subset takes its `work`, and making it
@@ -102,58 +100,72 @@ fn cover(sets: &[Set], fewer: usize, cost: f32, work: impl Fn(Set) -> f32) -> Ve
     let mut distinct = sets.to_vec();
     distinct.sort_unstable();
     distinct.dedup();
-    let mut candidates = candidates(&distinct, fewer, work);
-    let mut least = [f32::INFINITY; MAX_TARGETS];
-    for candidate in &candidates {
-        ones(candidate.covers).for_each(|at| least[at] = least[at].min(candidate.work));
-    }
+    let (mut candidates, subsets_of) = candidates(&distinct, fewer, work);
+    let each = subsets_of.len() / distinct.len();
+    let tally = |candidates: &mut [Candidate], set: usize, sign: f32| {
+        let own = subsets_of[set * each..][..each].iter().map(|&at| at as usize);
+        let least = own.clone().map(|at| candidates[at].work).fold(f32::INFINITY, f32::min);
+        for at in own {
+            candidates[at].open += sign;
+            candidates[at].least += sign * least;
+        }
+    };
+    (0..distinct.len()).for_each(|set| tally(&mut candidates, set, 1.0));
 
     // Take one subset after another. Its price is what the sets that it newly covers will cost with
     // it, divided by the least that they could cost with any.
-    let (mut chosen, mut open) = (Vec::new(), u64::MAX);
-    loop {
-        let price = |candidate: &Candidate| {
-            let served = candidate.covers & open;
-            candidate.work * (cost + served.count_ones() as f32)
-                / ones(served).map(|at| least[at]).sum::<f32>()
-        };
-        let priced = candidates.iter().map(|candidate| (price(candidate), *candidate));
-        let Some((_, best)) = priced.min_by(|a, b| a.0.total_cmp(&b.0)) else { break };
-        chosen.push(best);
-        open &= !best.covers;
-        candidates.retain(|candidate| candidate.covers & open != 0);
+    let (mut open, mut useful): (Vec<_>, Vec<_>) =
+        ((0..distinct.len()).collect(), (0..candidates.len()).collect());
+    let mut chosen: Vec<(f32, Set)> = Vec::new();
+    let price = |it: &Candidate| it.work * (cost + it.open) / it.least;
+    while let Some((_, best)) =
+        useful.iter().map(|&at| (price(&candidates[at]), at)).min_by(|a, b| a.0.total_cmp(&b.0))
+    {
+        let Candidate { rows, work, .. } = candidates[best];
+        chosen.push((work, rows));
+        open.extract_if(.., |set| is_in(rows, distinct[*set]))
+            .for_each(|set| tally(&mut candidates, set, -1.0));
+        useful.retain(|&at| candidates[at].open > 0.0);
     }
 
     // Later choices can make an earlier one needless, or serve some of its sets for less.
-    chosen.sort_by(|a, b| a.work.total_cmp(&b.work));
+    chosen.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let cheapest = |chosen: &[(f32, Set)], set: Set| {
+        chosen.iter().map(|it| it.1).find(|&rows| is_in(rows, set))
+    };
     for at in (0..chosen.len()).rev() {
         let removed = chosen.remove(at);
-        if chosen.iter().fold(removed.covers, |left, other| left & !other.covers) != 0 {
+        if distinct.iter().any(|&set| is_in(removed.1, set) && cheapest(&chosen, set).is_none()) {
             chosen.insert(at, removed);
         }
     }
-    let cheapest =
-        |set: &Set| chosen.iter().map(|subset| subset.rows).find(|rows| rows & !set == 0);
-    sets.iter().map(|set| cheapest(set).expect("every set is covered")).collect()
+    sets.iter().map(|&set| cheapest(&chosen, set).expect("every set is covered")).collect()
 }
 
-fn candidates(sets: &[Set], fewer: usize, work: impl Fn(Set) -> f32) -> Vec<Candidate> {
-    assert!(sets.len() <= MAX_TARGETS);
+fn is_in(rows: Set, set: Set) -> bool {
+    rows & !set == 0
+}
+
+/// All subsets with `fewer` rows, and for each of the `sets` in turn the positions of its own among them.
+fn candidates(sets: &[Set], fewer: usize, work: impl Fn(Set) -> f32) -> (Vec<Candidate>, Vec<u32>) {
     let left_out: Vec<Set> = subsets(sets[0].count_ones() as usize, fewer).collect();
-    let mut all = Vec::with_capacity(sets.len() * left_out.len());
-    for (at, &set) in sets.iter().enumerate() {
-        let mut rows: [Set; MAX_WIDTH] = [0; _];
-        rows.iter_mut().zip(ones(set)).for_each(|(bit, row)| *bit = 1 << row);
-        all.extend(
-            left_out.iter().map(|&out| (ones(out).fold(set, |set, nth| set ^ rows[nth]), at as u8)),
-        );
+    let mut subsets_of = Vec::with_capacity(sets.len() * left_out.len());
+    let mut candidates = Vec::new();
+    // For each set of rows, its position from 1.
+    let mut positions = vec![0u32; 1 + sets.iter().fold(0, |all, set| all | set) as usize];
+    for &set in sets {
+        let mut bits: [Set; MAX_WIDTH] = [0; _];
+        bits.iter_mut().zip(ones(set)).for_each(|(bit, row)| *bit = 1 << row);
+        for rows in left_out.iter().map(|&out| ones(out).fold(set, |set, nth| set ^ bits[nth])) {
+            let position = &mut positions[rows as usize];
+            if *position == 0 {
+                candidates.push(Candidate { rows, work: work(rows), open: 0.0, least: 0.0 });
+                *position = candidates.len() as u32;
+            }
+            subsets_of.push(*position - 1);
+        }
     }
-    all.sort_unstable_by_key(|&(rows, _)| rows);
-    let candidate = |equal: &[(Set, u8)]| {
-        let rows = equal[0].0;
-        Candidate { rows, covers: equal.iter().map(|&(_, at)| 1 << at).sum(), work: work(rows) }
-    };
-    all.chunk_by(|a, b| a.0 == b.0).map(candidate).collect()
+    (candidates, subsets_of)
 }
 
 #[cfg(test)]
@@ -170,7 +182,8 @@ mod tests {
     #[test]
     fn each_sequence_has_its_targets_rows_once() {
         let mut rng = fastrand::Rng::with_seed(1);
-        for (queens, count) in [(0, 1), (1, 5), (2, 9), (3, 20), (4, 1), (6, MAX_TARGETS), (12, 2)]
+        for (queens, count) in
+            [(0, 1), (1, 5), (2, 9), (3, 20), (4, 1), (6, 63), (6, 64), (6, 65), (6, 257), (12, 2)]
         {
             let all: Vec<Set> = subsets(12, queens).collect();
             let targets: Vec<Set> = (0..count).map(|_| *rng.choice(&all).unwrap()).collect();

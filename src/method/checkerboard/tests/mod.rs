@@ -16,6 +16,7 @@ use super::kernel::lists::room::MOST_PER_PREFIX;
 use super::kernel::lists::room::Room;
 use super::plan::UnitCounter;
 use super::tiles::budget::{Budget, Needs};
+use super::tiles::bundle::Bundle;
 use super::tiles::prepared::{Prepared, TableShape};
 use super::tiles::spot_check::SpotCheck;
 use super::tiles::tile::Tile;
@@ -233,14 +234,14 @@ fn a_lost_tile_fails_the_count_even_if_it_is_empty() {
     let mut total = |mut lose_one_that_is_empty: Option<bool>| {
         let mut sum = Tally::default();
         for unit in 0..plan.units() {
-            let mut pieces = counter.pieces(unit, Route::Direct);
+            let (class, bundle, mut pieces) = counter.lay_out(&[unit], Route::Direct);
             if let Some(at) =
                 pieces.iter().position(|it| Some(it.tile.is_none()) == lose_one_that_is_empty)
             {
                 pieces.remove(at);
                 lose_one_that_is_empty = None;
             }
-            sum.add(counter.count(unit, &pieces, &mut |_| Ok(())).unwrap());
+            sum.add(counter.count(class, bundle, &pieces, &mut |_| Ok(())).unwrap()[0]);
         }
         plan.total(sum)
     };
@@ -403,21 +404,56 @@ fn entries_beyond_sixteen_bits_are_counted_exactly() {
         let (prepared, block) = (Prepared::new(&class), Block { re: 0..1, ro: vec![0], ce: 0..1 });
         let expected = dark * light;
         for backend in Backend::available() {
-            let mut spot_check = SpotCheck::new(0);
-            let value = with_vectors!(backend, vectors => count_tile(vectors, &class, &prepared, &block, &mut spot_check));
+            let value =
+                with_vectors!(backend, vectors => count_tile(vectors, &class, &prepared, &block));
             assert_eq!(value, expected.into());
         }
     }
 }
 
-fn count_tile<V: Vectors>(
-    vectors: V,
-    class: &Class,
-    prepared: &Prepared,
-    block: &Block,
-    spot_check: &mut SpotCheck,
-) -> u128 {
+fn count_tile<V: Vectors>(vectors: V, class: &Class, prepared: &Prepared, block: &Block) -> u128 {
     let tile = Tile::new(class, prepared, block, Route::Direct).unwrap();
     let budget = Needs::new(class.size, std::iter::once(class)).budget::<V>(0);
-    TileCounter::new(vectors, budget).count(&tile, spot_check, &mut |_| Ok(())).unwrap()
+    let mut bundle = Bundle::new(class, [(0, block.clone())]);
+    TileCounter::new(vectors, budget).count(&tile, &mut bundle, &mut |_| Ok(())).unwrap();
+    bundle.account(block.ro[0]).tally.value
+}
+
+#[test]
+fn every_unit_of_a_bundle_has_the_tally_that_it_has_alone() {
+    fn check<V: Vectors>(vectors: V, plan: &Checkerboard, rng: &mut fastrand::Rng) {
+        let roomy = plan.needs().budget::<V>(u64::MAX);
+        let [mut whole, mut cut] =
+            [roomy, Budget { light_strips: roomy.light_strips / 6, ..roomy }]
+                .map(|budget| UnitCounter::new(vectors, plan, budget));
+        let with_neighbours = plan.strata.iter().filter(|it| it.groups() < it.len());
+        let strata = rng.choose_multiple(with_neighbours, if is_emulated() { 1 } else { 3 });
+        assert!(!strata.is_empty());
+        for stratum in strata {
+            let mut units: Vec<u64> = stratum.group(rng.u64(..stratum.groups())).collect();
+            assert!(whole.largest_bundle(units[0]) >= units.len());
+            // Another run may have done one in the middle.
+            if units.len() > 2 && rng.bool() {
+                units.remove(1);
+            }
+            let tick = &mut |_| Ok(());
+            let alone: Result<Vec<_>, _> =
+                units.iter().map(|&it| whole.run(it, Route::Direct, tick)).collect();
+            assert_eq!(whole.run_bundle(&units, Route::Flipped, tick), alone);
+            assert_eq!(cut.run_bundle(&units, Route::Direct, tick), alone);
+        }
+    }
+    let mut rng = fastrand::Rng::with_seed(4);
+    let on_board = Checkerboard::on_board(size(16), &[&[0xfff7][..], &[0xffff; 15]].concat());
+    for plan in [Checkerboard::new(size(18)), Checkerboard::new(size(19)), on_board] {
+        with_vectors!(Backend::best(), vectors => check(vectors, &plan, &mut rng));
+    }
+}
+
+#[test]
+fn with_the_least_memory_the_costliest_units_are_not_bundled() {
+    let plan = Checkerboard::new(size(24));
+    let last = plan.strata.iter().max_by(|a, b| a.cost_each.total_cmp(&b.cost_each)).unwrap();
+    let largest = |bytes| plan.worker(Backend::best(), bytes).largest_bundle(last.units.start);
+    assert!(largest(0) == 1 && largest(u64::MAX) as u64 == last.group_len);
 }

@@ -1,14 +1,15 @@
 //! How one thread's memory is shared between the tables and the kernel.
 //!
-//! The light tables of a tile are all kept at once, and are most of it. With less memory a tile is cut
-//! into parts, and the kernel takes smaller batches. Both cost some sharing, and change no value.
+//! The light tables of a tile are all kept at once, and are most of it. With less memory a bundle has
+//! fewer units, a tile is cut into parts, and the kernel takes smaller batches. All that costs some sharing, and changes no value.
 
-use super::prepared::TableShape;
+use super::bundle::LARGEST_BUNDLE;
+use super::prepared::{Prepared, TableShape};
 use crate::board::Size;
 use crate::method::checkerboard::cells::cell::Colour;
 use crate::method::checkerboard::cells::class::Class;
 use crate::method::checkerboard::cells::frame::Frame;
-use crate::method::checkerboard::cells::layout::Runs;
+use crate::method::checkerboard::cells::layout::{Block, Runs};
 use crate::method::checkerboard::kernel::branches::Branches;
 use crate::method::checkerboard::kernel::lists::room::Room;
 use crate::method::checkerboard::kernel::request::Requester;
@@ -30,9 +31,9 @@ const KERNEL_TENTHS: usize = 3;
 #[derive(Clone, Copy)]
 pub struct Needs {
     size: Size,
-    /// The strips of the dark tables of one call.
+    /// The strips of the dark tables of one call, for a single unit.
     dark: usize,
-    /// The strips of the light tables of the thinnest part of a tile, and of a whole one.
+    /// The strips of the light tables of the thinnest part of a tile, and of a whole unit.
     light: [usize; 2],
     /// The bytes of what all threads share.
     shared: usize,
@@ -44,6 +45,16 @@ pub struct Budget {
     pub dark_strips: usize,
     pub light_strips: usize,
     pub kernel: Room,
+}
+
+impl Budget {
+    /// How many units like this `block` have room for their tables at once.
+    pub fn largest_bundle(&self, class: &Class, prepared: &Prepared, block: &Block) -> usize {
+        let (ro, last) = (class.rows.odd.len().min(Runs::of(class).ro), block.re.end - 1);
+        let dark = self.dark_strips / (ro * prepared.dark.lens[last]).max(1);
+        let light = self.light_strips / (block.re.len() * ro * prepared.light.lens[last]).max(1);
+        dark.min(light).clamp(1, LARGEST_BUNDLE)
+    }
 }
 
 impl Needs {
@@ -72,7 +83,7 @@ impl Needs {
         Memory {
             shared: self.shared as u64,
             least: with(kernel / KERNEL_SHRINKS_BY, self.light[0]) as u64,
-            most: with(kernel, self.light[1]) as u64,
+            most: with(kernel, LARGEST_BUNDLE * (self.light[1] + self.dark) - self.dark) as u64,
         }
     }
 
@@ -86,9 +97,14 @@ impl Needs {
         let kernel = (bytes / 10 * KERNEL_TENTHS)
             .max(left.saturating_sub(whole))
             .clamp(most / KERNEL_SHRINKS_BY, most.min(left - thinnest));
+        // The dark tables grow with a bundle too, and most units leave room for one.
+        let strips = self.dark + (left - kernel) / Tables::<V>::STRIP_BYTES;
+        let in_proportion =
+            strips as f64 * self.dark as f64 / (self.dark + self.light[1]).max(1) as f64;
+        let dark_strips = (in_proportion as usize).min(strips - self.light[0]).max(self.dark);
         Budget {
-            dark_strips: self.dark,
-            light_strips: (left - kernel) / Tables::<V>::STRIP_BYTES,
+            dark_strips,
+            light_strips: strips - dark_strips,
             kernel: Room::new::<V>(self.size, kernel),
         }
     }

@@ -1,17 +1,12 @@
-//! Cutting a unit into pieces that fit one vector and the memory.
+//! Cutting a unit, or a bundle of them, into pieces that fit one vector and the memory.
 
 use super::prepared::Prepared;
 use super::tile::{SeedGroup, Tile};
 use crate::method::checkerboard::cells::class::Class;
-use crate::method::checkerboard::cells::layout::{Block, LONG_RUNS, Runs, SHORT_RUN};
-use crate::method::checkerboard::kernel::cover::MAX_TARGETS;
+use crate::method::checkerboard::cells::layout::{Block, Runs, SHORT_RUN};
 use crate::method::unit::Route;
 
-// The kernel gets all rows of a run as the targets of one call.
-const _: () =
-    assert!(SHORT_RUN <= MAX_TARGETS && LONG_RUNS[0] <= MAX_TARGETS && LONG_RUNS[1] <= MAX_TARGETS);
-
-/// Some cells of a unit.
+/// Some cells of a bundle.
 pub struct Piece<'a> {
     pub block: Block,
     /// The work for them, unless all are empty.

@@ -8,6 +8,7 @@ use std::hint::black_box;
 use std::ops::Range;
 
 use super::budget::Budget;
+use super::bundle::{Account, Bundle};
 use super::spot_check::SpotCheck;
 use super::tile::{OwnRows, RowPair, SeedGroup, Tile, TileColour};
 use crate::bits::ones;
@@ -76,13 +77,8 @@ impl<V: Vectors> TileCounter<V> {
         Self { vectors, kernel, requester: Requester::default(), dark, light }
     }
 
-    /// The weighted sum of dark times light over the tile's cells.
-    pub fn count(
-        &mut self,
-        tile: &Tile,
-        spot_check: &mut SpotCheck,
-        tick: Tick,
-    ) -> Result<u128, Halt> {
+    /// Adds the weighted sum of dark times light over the tile's cells to the units that have them.
+    pub fn count(&mut self, tile: &Tile, bundle: &mut Bundle, tick: Tick) -> Result<(), Halt> {
         let light_share = cost::light_share(tile.class);
         let groups = tile.groups(&tile.light);
         self.light.clear();
@@ -92,7 +88,6 @@ impl<V: Vectors> TileCounter<V> {
             self.kernel.tabulate(&call, &mut self.light.tables, &mut tick)?;
         }
 
-        let mut value = 0;
         let groups = tile.groups(&tile.dark);
         for (done, group) in groups.iter().enumerate() {
             let mut tick = |part| {
@@ -102,10 +97,11 @@ impl<V: Vectors> TileCounter<V> {
             let call = self.dark.call(&tile.dark, group, &mut self.requester);
             self.kernel.tabulate(&call, &mut self.dark.tables, &mut tick)?;
             for pair in &group.pairs {
-                value += self.weighted_product(tile, pair, spot_check, &mut || tick(1.0))?;
+                let Account { tally, spot_check } = bundle.account(pair.ro);
+                tally.value += self.weighted_product(tile, pair, spot_check, &mut || tick(1.0))?;
             }
         }
-        Ok(value)
+        Ok(())
     }
 
     /// Times a slice of one call for each colour, and scales them up to the tile's seconds.

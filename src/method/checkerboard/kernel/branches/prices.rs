@@ -36,7 +36,7 @@ impl Prices {
         adding: 0.0,
     };
 
-    /// Those for 32 bytes are tuned on a Zen 3, where the speed hardly changes with any of them. The others
+    /// Those for 32 bytes are tuned on a Zen 3, and those for 64 on a Zen 5. The speed hardly changes with any of them. The others
     /// come from counting instructions, with half as much again for the branches, so that only clear cases branch.
     pub fn of<V: Vectors>() -> Self {
         match V::BYTES {
@@ -50,13 +50,13 @@ impl Prices {
                 adding: 5.0,
             },
             64 => Self {
-                shortest_list: 2000,
-                sifting: 0.6,
-                pass: 1200.0,
-                ply: 1200.0,
-                three_rows: 8.0,
-                two_rows: 4.5,
-                adding: 15.0,
+                shortest_list: 600,
+                sifting: 0.25,
+                pass: 600.0,
+                ply: 200.0,
+                three_rows: 4.8,
+                two_rows: 1.7,
+                adding: 5.0,
             },
             _ => Self {
                 shortest_list: 800,

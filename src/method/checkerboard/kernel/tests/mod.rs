@@ -190,6 +190,21 @@ fn the_kernel_equals_the_reference_on_the_crowded_colour() {
 }
 
 #[test]
+fn the_kernel_equals_the_reference_for_as_many_targets_as_a_bundle_has() {
+    let mut rng = fastrand::Rng::with_seed(3);
+    for (targets, always_branches) in
+        [(63, true), (64, false), (65, true), (257, false), (257, true)]
+    {
+        let mut case =
+            Case { always_branches, ..Case::random(22, Colour::Dark, 5, false, &mut rng) };
+        let even = case.rows[0].0;
+        case.rows = subsets(11, 5).take(targets).map(|set| (even, OddChoice::plain(set))).collect();
+        case.lanes.truncate(if is_emulated() { 2 } else { 8 });
+        case.check(&mut rng);
+    }
+}
+
+#[test]
 fn the_outermost_diagonals_are_told_apart_on_the_widest_boards() {
     let mut rng = fastrand::Rng::with_seed(2);
     for n in 29..=MAX_N {
