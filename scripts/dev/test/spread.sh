@@ -88,7 +88,7 @@ expect_exit 3 ./queens spread 12 4 none hosts -q --program linux-riscv64=stump 2
 grep '^warning: m1 has failed' "$log" | expect "--program linux-armv9=FILE"
 grep '^warning: m2 has failed' "$log" | expect "No space left"
 grep '^warning: m3 has failed' "$log" | expect "test count failed"
-grep '^warning: 127.0.0.1:2209 has failed' "$log" | expect "Connection refused"
+grep '^warning: 127.0.0.1 has failed' "$log" | expect "Connection refused"
 grep '^warning: inner has failed' "$log" | expect "Host key verification failed"
 # shellcheck disable=SC2016
 on m2 'umount "$HOME/.cache"' > /dev/null

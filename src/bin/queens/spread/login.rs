@@ -84,7 +84,7 @@ impl Login {
         let word = |word: &str| {
             let word = word.rsplit('@').next().unwrap_or(word);
             let bare = word.trim_matches(|c: char| ":,'\"()[]".contains(c)).trim_end_matches('.');
-            let is_private = !["", "ssh", &self.name].contains(&bare) && private.contains(&bare);
+            let is_private = !["", "ssh", "no", &self.name].contains(&bare) && private.contains(&bare);
             if is_private { word.replace(bare, "…") } else { word.into() }
         };
         message.split(' ').map(word).collect::<Vec<_>>().join(" ")
