@@ -2,9 +2,9 @@
 
 use std::fmt;
 
-use crate::{Count, MAX_N, MAX_THREADS, Simd};
+use crate::{BoardError, Count, InvalidSolution, MAX_N, MAX_THREADS, Simd};
 
-/// Why there is no result.
+/// Why there is no result. Every other error of this crate turns into this one, so `?` works on all.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
@@ -86,6 +86,27 @@ pub enum Error {
         /// How many there are.
         units: u64,
     },
+
+    /// Some squares, or a text, make no [`Board`](crate::Board).
+    #[error(transparent)]
+    Board(#[from] BoardError),
+
+    /// Some columns are no [`Solution`](crate::Solution).
+    #[error(transparent)]
+    Solution(#[from] InvalidSolution),
+
+    /// A text names no [`Method`](crate::Method) or no [`Simd`].
+    #[error(transparent)]
+    Name(#[from] UnknownName),
+
+    /// A text names no shards.
+    #[cfg(feature = "checkpoint")]
+    #[error(transparent)]
+    Shards(#[from] crate::checkpoint::InvalidShards),
+
+    /// A file or a stream that is no checkpoint has failed.
+    #[error(transparent)]
+    Io(#[from] std::io::Error),
 
     /// A checkpoint cannot be used, or has no result yet.
     #[cfg(feature = "checkpoint")]

@@ -6,6 +6,11 @@
 //!
 //! let boards: Vec<_> = queens::solutions(4)?.collect();
 //! assert!(boards[0].columns().eq([1, 3, 0, 2]));
+//!
+//! // With a given queen in row 3 and column 1, and a blocked square.
+//! let board = queens::Board::new(8)?.queen(3, 1)?.block(0, 2)?;
+//! assert_eq!(queens::Counter::for_board(&board).run()?.solutions, 6);
+//! assert_eq!(board.any_solution().unwrap().columns().nth(3), Some(1));
 //! # Ok::<(), queens::Error>(())
 //! ```
 //!

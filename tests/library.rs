@@ -58,7 +58,7 @@ fn both_fast_methods_are_right_on_every_instruction_set_and_thread_count() {
 
 #[test]
 #[ignore = "takes about ten minutes on two cores"]
-fn large_boards_are_right() {
+fn exhaustive_counts_of_large_boards_are_right() {
     let threads = num_cpus::get();
     for simd in Simd::available() {
         let is_scalar = simd == Simd::Scalar;
@@ -252,4 +252,15 @@ fn the_manual_has_the_right_numbers_of_placements_tried() {
 fn a_workload_without_a_number_of_threads_keeps_to_the_memory() {
     let workload = Counter::new(20).memory(1_000_000).workload().unwrap();
     assert!(matches!(workload.run(2), Err(Error::NotEnoughMemory { threads: 2, .. })));
+}
+
+#[test]
+fn every_error_of_the_crate_turns_into_the_one() {
+    let calls: [fn() -> Result<(), Error>; 3] = [
+        || Ok(_ = queens::Board::new(8)?.queen(8, 0)?),
+        || Ok(_ = queens::Solution::new([0, 1])?),
+        || Ok(_ = "quick".parse::<Method>()?),
+    ];
+    let errors = calls.map(|call| call().unwrap_err());
+    assert!(matches!(errors, [Error::Board(_), Error::Solution(_), Error::Name(_)]), "{errors:?}");
 }

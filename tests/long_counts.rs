@@ -62,6 +62,7 @@ fn a_shard_needs_a_folder() {
 
 #[cfg(unix)]
 #[test]
+#[ignore = "slow"]
 fn a_file_that_is_taken_away_is_written_again() {
     let ways: [fn(&Path); 4] = [
         |file| fs::remove_file(file).unwrap(),
@@ -127,6 +128,7 @@ fn a_failed_write_stops_the_count_but_leaves_the_callers_token_alone() {
 
 #[cfg(unix)]
 #[test]
+#[ignore = "slow"]
 fn a_pause_inside_a_unit_is_no_core_time() {
     let (folder, pause) = (tempfile::tempdir().unwrap(), std::time::Duration::from_secs(2));
     let (token, once) = (CancelToken::new(), Once::new());

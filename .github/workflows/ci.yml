@@ -51,7 +51,7 @@ jobs:
       - uses: actions/checkout@v6
       - run: rustup update stable --no-self-update
       - if: matrix.tested
-        run: cargo test --locked
+        run: cargo test --locked -- --include-ignored --skip exhaustive
       - name: Build a binary that needs no runtime to be installed, and count with it
         env:
           STATIC: ${{ matrix.static && '+' || '-' }}

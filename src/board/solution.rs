@@ -11,7 +11,7 @@ use super::size::MAX_BOARD_N;
 /// ```
 /// let solution = queens::Solution::new([1, 3, 0, 2])?;
 /// assert_eq!(solution.to_string(), ".Q..\n...Q\nQ...\n..Q.");
-/// # Ok::<(), queens::InvalidSolution>(())
+/// # Ok::<(), queens::Error>(())
 /// ```
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Solution {

@@ -10,17 +10,14 @@ use super::format::origin::Origin;
 use super::format::{Header, Task};
 use super::ledger::{LEDGER_BYTES_PER_UNIT, Ledger};
 use super::store::listing::Listing;
-use super::store::reader::{self, Found};
 use super::store::record_file::RecordFile;
 use super::store::writer::{OnUnsaved, Writer};
 use super::warning::{SILENT, Warn, Warning};
-use crate::method::PORTABLE_SIMD;
 use crate::method::job::Job;
-use crate::method::subject::Problem;
 use crate::method::unit::Route;
 use crate::run::{Backlog, Effort, Finished, Overhead, RunOptions, Runner, Shard, Shards};
 use crate::sync::lock;
-use crate::{Count, Error, Method, Subject};
+use crate::{Count, Error, Subject};
 
 /// What a run that keeps a folder holds: the ledger, and the thread that saves.
 pub const OVERHEAD: Overhead = Overhead { bytes_per_unit: LEDGER_BYTES_PER_UNIT, threads: 1 };
@@ -42,33 +39,6 @@ struct Resumed<'a> {
     runner: Option<Runner<'a>>,
     /// See [`Folder::vanished`].
     vanished: u64,
-}
-
-/// The subject of some files, if that is the count asked for, or that of a new count.
-pub fn subject_for(
-    listing: &Listing,
-    problem: Problem,
-    method: Option<Method>,
-) -> Result<Subject, Error> {
-    let candidates = Subject::all_plain().chain(Subject::all_for(problem.clone()));
-    let new = |problem: Problem| {
-        let method = method.unwrap_or_else(|| problem.fastest_method(PORTABLE_SIMD));
-        Subject::new(problem, method)
-    };
-    match reader::find_subject(listing, candidates)? {
-        Found::Subject(found, _)
-            if *found.problem() == problem && method.is_none_or(|own| own == found.method()) =>
-        {
-            Ok(found)
-        }
-        Found::Subject(found, path) => {
-            Err(CheckpointError::OtherCount { path, found, expected: new(problem)? }.into())
-        }
-        Found::Unknown(unsound) if unsound.may_hold_work() => {
-            Err(CheckpointError::from(unsound).into())
-        }
-        _ => new(problem),
-    }
 }
 
 /// It comes from the system. Clones of one image, and tasks that start in one second, have all else in common.
@@ -111,7 +81,7 @@ impl Folder<'_> {
         let backlog = Backlog::in_order(job, shards.order(job.strata()), standing);
         if backlog.is_empty() {
             // A shard without units, or a board whose headers are lost, must still say what it counts.
-            if reader::subject(&listing).is_err() {
+            if listing.subject().is_err() {
                 RecordFile::create(
                     self.path,
                     &Header { is_last: true, ..header },

@@ -105,6 +105,7 @@ fn a_file_cut_at_any_byte_loses_only_the_records_from_there() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn any_flipped_bit_ends_in_the_right_count() {
     let (records, whole) = (records(), text("a", &records()));
     for (at, bit) in (0..whole.len()).flat_map(|at| [0x01, 0x02, 0x10, 0x80].map(|bit| (at, bit))) {

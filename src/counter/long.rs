@@ -5,11 +5,11 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::Counter;
+use super::subject::Reach;
 use crate::checkpoint::{
     self, CheckpointError, Folder, Listing, Printing, Relay, Scope, Shard, Shards, Verification,
     Warn, Warning,
 };
-use crate::method::job::Job;
 use crate::{Error, Route, Subject};
 
 type OnWarning<'a> = Arc<dyn Fn(&Warning) + Send + Sync + 'a>;
@@ -61,7 +61,8 @@ impl<'a> Counter<'a> {
         on_warning: impl Fn(&Warning) + Send + Sync + 'a,
     ) -> Result<Self, Error> {
         let sources: Vec<PathBuf> = sources.iter().map(|path| path.as_ref().to_owned()).collect();
-        let subject = checkpoint::subject_in(&sources, &on_warning)?;
+        let listing = Listing::of(&sources)?;
+        let subject = listing.subject().inspect_err(|_| listing.warn(&on_warning))?;
         let mut counter = Self::for_subject(&subject);
         counter.recording.sources = sources;
         Ok(counter.on_warning(on_warning))
@@ -74,15 +75,13 @@ impl<'a> Counter<'a> {
             .method(subject.method())
     }
 
-    /// The subject of a recorded count: that of the checkpoint, or else of some other `records`.
-    pub(super) fn subject_in(&self, records: Option<&Listing>) -> Result<Subject, Error> {
-        let own = self.recording.folder.as_deref().map(Listing::of_new_or_old).transpose()?;
-        let records = own.as_ref().or(records);
-        checkpoint::subject_for(
-            records.unwrap_or(&Listing::default()),
-            self.problem()?,
-            self.method,
-        )
+    /// The files whose subject this count must have, if there is a place for any.
+    pub(super) fn records(&self, reach: Reach) -> Result<Option<Listing>, CheckpointError> {
+        match (&self.recording.folder, &self.recording.skip) {
+            (Some(folder), _) => Listing::of_new_or_old(folder).map(Some),
+            (None, Some(skip)) if reach == Reach::AnyMachine => Listing::of(&[skip]).map(Some),
+            _ => Ok(None),
+        }
     }
 
     /// Puts `name` in the records in place of this host's name. It must have from 1 to 255 bytes.
@@ -128,7 +127,7 @@ impl<'a> Counter<'a> {
     ///
     /// As for [`run_shard`](Self::run_shard).
     pub fn run_shards(&self, shards: &Shards) -> Result<(), Error> {
-        self.required_folder()?.count_shards(&self.job()?, shards)
+        self.required_folder()?.count_shards(&self.job(Reach::AnyMachine)?, shards)
     }
 
     /// Computes the units of some shards by one route, and writes their records to `out` as they
@@ -145,8 +144,7 @@ impl<'a> Counter<'a> {
         out: impl Write + Send,
     ) -> Result<(), Error> {
         let skip = Listing::of(self.recording.skip.as_slice())?;
-        let job = Job::new(&self.subject_in(Some(&skip))?, self.unique);
-        self.printing().print(&job, shards, route, &skip, out)
+        self.printing().print(&self.job(Reach::AnyMachine)?, shards, route, &skip, out)
     }
 
     fn printing(&self) -> Printing<'_> {

@@ -6,7 +6,7 @@ use std::time::Instant;
 
 use super::Counter;
 use crate::map::{Map, Squares};
-use crate::{Board, BoardError, Error, Progress};
+use crate::{Board, Error, Progress};
 
 impl Counter<'_> {
     /// Counts the solutions that have a queen on each square of some `rows`, or with `..` of all.
@@ -26,15 +26,14 @@ impl Counter<'_> {
     /// If a row is off the board, if a row or a column does not add up to the board's own count, or as
     /// for [`run`](Self::run).
     pub fn map(&self, rows: impl RangeBounds<usize>) -> Result<Map, Error> {
-        let unsupported = |error: BoardError| Error::Unsupported(error.to_string());
         let board = match &self.board {
             Some(board) => board.clone(),
-            None => Board::new(crate::board::Size::new(self.n)?.get()).map_err(unsupported)?,
+            None => Board::new(crate::board::Size::new(self.n)?.get())?,
         };
         let squares = Squares::new(&board, on_board(&rows, board.n())?);
         let mut counters = Vec::new();
         for &(row, column) in &squares.distinct {
-            let with_queen = board.clone().queen(row, column).map_err(unsupported)?;
+            let with_queen = board.clone().queen(row, column)?;
             counters.push(self.part(&format!("{row}-{column}"), Some(with_queen)));
         }
         counters.push(self.part("board", self.board.clone()));

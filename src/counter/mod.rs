@@ -1,20 +1,19 @@
 //! The builder that library users count with. `long.rs` adds checkpoints to it, and `map.rs` maps.
+//! `subject.rs` chooses what it counts.
 
 #[cfg(feature = "checkpoint")]
 mod long;
 mod map;
+mod subject;
 
 use std::fmt;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use crate::board::{Board, Size};
-use crate::method::job::Job;
-use crate::method::subject::Problem;
+use crate::board::Board;
 use crate::run::{Overhead, RunOptions};
-use crate::{
-    CancelToken, Count, Error, Estimate, Method, Progress, Simd, Start, Subject, Workload,
-};
+use crate::{CancelToken, Count, Error, Estimate, Method, Progress, Simd, Start, Workload};
+use subject::Reach;
 
 /// An estimate allows for a checkpoint, since every long count has one.
 #[cfg(feature = "checkpoint")]
@@ -146,7 +145,7 @@ impl<'a> Counter<'a> {
             return folder.count(&self.subject()?, self.unique);
         }
         let started = Instant::now();
-        let job = self.job()?;
+        let job = self.job(Reach::Here)?;
         self.options.start(&job, Overhead::NONE, job.cost(), 0.0)?.count(started)
     }
 
@@ -165,7 +164,7 @@ impl<'a> Counter<'a> {
     ///
     /// As for [`run`](Self::run).
     pub fn estimate(&self, time: Duration, seed: u64) -> Result<Estimate, Error> {
-        self.options.estimate(&self.job()?, LONG_RUN, time, seed)
+        self.options.estimate(&self.job(Reach::Here)?, LONG_RUN, time, seed)
     }
 
     /// Like [`estimate`](Self::estimate), on all of the count's threads at once, and by the wall clock. So its
@@ -175,49 +174,18 @@ impl<'a> Counter<'a> {
     ///
     /// As for [`run`](Self::run).
     pub fn estimate_on_threads(&self, time: Duration, seed: u64) -> Result<Estimate, Error> {
-        self.options.estimate_on_threads(&self.job()?, LONG_RUN, time, seed)
+        self.options.estimate_on_threads(&self.job(Reach::Here)?, LONG_RUN, time, seed)
     }
 
     /// Plans the count without running it. If [`threads`](Self::threads) is set, this checks that
-    /// they have the memory.
+    /// they have the memory. Units and benchmarks are compared between machines, so its default method is
+    /// [`Method::portable`].
     ///
     /// # Errors
     ///
     /// If an option is out of range, or the memory is short.
     pub fn workload(&self) -> Result<Workload<'a>, Error> {
-        Workload::new(self.job()?, self.options.clone())
-    }
-
-    /// What will be counted, with the method that the defaults and a checkpoint leave.
-    ///
-    /// # Errors
-    ///
-    /// If n is out of range, if the options do not go together, or if a checkpoint is unreadable or for another count.
-    pub fn subject(&self) -> Result<Subject, Error> {
-        let problem = self.problem()?;
-        #[cfg(feature = "checkpoint")]
-        if self.folder().is_some() {
-            return self.subject_in(None);
-        }
-        let simd = self.options.simd.unwrap_or_else(Simd::best);
-        let method = self.method.unwrap_or_else(|| problem.fastest_method(simd));
-        Subject::new(problem, method)
-    }
-
-    fn problem(&self) -> Result<Problem, Error> {
-        match &self.board {
-            None => Ok(Problem::Plain(Size::new(self.n)?)),
-            Some(board) if !self.unique => Ok(Problem::Board(board.clone())),
-            Some(_) => {
-                let why =
-                    "unique solutions need an empty board, which has all rotations and reflections";
-                Err(Error::Unsupported(why.into()))
-            }
-        }
-    }
-
-    fn job(&self) -> Result<Job, Error> {
-        Ok(Job::new(&self.subject()?, self.unique))
+        Workload::new(self.job(Reach::AnyMachine)?, self.options.clone())
     }
 }
 

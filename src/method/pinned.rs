@@ -1,6 +1,8 @@
 //! Plan 1, as it was released. Stored checkpoints resume to a wrong sum if any of this changes, so
 //! the files in `tests/data/plan-1` are never to be edited.
 
+use std::ops::RangeInclusive;
+
 use sha2::{Digest, Sha256};
 
 use super::job::Job;
@@ -31,10 +33,23 @@ fn the_units_are_those_of_the_release() {
 }
 
 #[test]
-fn large_units_have_the_values_of_the_release() {
-    let pinned: Vec<_> = rows(include_str!("../../tests/data/plan-1/values.txt")).collect();
+fn units_up_to_n_24_have_the_values_of_the_release() {
+    check_values(0..=if is_emulated() { 20 } else { 24 });
+}
+
+#[test]
+#[ignore = "slow"]
+#[cfg(not(emulated))]
+fn larger_units_have_the_values_of_the_release() {
+    check_values(25..=32);
+}
+
+fn check_values(sizes: RangeInclusive<usize>) {
+    let pinned = rows(include_str!("../../tests/data/plan-1/values.txt"));
+    let pinned: Vec<_> = pinned.filter(|row| sizes.contains(&row[0].parse().unwrap())).collect();
+    assert!(pinned.len() >= 4);
     let backend = Backend::best();
-    for rows in pinned.chunk_by(|a, b| a[0] == b[0]).take(if is_emulated() { 1 } else { 99 }) {
+    for rows in pinned.chunk_by(|a, b| a[0] == b[0]) {
         let job = Job::new(&plain(rows[0][0].parse().unwrap(), Method::Checkerboard), false);
         let mut worker = job.worker(backend, u64::MAX);
         for (row, &route) in rows.iter().zip([Route::Direct, Route::Flipped].iter().cycle()) {

@@ -124,7 +124,7 @@ pub(super) fn estimate_on_threads(
     Ok(Estimate {
         threads_timed: Some(threads.count),
         stretch,
-        ..conclude(job, backend, Found::pool(&pooled))
+        ..conclude(job, backend, Sampled::pool(&pooled))
     })
 }
 
@@ -135,7 +135,7 @@ fn time_a_sample(
     time: Duration,
     seed: u64,
     cancel: &CancelToken,
-) -> Result<Found, Error> {
+) -> Result<Sampled, Error> {
     let (started, mut clock) = (Instant::now(), ThreadClock::start());
     let (worker, rng) = (&mut job.worker(backend, bytes), fastrand::Rng::with_seed(seed));
     let deadline = started.checked_add(time.saturating_add(GRACE.max(time / 8)));
@@ -162,14 +162,14 @@ fn time_a_sample(
     Ok(if is_too_few { glance } else { found })
 }
 
-fn conclude(job: &Job, backend: Backend, found: Found) -> Estimate {
+fn conclude(job: &Job, backend: Backend, found: Sampled) -> Estimate {
     let (costliest, memory) = (costliest_unit(job), job.memory(backend));
     let (mean, factor) = match found {
-        Found { is_whole: true, mean, .. } => (mean, 1.0),
-        Found { mean: 0.0, .. } => (job.cost(), UNKNOWN_FACTOR),
-        Found { samples: 1, mean, .. } => (mean, UNKNOWN_FACTOR),
+        Sampled { is_whole: true, mean, .. } => (mean, 1.0),
+        Sampled { mean: 0.0, .. } => (job.cost(), UNKNOWN_FACTOR),
+        Sampled { samples: 1, mean, .. } => (mean, UNKNOWN_FACTOR),
         // Timings are skewed upward, so the interval is symmetric in the logarithm.
-        Found { mean, samples, .. } => (mean, (student_t(samples) * found.error() / mean).exp()),
+        Sampled { mean, samples, .. } => (mean, (student_t(samples) * found.error() / mean).exp()),
     };
     Estimate {
         n: job.subject().n(),
@@ -203,7 +203,7 @@ fn student_t(samples: u64) -> f64 {
 
 /// An estimate of the core seconds: the mean of those that each timing gives.
 #[derive(Clone, Copy, Default)]
-struct Found {
+struct Sampled {
     mean: f64,
     mean_square: f64,
     samples: u64,
@@ -212,7 +212,7 @@ struct Found {
     is_whole: bool,
 }
 
-impl Found {
+impl Sampled {
     fn join(self, other: Self) -> Self {
         let samples = self.samples + other.samples;
         let weight = other.samples as f64 / samples.max(1) as f64;
@@ -279,12 +279,14 @@ impl<W: Worker> Sampler<'_, W> {
     }
 
     /// Finds nothing if the deadline comes first.
-    fn run_all(&mut self) -> Result<Found, Error> {
-        let mut found = Found { samples: self.job.units(), is_whole: true, ..Found::default() };
+    fn run_all(&mut self) -> Result<Sampled, Error> {
+        let mut found = Sampled { samples: self.job.units(), is_whole: true, ..Sampled::default() };
         for group in self.job.strata().iter().flat_map(|it| (0..it.groups()).map(|at| it.group(at)))
         {
             for units in self.bundles(group) {
-                let Some(seconds) = self.time(&units, false)? else { return Ok(Found::default()) };
+                let Some(seconds) = self.time(&units, false)? else {
+                    return Ok(Sampled::default());
+                };
                 found.mean += seconds;
             }
         }
@@ -293,9 +295,13 @@ impl<W: Worker> Sampler<'_, W> {
 
     /// Steps through the job's cost by the golden ratio, which spreads any number of samples
     /// evenly over the strata.
-    fn sample(&mut self, sliced: bool, is_enough: impl Fn(&Found) -> bool) -> Result<Found, Error> {
+    fn sample(
+        &mut self,
+        sliced: bool,
+        is_enough: impl Fn(&Sampled) -> bool,
+    ) -> Result<Sampled, Error> {
         let cost = self.job.cost();
-        let mut found = Found { sliced, ..Found::default() };
+        let mut found = Sampled { sliced, ..Sampled::default() };
         let mut position = self.rng.f64();
         // Most slices of a large search are dead ends, so a few timings may all be zero.
         while found.samples < if found.mean > 0.0 { FEWEST_SAMPLES } else { 1000 }
@@ -309,8 +315,12 @@ impl<W: Worker> Sampler<'_, W> {
             let units = units.expect("a unit is in its group");
             let Some(seconds) = self.time(&units, sliced)? else { break };
             let whole = seconds / units.len() as f64 * cost / stratum.cost_each;
-            found =
-                found.join(Found { mean: whole, mean_square: whole * whole, samples: 1, ..found });
+            found = found.join(Sampled {
+                mean: whole,
+                mean_square: whole * whole,
+                samples: 1,
+                ..found
+            });
         }
         Ok(found)
     }

@@ -23,7 +23,7 @@ impl Board {
     /// ```
     /// let solution = queens::Board::new(58)?.queen(1, 19)?.any_solution();
     /// assert_eq!(solution.unwrap().columns().nth(1), Some(19));
-    /// # Ok::<(), queens::BoardError>(())
+    /// # Ok::<(), queens::Error>(())
     /// ```
     pub fn any_solution(&self) -> Option<Solution> {
         let (rules, root) = (Rules::new(self.n()), Node::new(&self.open_squares()));

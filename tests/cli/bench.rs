@@ -70,6 +70,7 @@ fn a_stress_test_finishes_one_count_however_short_it_is() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_rate_scores_the_counts_of_all_threads_and_every_export_has_the_causes() {
     let shell = Shell::new();
     let line = "bench 12 --rate -t 1,3 --runs 1 --export-json j --export-csv c";
@@ -89,6 +90,7 @@ fn a_rate_scores_the_counts_of_all_threads_and_every_export_has_the_causes() {
 
 #[cfg(target_os = "linux")]
 #[test]
+#[ignore = "slow"]
 fn pinning_takes_an_order_only_after_an_equals_sign() {
     for (pin, order) in [("--pin", "compact"), ("--pin=spread", "spread")] {
         let report = Shell::new()
@@ -180,6 +182,7 @@ fn no_export_overwrites_an_input_or_another_export_under_any_name() {
 
 #[cfg(target_os = "linux")]
 #[test]
+#[ignore = "slow"]
 fn a_pause_is_named_and_is_neither_load_nor_part_of_a_run() {
     use std::io::BufRead;
     for options in ["--stress 2.5s", "-t 1 --runs 3"] {
@@ -239,7 +242,8 @@ fn ctrl_c_keeps_the_finished_runs_or_else_the_older_file() {
     assert_eq!(shell.read("j"), "older");
 
     let mut child = shell.start("bench 12 --stress 10s --export-json j");
-    std::io::BufReader::new(child.stderr.as_mut().unwrap()).read_line(&mut String::new()).unwrap();
+    let mut lines = std::io::BufReader::new(child.stderr.as_mut().unwrap()).lines();
+    assert!(lines.any(|line| line.unwrap().starts_with("after ")));
     signal(child, "INT").code(130);
     let report: Value = serde_json::from_str(&shell.read("j")).unwrap();
     assert!(report["complete"] == false && report["results"][0]["median"].is_f64());
@@ -306,6 +310,7 @@ fn compare_refuses_other_workloads_and_damaged_files() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn units_are_the_same_on_every_thread_and_every_machine() {
     let shell = Shell::new();
     let bench = |options: &str| shell.run(&format!("bench 19 --runs 1 {options}"));

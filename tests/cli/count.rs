@@ -118,10 +118,14 @@ fn signals_end_a_count_without_a_number() {
 #[cfg(target_os = "linux")]
 #[test]
 fn under_nohup_a_count_outlives_the_logout() {
-    Shell::new()
-        .script("trap '' HUP; \"$0\" count 18 & sleep 0.1; kill -HUP $!; wait $!")
-        .success()
-        .stdout("666090624\n");
+    let shell = Shell::new();
+    let program = env!("CARGO_BIN_EXE_queens");
+    let mut command =
+        shell.prepared(Command::new("nohup"), [program, "count", "28", "--no-checkpoint"]);
+    let child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    // The count lasts for days, and the first signal that it heeds sets its exit code.
+    send(&child, "HUP");
+    signal(child, "TERM").code(143);
 }
 
 #[test]

@@ -16,6 +16,7 @@ fn commands(shell: &Shell) -> Vec<String> {
 }
 
 #[test]
+#[ignore = "slow"]
 fn every_help_has_its_description_and_then_examples_that_work() {
     let commands = commands(&Shell::new());
     assert!(commands.len() >= 10);
@@ -42,14 +43,32 @@ fn a_bare_size_suggests_count() {
 }
 
 #[test]
-fn completions_and_the_manual_page_cover_every_command() {
+fn completions_and_the_manual_page_have_every_command_with_its_options() {
     let shell = Shell::new();
-    for text in ["man", "completions bash", "completions FISH"]
-        .map(|line| shell.output(line).to_lowercase())
-    {
-        assert!(
-            commands(&shell).iter().all(|command| text.contains(command))
-                && text.contains("checkpoint")
-        );
+    let [man, bash, fish] =
+        ["man", "completions bash", "completions FISH"].map(|it| shell.output(it));
+    for command in commands(&shell) {
+        let section = |text: &str, start: String, end| {
+            let (_, rest) = text.rsplit_once(&start).expect(&start);
+            rest.split(end).next().unwrap().to_owned()
+        };
+        let man = section(&man, format!("QUEENS {}\"", command.to_uppercase()), "\n.SH ");
+        let bash = section(&bash, format!(" queens__subcmd__{command})\n"), "\"\n");
+        let help = shell.output(&format!("{command} --help"));
+        let options = help.lines().filter(|line| line.trim_start().starts_with('-'));
+        let options: Vec<&str> = options
+            .filter_map(|line| line.split([' ', '[']).find_map(|it| it.strip_prefix("--")))
+            .collect();
+        assert!(options.contains(&"quiet"), "{help}");
+        for option in options {
+            assert!(man.replace("\\-", "-").contains(&format!("--{option}")), "{command} {option}");
+            assert!(bash.contains(&format!("--{option}")), "{command} {option}");
+            let is_own = |line: &&str| line.contains(&format!("subcommand {command}\""));
+            let flag = format!("-l {option}");
+            assert!(
+                fish.lines().filter(is_own).any(|line| line.contains(&flag)),
+                "{command} {option}"
+            );
+        }
     }
 }

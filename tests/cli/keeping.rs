@@ -35,6 +35,7 @@ impl Shell {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_long_count_or_map_is_kept_listed_and_resumed() {
     for (line, listed) in [(LONG, "n = 24 by the checkerboard"), ("map 24 -t 1", "a map of n = 24")]
     {
@@ -67,6 +68,7 @@ fn a_short_count_writes_nothing_and_a_long_one_can_be_told_so() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_folder_is_deleted_only_if_its_result_is_printed_published_and_cheap() {
     let shell = Shell::new();
     let folder = shell.kept("count-8-backtrack");
@@ -91,6 +93,7 @@ fn a_folder_is_deleted_only_if_its_result_is_printed_published_and_cheap() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_result_that_nobody_has_published_keeps_its_records() {
     let shell = Shell::new();
     let digits: String = <sha2::Sha256 as sha2::Digest>::digest("Q")[..6]
@@ -103,6 +106,7 @@ fn a_result_that_nobody_has_published_keeps_its_records() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_folder_that_cannot_be_used_costs_one_warning_and_no_result() {
     let shell = Shell::new();
     let warnings = |run: Assert| run.err().matches("warning: going on without").count();

@@ -137,9 +137,16 @@ fn wait_until(mut done: impl FnMut() -> bool) {
     panic!("it never happened");
 }
 
-/// Sends a signal once the program has set up its handlers, and waits for the end.
+/// Sends a signal, and waits for the end.
 #[cfg(target_os = "linux")]
 fn signal(child: Child, name: &str) -> Assert {
+    send(&child, name);
+    child.wait_with_output().unwrap().assert()
+}
+
+/// Sends a signal once the program has set up its handlers.
+#[cfg(target_os = "linux")]
+fn send(child: &Child, name: &str) {
     const SIGTERM_BIT: u64 = 1 << 14;
     wait_until(|| {
         let status = std::fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap();
@@ -147,7 +154,6 @@ fn signal(child: Child, name: &str) -> Assert {
         u64::from_str_radix(caught.trim(), 16).unwrap() & SIGTERM_BIT != 0
     });
     Command::new("sh").args(["-c", &format!("kill -{name} {}", child.id())]).assert().success();
-    child.wait_with_output().unwrap().assert()
 }
 
 /// A file or folder in `tests/data`.

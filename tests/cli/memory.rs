@@ -70,6 +70,7 @@ fn too_little_memory_refuses_asked_threads_and_lowers_the_default() {
 
 #[cfg(target_os = "linux")]
 #[test]
+#[ignore = "slow"]
 fn under_any_limit_on_addresses_or_data_a_count_runs_or_is_refused() {
     for (option, step) in [("-v", 40_000), ("-d", 15_000)] {
         let (shell, mut refusals) = (Shell::new(), 0);

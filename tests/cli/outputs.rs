@@ -53,6 +53,7 @@ fn the_ending_of_the_file_names_the_format_unless_an_option_does() {
 
 #[cfg(unix)]
 #[test]
+#[ignore = "slow"]
 fn an_export_to_stdout_by_another_name_is_alone_there() {
     let shell = Shell::new();
     let run = shell.run("bench 8 -t 1,2 --runs 1 --export-json /dev/stdout").success();

@@ -110,6 +110,7 @@ fn extreme_times_are_no_trouble() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_time_limit_that_no_unit_fits_in_gets_a_warning() {
     let line = "count 23 --method backtrack --simd scalar -t 1 --checkpoint d --time-limit 3s";
     Shell::new().run(line).code(3).says(&["no unit was finished", "the longest take roughly"]);

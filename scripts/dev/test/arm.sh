@@ -15,6 +15,6 @@ export RUSTFLAGS="--cfg emulated" QUEENS_EXPECT_SIMD=neon
 cargo clippy --locked --target $target -- -D warnings
 # The tests in tests/cli start the program themselves, which would need qemu in the kernel's
 # binfmt table. The last line runs it instead.
-cargo test --locked --target $target --lib --test library --test boards
+cargo test --locked --target $target --lib --test library --test boards -- --include-ignored --skip exhaustive
 cargo run --locked --quiet --target $target -- count 15 --format json |
     jq --raw-output '"\(.solutions) \(.method) \(.simd)"' | expect "2279184 checkerboard neon"

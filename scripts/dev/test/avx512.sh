@@ -32,7 +32,7 @@ cat > root/init << 'INIT'
 /bin/busybox --install /bin
 mount -t proc proc /proc
 export QUEENS_EXPECT_SIMD=avx512
-/queens the_best_instruction_set vector_kernels both_routes random_cells outermost_diagonals twins \
+/queens --include-ignored the_best_instruction_set vector_kernels both_routes random_cells outermost_diagonals twins \
     a_small_budget branches_change needs_too_much_memory beyond_sixteen_bits &&
     /boards on_random_boards a_full_board
 echo "exit $?"

@@ -39,7 +39,8 @@ library=$WINEPREFIX/drive_c/windows/system32/bcryptprimitives.dll
 __declspec(dllexport) BOOL WINAPI ProcessPrng(PBYTE to, SIZE_T len) { return RtlGenRandom(to, len); }
 C
 if [[ ${1-} == --all-tests ]]; then
-    CARGO_TARGET_X86_64_PC_WINDOWS_GNU_RUNNER=$wine cargo test "${options[@]}" --tests --no-fail-fast
+    CARGO_TARGET_X86_64_PC_WINDOWS_GNU_RUNNER=$wine cargo test "${options[@]}" --tests --no-fail-fast -- \
+        --include-ignored --skip exhaustive
 fi
 
 mkdir "$work/größe ♛ 8"

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use queens::{Counter, Progress, Start};
 
-use crate::bench::measure::Machine;
+use crate::bench::measure::MachineFacts;
 use crate::keeping::Keeping;
 use crate::process::signals::Stopper;
 use crate::terminal::{Console, ProgressDisplay, human};
@@ -125,7 +125,7 @@ impl<'a> Narrator<'a> {
     fn describe(&self, Start { subject, simd, units, .. }: &Start, threads: &str) {
         let (n, method, units) = (subject.n(), subject.method(), human::plural(*units, "unit"));
         self.console.detail(format_args!("n = {n}: {method} on {simd}, {units}, {threads}"));
-        let Machine { usable_cores, logical_cores, .. } = Machine::read();
+        let MachineFacts { usable_cores, logical_cores, .. } = MachineFacts::read();
         if let Some(all) = logical_cores.filter(|&all| usable_cores < all) {
             self.console.detail(format_args!(
                 "This process is bound to {usable_cores} of the machine's {all} CPUs."

@@ -102,7 +102,7 @@ impl Board {
     /// let reading = queens::Board::read("My puzzle\n..\n..", None)?;
     /// assert_eq!((reading.format, &reading.passed_over[..]), ("a grid", &[1][..]));
     /// assert!(queens::Board::read("blocked: a1\n..\n..", None).is_err());
-    /// # Ok::<(), queens::BoardError>(())
+    /// # Ok::<(), queens::Error>(())
     /// ```
     ///
     /// # Errors

@@ -11,7 +11,6 @@ use crate::checkpoint::error::{CheckpointError, cannot};
 use crate::checkpoint::format::{Header, RecordFormat, Unusable, is_checkpoint_line};
 use crate::checkpoint::store::content::{has_line, is_packed};
 use crate::checkpoint::store::listing::{Listing, is_named_as_packed};
-use crate::checkpoint::store::reader;
 use crate::{CancelToken, Error, Subject};
 
 /// What the `sources` count, and their files with all others below them that are part of that count.
@@ -54,7 +53,7 @@ pub fn all_files(
     let listing_of = |files: &BTreeSet<PathBuf>| Listing::of(&Vec::from_iter(files));
     let subject = match files.is_empty() {
         true => return Err(listed.empty().into()),
-        false => reader::subject(&listing_of(&files)?)?,
+        false => listing_of(&files)?.subject()?,
     };
     for path in others {
         if is_part_of(&subject, &path).map_err(cannot("read", &path))? {

@@ -13,7 +13,7 @@ use crate::checkpoint::format::RecordFormat;
 use crate::checkpoint::ledger::distinct::Distinct;
 use crate::checkpoint::store::disk::{new_file_name, sync_entry, sync_file};
 use crate::checkpoint::store::listing::Listing;
-use crate::checkpoint::store::reader::{self, Entry, Reader};
+use crate::checkpoint::store::reader::{Entry, Reader};
 use crate::checkpoint::warning::{SILENT, Warning};
 use crate::method::job::Job;
 use crate::{CancelToken, Error};
@@ -50,7 +50,7 @@ pub fn merge(
     let (job, target) = (Job::new(&subject, true), target.as_ref());
     sources.expect_room(job.units(), Distinct::BYTES_PER_UNIT)?;
     let in_target = Listing::of_new_or_old(target)?;
-    reader::expect_no_other_count(&in_target, job.subject())?;
+    in_target.expect_no_other_count(job.subject())?;
     Reader::new(&job, SILENT).read_all(&in_target, |_| Ok(()))?;
 
     let unwritable = cannot("write to the folder", target);

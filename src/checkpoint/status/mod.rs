@@ -12,7 +12,6 @@ use std::time::{Duration, SystemTime};
 use super::ledger::hosts::Host;
 use super::ledger::{LEDGER_BYTES_PER_UNIT, Ledger, Seen};
 use super::store::listing::Listing;
-use super::store::reader;
 use super::warning::Warning;
 use crate::method::job::Job;
 use crate::run::{Shard, cost_of};
@@ -84,7 +83,7 @@ pub fn status(
 ) -> Result<Status, Error> {
     let listing = Listing::of(sources)?;
     listing.warn(&on_warning);
-    let subject = reader::subject(&listing)?;
+    let subject = listing.subject()?;
     let now = SystemTime::now();
     let units = Job::new(&subject, true).units();
     listing.expect_room(units, LEDGER_BYTES_PER_UNIT + Activity::BYTES_PER_UNIT)?;

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use crate::checkpoint::store::listing::Listing;
-use crate::checkpoint::store::reader::{self, Entry, Reader};
+use crate::checkpoint::store::reader::{Entry, Reader};
 use crate::checkpoint::warning::SILENT;
 use crate::method::job::Job;
 use crate::run::Shard;
@@ -22,7 +22,7 @@ impl Timings {
     /// Reads a folder.
     pub fn read(folder: &Path) -> Result<Self, Error> {
         let listing = Listing::of(&[folder])?;
-        let (subject, mut seconds) = (reader::subject(&listing)?, HashMap::new());
+        let (subject, mut seconds) = (listing.subject()?, HashMap::new());
         Reader::new(&Job::new(&subject, true), SILENT).read_all(&listing, |entry| {
             if let Entry::Record(record) = entry {
                 seconds.entry(record.unit).or_insert(record.time.as_secs_f64());

@@ -1,5 +1,5 @@
 //! Checkpoint files on the disk. To read, start at `listing.rs`, which finds them, and go on to
-//! `reader.rs`. To write, start at `writer.rs`, which saves each second to a `record_file.rs`.
+//! `subject.rs` and `reader.rs`. To write, start at `writer.rs`, which saves each second to a `record_file.rs`.
 
 pub mod content;
 pub mod disk;
@@ -7,4 +7,5 @@ pub mod lines;
 pub mod listing;
 pub mod reader;
 pub mod record_file;
+mod subject;
 pub mod writer;

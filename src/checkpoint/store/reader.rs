@@ -1,4 +1,4 @@
-//! Reading checkpoint files: what they count, and their sound records.
+//! Reading the sound records of checkpoint files.
 
 use std::path::{Path, PathBuf};
 
@@ -16,10 +16,10 @@ const NAMED_LINES: u64 = 100;
 
 /// A file that has content, but no sound line.
 pub struct Unsound {
-    path: PathBuf,
+    pub path: PathBuf,
     /// What is wrong with its first line.
-    reason: &'static str,
-    lines: u64,
+    pub reason: &'static str,
+    pub lines: u64,
 }
 
 impl Unsound {
@@ -28,7 +28,7 @@ impl Unsound {
         self.lines > 1 || self.reason == BARE_CR
     }
 
-    fn note(found: &mut Option<Self>, path: &Path, reason: &'static str) {
+    pub fn note(found: &mut Option<Self>, path: &Path, reason: &'static str) {
         found.get_or_insert_with(|| Self { path: path.to_owned(), reason, lines: 0 }).lines += 1;
     }
 }
@@ -36,68 +36,6 @@ impl Unsound {
 impl From<Unsound> for CheckpointError {
     fn from(Unsound { path, reason, .. }: Unsound) -> Self {
         Self::Unusable { path, reason: format!("no line of it is sound: {reason}") }
-    }
-}
-
-/// What some files count.
-pub enum Found {
-    /// As this file says.
-    Subject(Subject, PathBuf),
-    /// No line tells, although this file has some.
-    Unknown(Unsound),
-    Nothing,
-}
-
-/// The subject of the first sound header. If all are lost, a record's checksum fits only one subject,
-/// so each of `candidates` is tried.
-pub fn find_subject(
-    listing: &Listing,
-    candidates: impl Iterator<Item = Subject>,
-) -> Result<Found, CheckpointError> {
-    let formats: Vec<_> =
-        candidates.map(|subject| (RecordFormat::new(&subject), subject)).collect();
-    let (mut by_record, mut worst) = (None, None::<Unsound>);
-    for path in listing.files() {
-        let (mut lines, mut unsound) =
-            (LineReader::open(path, 0).map_err(cannot("read", path))?, None);
-        while let Some(Line { text, .. }) = lines.next().map_err(cannot("read", path))? {
-            let reason = match text.map(|line| (line, Header::parse(line))) {
-                Ok(("", _)) => continue,
-                Ok((_, Ok(header))) => return Ok(Found::Subject(header.subject, path.to_owned())),
-                Ok((_, Err(Unusable::TooNew(what)))) => return Err(too_new(path, what)),
-                Ok((line, Err(Unusable::Damaged(reason)))) => {
-                    if by_record.is_none() {
-                        let fitting = formats.iter().find(|(format, _)| format.parse(line).is_ok());
-                        by_record = fitting.map(|(_, subject)| (subject.clone(), path.to_owned()));
-                    }
-                    reason
-                }
-                Err(reason) => reason,
-            };
-            Unsound::note(&mut unsound, path, reason);
-        }
-        worst = worst.into_iter().chain(unsound).max_by_key(Unsound::may_hold_work);
-    }
-    Ok(match (by_record, worst) {
-        (Some((subject, path)), _) => Found::Subject(subject, path),
-        (None, Some(unsound)) => Found::Unknown(unsound),
-        (None, None) => Found::Nothing,
-    })
-}
-
-/// What the files count, which they must tell.
-pub fn subject(listing: &Listing) -> Result<Subject, CheckpointError> {
-    match find_subject(listing, Subject::all_plain())? {
-        Found::Subject(subject, _) => Ok(subject),
-        Found::Unknown(Unsound { path, reason, lines: 2.. }) if reason != BARE_CR => {
-            let advice = "If it counts a board, run the count again with that board";
-            Err(CheckpointError::Unusable {
-                path,
-                reason: format!("no line of it is sound: {reason}. {advice}"),
-            })
-        }
-        Found::Unknown(unsound) => Err(unsound.into()),
-        Found::Nothing => Err(listing.empty()),
     }
 }
 
@@ -207,7 +145,7 @@ impl<'a> Reader<'a> {
     }
 }
 
-fn too_new(path: &Path, what: String) -> CheckpointError {
+pub fn too_new(path: &Path, what: String) -> CheckpointError {
     CheckpointError::TooNew { path: path.to_owned(), what }
 }
 
@@ -222,15 +160,6 @@ pub fn expect_subject(
     }
     let (path, found, expected) = (path.to_owned(), found.clone(), expected.clone());
     Err(CheckpointError::OtherCount { path, found, expected })
-}
-
-/// Fails if the files hold, or may hold, another count than `expected`.
-pub fn expect_no_other_count(listing: &Listing, expected: &Subject) -> Result<(), CheckpointError> {
-    match find_subject(listing, Subject::all_plain().chain([expected.clone()]))? {
-        Found::Subject(found, path) => expect_subject(&path, &found, expected),
-        Found::Unknown(unsound) if unsound.may_hold_work() => Err(unsound.into()),
-        _ => Ok(()),
-    }
 }
 
 /// Fails if a header in the file at `path` is not for `job`.

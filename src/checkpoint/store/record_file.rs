@@ -9,7 +9,6 @@ use same_file::Handle;
 
 use super::disk::{new_file_name, sync_entry, sync_file};
 use super::listing::{Listing, Stamp};
-use super::reader::expect_no_other_count;
 use super::writer::Outlet;
 use crate::checkpoint::error::{CheckpointError, cannot};
 use crate::checkpoint::format::Header;
@@ -135,7 +134,7 @@ impl OpenFile {
         // The header goes first, so that of two counts that start at once, one sees the other.
         let checked = created.write(&header.to_line()).map_err(&unwritable).and_then(|()| {
             let others = Listing::of(&[folder])?.without_file(&created.path);
-            expect_no_other_count(&others.without(known), &header.subject)
+            others.without(known).expect_no_other_count(&header.subject)
         });
         if checked.is_err() {
             let _ = fs::remove_file(&created.path);

@@ -5,19 +5,11 @@ use std::path::PathBuf;
 use super::scope::{Choice, Scope};
 use super::verification::Verification;
 use crate::checkpoint::dispute::Dispute;
-use crate::checkpoint::error::CheckpointError;
 use crate::checkpoint::ledger::LEDGER_BYTES_PER_UNIT;
 use crate::checkpoint::store::listing::Listing;
-use crate::checkpoint::store::reader;
 use crate::checkpoint::warning::Warn;
 use crate::run::{Backlog, Finished, Overhead, RunOptions, Shards, Standing};
 use crate::{Error, Route, Subject};
-
-/// What some folders and files count. If that fails, `warn` hears what was left out.
-pub fn subject_in(sources: &[PathBuf], warn: Warn) -> Result<Subject, CheckpointError> {
-    let listing = Listing::of(sources)?;
-    reader::subject(&listing).inspect_err(|_| listing.warn(warn))
-}
 
 /// Computes the chosen units by the flipped route, and compares each with the value that counts.
 pub fn audit(

@@ -8,7 +8,7 @@ use super::cells::class::{self, Class, SCALE};
 use super::cells::layout::{Band, Block};
 use super::cost;
 use super::tiles::budget::{Budget, Needs};
-use super::tiles::bundle::{Bundle, LARGEST_BUNDLE};
+use super::tiles::bundle::{JoinedUnits, most_units};
 use super::tiles::cut::{self, Piece, TileLimit};
 use super::tiles::prepared::Prepared;
 use super::tiles::tile_counter::TileCounter;
@@ -57,7 +57,7 @@ impl Checkerboard {
                 let cost_each = cost::PER_UNIT
                     + cost::per_cell(class, band.position(class)) * band.cells(class) as f64
                         / count as f64;
-                let (stride, group_len) = (band.ce_runs() as u64, LARGEST_BUNDLE as u64);
+                let (stride, group_len) = (band.ce_runs() as u64, most_units(class.size) as u64);
                 strata.push(Stratum { units: units..units + count, cost_each, stride, group_len });
                 bands.push((position, band));
                 units += count;
@@ -140,9 +140,10 @@ impl<'a, V: Vectors> UnitCounter<'a, V> {
     }
 
     /// Joins some neighbours, and cuts that to fit.
-    pub fn lay_out(&self, units: &[u64], route: Route) -> (&'a Class, Bundle, Vec<Piece<'a>>) {
+    pub fn lay_out(&self, units: &[u64], route: Route) -> (&'a Class, JoinedUnits, Vec<Piece<'a>>) {
         let (class, prepared, _) = self.plan.locate(units[0]);
-        let bundle = Bundle::new(class, units.iter().map(|&unit| (unit, self.plan.locate(unit).2)));
+        let bundle =
+            JoinedUnits::new(class, units.iter().map(|&unit| (unit, self.plan.locate(unit).2)));
         let limit = TileLimit { lanes: V::BYTES, light_strips: self.budget.light_strips };
         let pieces = cut::pieces(class, prepared, &bundle.block, route, limit);
         (class, bundle, pieces)
@@ -151,7 +152,7 @@ impl<'a, V: Vectors> UnitCounter<'a, V> {
     pub fn count(
         &mut self,
         class: &Class,
-        mut bundle: Bundle,
+        mut bundle: JoinedUnits,
         pieces: &[Piece],
         tick: Tick,
     ) -> Result<Vec<Tally>, Halt> {

@@ -114,6 +114,7 @@ fn a_fresh_sample_prints_its_seed_and_says_what_it_proves() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_made_up_total_is_stated_in_the_error_and_never_as_the_solutions() {
     let shell = Shell::new();
     shell.run("count 30 --method backtrack --checkpoint d --time-limit 1ms -q").code(3);

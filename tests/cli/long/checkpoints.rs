@@ -25,6 +25,7 @@ fn a_finished_folder_gives_the_result_without_a_new_file() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn kills_at_random_moments_end_in_the_right_count() {
     let (shell, mut rng) = (Shell::new(), fastrand::Rng::with_seed(6));
     let line = "count 16 --method backtrack --simd scalar -t 1 --checkpoint d";

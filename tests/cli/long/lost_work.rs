@@ -15,6 +15,7 @@ fn finished() -> (Shell, String) {
 
 #[cfg(unix)]
 #[test]
+#[ignore = "slow"]
 fn a_shard_whose_folder_is_deleted_is_saved_again() {
     let shell = Shell::new();
     let child =
@@ -72,6 +73,7 @@ fn a_merge_takes_every_record_below_its_paths_whatever_the_file_is_called() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn status_has_a_date_only_while_a_run_is_alive() {
     let shell = Shell::new();
     let mut child = shell.start("count 20 --method backtrack -t 1 --checkpoint alive");

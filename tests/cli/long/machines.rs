@@ -173,6 +173,7 @@ fn processes_that_would_all_do_the_same_are_warned() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn runs_on_one_folder_share_a_count_and_its_verification() {
     let shell = Shell::new();
     for (line, total) in
@@ -199,6 +200,7 @@ fn runs_on_one_folder_share_a_count_and_its_verification() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_file_that_is_overwritten_during_a_shard_is_saved_again() {
     let longer = |_: String| "1\n".repeat(500_000);
     let as_long = |text: String| text.replace(" d ", " x ");
@@ -322,6 +324,7 @@ fn spread_through(shell: &Shell, script: &str, count: &str) -> Assert {
 
 #[cfg(unix)]
 #[test]
+#[ignore = "slow"]
 fn spread_names_a_machine_alone_and_gives_the_true_cause_of_its_failure() {
     let when_serving = |fault| {
         format!("echo Banner >&2; case $command in *serve*) {fault};; esac; eval \"$command\"")
@@ -359,6 +362,7 @@ fn spread_names_a_machine_alone_and_gives_the_true_cause_of_its_failure() {
 
 #[cfg(unix)]
 #[test]
+#[ignore = "slow"]
 fn spread_copies_a_damaged_program_again_and_waits_for_no_machine_at_the_end() {
     let shell = Shell::new();
     let chatty = "eval \"$command\"; code=$?; seq 2000; case $command in *serve*) sleep 600;; esac; exit $code";

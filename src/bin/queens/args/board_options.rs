@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use queens::{Board, BoardError, Counter, MAX_N, Reading};
+use queens::{Board, Counter, MAX_N, Reading};
 use same_file::Handle;
 
 use super::values::{self, Rows, Sizes, Square};
@@ -100,22 +100,21 @@ impl BoardOptions {
 
     /// The board, which may be empty. It says at once if the given queens leave no solution.
     pub fn board(&self, n: Option<usize>, console: Console) -> Result<Board> {
-        let wrong = |error: BoardError| usage(error.to_string());
         let mut board = match (&self.board, n) {
             (Some(path), _) => self.read(path, n, console)?,
-            (None, Some(n)) => Board::new(n).map_err(wrong)?,
+            (None, Some(n)) => Board::new(n)?,
             (None, None) => return Err(usage("N is missing")),
         };
         for square in &self.queen {
             let (row, column) = square.on_board(board.n()).map_err(usage)?;
-            board = board.queen(row, column).map_err(wrong)?;
+            board = board.queen(row, column)?;
         }
         for square in &self.block {
             let (row, column) = square.on_board(board.n()).map_err(usage)?;
-            board = board.block(row, column).map_err(wrong)?;
+            board = board.block(row, column)?;
         }
         if let Some(Rows(rows)) = &self.dark_rows {
-            board = board.dark_rows(rows.iter().copied()).map_err(wrong)?;
+            board = board.dark_rows(rows.iter().copied())?;
         }
         if let Some(conflict) = board.conflict() {
             console.warn(format_args!("there is no solution: {conflict}"));

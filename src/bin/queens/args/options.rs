@@ -110,7 +110,7 @@ pub struct LongRunOptions {
     require_progress: bool,
 
     /// Put this name in the records, in place of the host's
-    #[arg(long, value_name = "NAME", value_parser = values::label)]
+    #[arg(long, value_name = "NAME", value_parser = values::one_line)]
     label: Option<String>,
 }
 

@@ -199,7 +199,7 @@ pub fn memory(text: &str) -> Result<u64, String> {
 }
 
 /// A name or a title, on one line.
-pub fn label(text: &str) -> Result<String, String> {
+pub fn one_line(text: &str) -> Result<String, String> {
     if text.chars().any(char::is_control) {
         return Err("this must be one line, without control characters".into());
     }

@@ -2,11 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::bench::measure::Report;
 use anyhow::{Context, Result};
 
 use crate::args::options::examples;
 use crate::args::values;
+use crate::bench::measure::{Report, for_any_machine};
 use crate::bench::report::{self, Comparison, Exports};
 use crate::process::exit::usage;
 use crate::process::output::regular_file;
@@ -38,7 +38,7 @@ pub struct Args {
     export_svg: Option<PathBuf>,
 
     /// The plot's title
-    #[arg(long, value_name = "TEXT", value_parser = values::label, allow_hyphen_values = true, requires = "export_svg")]
+    #[arg(long, value_name = "TEXT", value_parser = values::one_line, allow_hyphen_values = true, requires = "export_svg")]
     title: Option<String>,
 }
 
@@ -51,32 +51,18 @@ impl Args {
         let reports = self.files.iter().map(read).collect::<Result<Vec<_>>>()?;
         let inputs: Vec<_> = self.files.iter().filter_map(|path| regular_file(path)).collect();
         let title = self.title.as_deref();
+        let paths = [&self.export_csv, &self.export_markdown, &self.export_svg];
         if let [report] = &reports[..] {
-            return Exports::create(
-                &inputs,
-                [
-                    (&self.export_csv, &report::csv::report),
-                    (&self.export_markdown, &report::markdown::report),
-                    (&self.export_svg, &|report| report::charts::report(report, title)),
-                ],
-            )?
-            .finish_report(report, 0, console);
+            return Exports::of_report(&inputs, paths, title)?.finish_report(report, 0, console);
         }
+
         for (path, report) in self.files.iter().zip(&reports) {
             check_comparable((&self.files[0], &reports[0]), (path, report))?;
         }
         let names = report::names::of_files(&self.files);
         let comparison = Comparison::new(names.into_iter().zip(reports).collect());
         let page = comparison.page(console.is_verbose());
-        Exports::create(
-            &inputs,
-            [
-                (&self.export_csv, &report::csv::ranking),
-                (&self.export_markdown, &|_| Ok(report::markdown::page(&page))),
-                (&self.export_svg, &|comparison| report::charts::comparison(comparison, title)),
-            ],
-        )?
-        .finish(&comparison, &page, console)
+        Exports::of_comparison(&inputs, paths, title, &page)?.finish(&comparison, &page, console)
     }
 }
 
@@ -100,9 +86,10 @@ fn check_comparable(
         return Ok(());
     }
     Err(usage(format!(
-        "{} and {} measure different workloads: {}",
+        "{} and {} measure different workloads: {}. Run the same on each, such as {}",
         first_path.display(),
         path.display(),
-        differences.join(", ")
+        differences.join(", "),
+        for_any_machine(&first.method)
     )))
 }

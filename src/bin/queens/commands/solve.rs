@@ -74,7 +74,7 @@ fn size(text: &str) -> Result<usize, String> {
 }
 
 /// The solutions to write.
-struct Listing {
+struct Wanted {
     board: Board,
     solutions: Solutions,
     /// How many will be written, for the layout of a sheet and for the progress bar only.
@@ -95,9 +95,9 @@ impl Args {
         let puzzle = self.board.puzzle(self.n, console)?;
         let output = self.board.output(self.output.as_deref())?;
         let format = self.format(&output);
-        let listing = self.listing(&puzzle, format)?;
-        let n = listing.board.n();
-        if format == Format::Svg && self.limit.is_none() && listing.expected > MAX_SVG_BOARDS {
+        let wanted = self.wanted(&puzzle, format)?;
+        let n = wanted.board.n();
+        if format == Format::Svg && self.limit.is_none() && wanted.expected > MAX_SVG_BOARDS {
             return Err(usage(format!(
                 "n = {n} has over {MAX_SVG_BOARDS} boards, too many for one sheet: add --limit K"
             )));
@@ -105,11 +105,11 @@ impl Args {
         // With nothing to clear away, a signal must also end a write that waits for a slow reader.
         let written = if output.is_draft() {
             let stopper = Stopper::install()?;
-            let written = self.write(listing, output, &stopper.cancel, console);
+            let written = self.write(wanted, output, &stopper.cancel, console);
             written.map_err(|error| stopper.explain(error, "No file was written."))?
         } else {
             signals::exit_at_once()?;
-            self.write(listing, output, &CancelToken::new(), console)?
+            self.write(wanted, output, &CancelToken::new(), console)?
         };
         if written == 0 && self.limit != Some(0) {
             console.note(match puzzle {
@@ -151,7 +151,7 @@ impl Args {
         self.format.or(by_ending).unwrap_or(Format::Board)
     }
 
-    fn listing(&self, puzzle: &Puzzle, format: Format) -> Result<Listing> {
+    fn wanted(&self, puzzle: &Puzzle, format: Format) -> Result<Wanted> {
         let limit = self.limit.unwrap_or(u64::MAX);
         match (puzzle, self.method) {
             (Puzzle::Board(_), _) if self.unique => Err(usage("--unique needs an empty board")),
@@ -164,7 +164,7 @@ impl Args {
                     self.limit.unwrap_or(MAX_SVG_BOARDS + 1).try_into().unwrap_or(usize::MAX);
                 let found = || board.solutions().take(most).count() as u64;
                 let expected = if format == Format::Svg { found() } else { limit };
-                Ok(Listing { board: board.clone(), solutions: board.solutions(), expected })
+                Ok(Wanted { board: board.clone(), solutions: board.solutions(), expected })
             }
             (&Puzzle::Plain(n), search) => {
                 // The empty board has one solution and one family, as n = 1 has.
@@ -180,7 +180,7 @@ impl Args {
                     Search::Backtrack => queens::solutions(n)?,
                     Search::Rows => Solutions::by_rows(n)?,
                 };
-                Ok(Listing { board: Board::new(n)?, solutions, expected })
+                Ok(Wanted { board: Board::new(n)?, solutions, expected })
             }
         }
     }
@@ -188,7 +188,7 @@ impl Args {
     /// Returns the number of boards written.
     fn write(
         &self,
-        Listing { board, mut solutions, expected }: Listing,
+        Wanted { board, mut solutions, expected }: Wanted,
         mut output: Output,
         cancel: &CancelToken,
         console: Console,

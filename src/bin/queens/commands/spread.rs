@@ -56,7 +56,7 @@ pub struct Args {
     flipped: bool,
 
     /// Put this name in all records, in place of the names in HOSTS
-    #[arg(long, value_name = "NAME", value_parser = values::label)]
+    #[arg(long, value_name = "NAME", value_parser = values::one_line)]
     label: Option<String>,
 
     #[command(flatten, next_help_heading = "On each machine")]

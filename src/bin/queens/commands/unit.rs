@@ -1,10 +1,10 @@
 //! `queens unit`.
 
 use anyhow::Result;
-use queens::{Method, Route};
+use queens::Route;
 use serde_json::json;
 
-use crate::args::board_options::{BoardOptions, Puzzle};
+use crate::args::board_options::BoardOptions;
 use crate::args::options::{MemoryOption, MethodOptions, ReportFormat, examples};
 use crate::args::values;
 use crate::narrator::Narrator;
@@ -55,10 +55,7 @@ impl Args {
     pub fn run(&self, console: Console) -> Result<()> {
         let puzzle = self.board.puzzle(Some(self.n), console)?;
         let (stopper, unit) = (Stopper::install()?, self.unit);
-        let counter = self.how.apply(match puzzle {
-            Puzzle::Plain(n) => puzzle.counter().method(Method::portable(n)),
-            Puzzle::Board(_) => puzzle.counter(),
-        });
+        let counter = self.how.apply(puzzle.counter());
         let counter =
             self.memory.apply(counter).unique(self.unique).cancel_token(stopper.cancel.clone());
         let route = if self.flipped { Route::Flipped } else { Route::Direct };

@@ -58,17 +58,17 @@ fn folders_in(folder: &Path) -> Vec<PathBuf> {
 }
 
 /// A folder that no other count takes while this lives. The system ends that if the process is killed.
-pub struct Claim {
+pub struct OwnFolder {
     pub folder: PathBuf,
     _lock: File,
 }
 
-impl Claim {
+impl OwnFolder {
     /// The folder that an earlier run has left, unless it is in use.
     pub fn of_earlier_run(name: &str) -> Option<Self> {
         let is_its = |folder: &PathBuf| file_name(folder).split('+').next() == Some(name);
         let mut folders = folders_in(&of_this_host().ok()?).into_iter().filter(is_its);
-        folders.find_map(|folder| Self::lock(folder).ok()?.filter(|claim| claim.folder.is_dir()))
+        folders.find_map(|folder| Self::lock(folder).ok()?.filter(|own| own.folder.is_dir()))
     }
 
     pub fn new(name: &str) -> Result<Self> {
@@ -77,8 +77,8 @@ impl Claim {
         fs::create_dir_all(&host).with_context(unwritable)?;
         let further = (2..).map(|number| format!("{name}+{number}"));
         let folders = [name.to_owned()].into_iter().chain(further).map(|name| host.join(name));
-        let mut claims = folders.filter(|folder| !folder.exists()).map(Self::lock);
-        claims.find_map(Result::transpose).expect("the names never end").with_context(unwritable)
+        let mut locked = folders.filter(|folder| !folder.exists()).map(Self::lock);
+        locked.find_map(Result::transpose).expect("the names never end").with_context(unwritable)
     }
 
     /// Where the file system has no locks, two counts share a folder, which does no harm to either.
@@ -105,7 +105,7 @@ impl Claim {
     }
 }
 
-impl Drop for Claim {
+impl Drop for OwnFolder {
     fn drop(&mut self) {
         let _ = fs::remove_file(self.folder.with_extension("lock"));
     }

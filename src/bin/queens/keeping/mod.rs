@@ -13,7 +13,7 @@ use queens::checkpoint::CheckpointError;
 use queens::{CancelToken, Counter, Error, Start};
 
 use crate::terminal::Console;
-use folders::Claim;
+use folders::OwnFolder;
 pub use folders::{name_of, parts, unfinished};
 
 /// A count that is expected to take longer than this gets a folder.
@@ -44,14 +44,14 @@ impl Keeping<'_> {
 pub struct Keeper {
     /// What the count's folder is called, if it may have one.
     name: Option<String>,
-    claim: Option<Claim>,
+    own: Option<OwnFolder>,
     has_warned: AtomicBool,
     console: Console,
 }
 
 impl Keeper {
     pub fn new(name: Option<String>, console: Console) -> Self {
-        Self { name, claim: None, has_warned: AtomicBool::new(false), console }
+        Self { name, own: None, has_warned: AtomicBool::new(false), console }
     }
 
     /// Has `work` run the `counter`: with the folder that it has from an earlier run, or with a new one
@@ -63,10 +63,10 @@ impl Keeper {
         work: impl Fn(Counter, Keeping) -> Result<T, Error>,
     ) -> Result<T, Error> {
         let Some(name) = &self.name else { return work(counter.clone(), Keeping::AsAsked) };
-        let claim = match Claim::of_earlier_run(name) {
-            Some(claim) => {
-                self.console.note(format_args!("Resuming from {}.", claim.folder.display()));
-                Ok(claim)
+        let own = match OwnFolder::of_earlier_run(name) {
+            Some(own) => {
+                self.console.note(format_args!("Resuming from {}.", own.folder.display()));
+                Ok(own)
             }
             None => {
                 let if_long = cancel.child();
@@ -79,21 +79,21 @@ impl Keeper {
                     Err(Error::Cancelled) if !cancel.is_cancelled() => {}
                     outcome => return outcome,
                 }
-                Claim::new(name).inspect(|Claim { folder, .. }| {
+                OwnFolder::new(name).inspect(|OwnFolder { folder, .. }| {
                     self.console.note(format_args!("The work is kept in {}.", folder.display()));
                 })
             }
         };
-        match claim {
-            Ok(claim) => {
+        match own {
+            Ok(own) => {
                 let on_unsaved = |error: &CheckpointError| self.warn_once(with_cause(error));
-                let recorded = counter.clone().checkpoint(&claim.folder).on_unsaved(on_unsaved);
-                match work(recorded, Keeping::In(&claim.folder)) {
+                let recorded = counter.clone().checkpoint(&own.folder).on_unsaved(on_unsaved);
+                match work(recorded, Keeping::In(&own.folder)) {
                     Err(error) if may_be_due_to_the_folder(&error) => {
                         self.warn_once(with_cause(&error))
                     }
                     outcome => {
-                        self.claim = Some(claim);
+                        self.own = Some(own);
                         return outcome;
                     }
                 }
@@ -111,7 +111,7 @@ impl Keeper {
 
     /// Whether the same command would go on from where this one has stopped.
     pub fn has_saved(&self) -> bool {
-        self.claim.is_some() && !self.has_warned.load(Ordering::Relaxed)
+        self.own.is_some() && !self.has_warned.load(Ordering::Relaxed)
     }
 
     /// Clears the way for a real recount, once the result is printed or has failed a check. `outcome`
@@ -122,10 +122,10 @@ impl Keeper {
             Err(Some(Error::Mismatch { .. } | Error::SelfCheck { .. })) => false,
             Err(_) => return,
         };
-        let Some(claim) = self.claim.take() else { return };
-        let cleared = match matches && core_seconds(&claim.folder) <= PRECIOUS_SECONDS {
-            true => claim.delete(),
-            false => claim.move_aside().map(|place: PathBuf| {
+        let Some(own) = self.own.take() else { return };
+        let cleared = match matches && core_seconds(&own.folder) <= PRECIOUS_SECONDS {
+            true => own.delete(),
+            false => own.move_aside().map(|place: PathBuf| {
                 self.console.always(format_args!("The records are kept in {}.", place.display()));
             }),
         };

@@ -3,8 +3,8 @@
 use std::io;
 use std::process::ExitCode;
 
-use queens::Error;
 use queens::checkpoint::CheckpointError;
+use queens::{BoardError, Error};
 
 use crate::terminal::{self, Console, human};
 
@@ -82,6 +82,7 @@ pub fn code(outcome: anyhow::Result<()>, console: Console) -> ExitCode {
         }
         (Some(Stop::Usage(_)), _) => (2, "error: "),
         (_, Some(error)) if is_usage(error) => (2, "error: "),
+        _ if error.is::<BoardError>() => (2, "error: "),
         _ => (1, "error: "),
     };
     console.always(format_args!("{prefix}{error:#}"));

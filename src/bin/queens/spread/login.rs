@@ -14,9 +14,6 @@ const OPTIONS: &str = "-T -o BatchMode=yes -o ConnectTimeout=20 -o ServerAliveIn
                        -o ServerAliveCountMax=4 -o RemoteCommand=none -o ClearAllForwardings=yes \
                        -o ControlMaster=no";
 
-/// As long as a label can be, with room for a suffix.
-const LONGEST_NAME: usize = 245;
-
 #[derive(Clone, Debug, PartialEq)]
 pub struct Login {
     /// The machine's name alone.
@@ -47,10 +44,7 @@ impl Login {
             _ => return Err("write one machine on each line, or an ssh command"),
         };
         let name = if entry == ":" { Origin::here(Simd::Scalar).host } else { machine_in(entry) };
-        match name.len() {
-            1..=LONGEST_NAME => Ok(Self { name, threads, prefix, is_ssh }),
-            _ => Err("the machine's name is empty, or too long"),
-        }
+        Ok(Self { name, threads, prefix, is_ssh })
     }
 
     /// Whether both lines reach one machine in the same way.
@@ -84,7 +78,8 @@ impl Login {
         let word = |word: &str| {
             let word = word.rsplit('@').next().unwrap_or(word);
             let bare = word.trim_matches(|c: char| ":,'\"()[]".contains(c)).trim_end_matches('.');
-            let is_private = !["", "ssh", "no", &self.name].contains(&bare) && private.contains(&bare);
+            let is_private =
+                !["", "ssh", "no", &self.name].contains(&bare) && private.contains(&bare);
             if is_private { word.replace(bare, "…") } else { word.into() }
         };
         message.split(' ').map(word).collect::<Vec<_>>().join(" ")

@@ -217,7 +217,7 @@ fn no_random_text_breaks_a_reader() {
 
 #[test]
 #[ignore = "takes ten minutes"]
-fn no_random_text_breaks_a_reader_in_ten_minutes() {
+fn exhaustive_fuzzing_breaks_no_reader() {
     let started = std::time::Instant::now();
     (1..).take_while(|_| started.elapsed().as_secs() < 600).for_each(|seed| fuzz(seed, 100_000));
 }

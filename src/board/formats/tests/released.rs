@@ -33,7 +33,6 @@ fn ask(program: &str, seed: u64) -> String {
 }
 
 #[test]
-#[cfg_attr(bochs, ignore = "it reads a file")]
 fn what_the_release_read_is_read_the_same() {
     if let Ok(program) = std::env::var("QUEENS_RELEASED") {
         let answers: Vec<String> = (0..SEEDS).map(|seed| ask(&program, seed)).collect();

@@ -58,9 +58,9 @@ use tables::Tables;
 use tail::agenda::Agenda;
 use tail::ahead::ReadAhead;
 use tail::counts::ByShape;
-use tail::planes::Slab;
+use tail::planes::Planes;
 use tail::slots::Slots;
-use tail::stack::{Pass, Stock};
+use tail::stack::Stock;
 use tail::target::{Target, widest};
 use tail::three_rows::Tail;
 use tail::{ahead, planes};
@@ -78,8 +78,7 @@ pub struct Kernel<V: Vectors> {
     /// The list of a complete head is not among these. It is only dealt.
     lists: Lists<V>,
     dealt: Dealt<V>,
-    slabs: Vec<Slab<V>>,
-    pass: Pass<V>,
+    planes: Planes<V>,
     slots: Box<Slots>,
     agenda: Agenda,
     /// Small boards never need these.
@@ -95,8 +94,7 @@ impl<V: Vectors> Kernel<V> {
             seeds: (0..V::BYTES).map(|_| Vec::with_capacity(room.lane)).collect(),
             lists: Lists::new(room),
             dealt: Dealt::new(vectors),
-            slabs: planes::slabs(vectors),
-            pass: Pass::new(vectors),
+            planes: Planes::new(vectors),
             slots: Slots::new(),
             agenda: Agenda::default(),
             branches: None,
@@ -299,7 +297,7 @@ impl<V: Vectors> Kernel<V> {
         tables: &mut Tables<V>,
         pulse: &mut Pulse,
     ) -> Result<(), Halt> {
-        let Self { vectors, lists, dealt, pass, slabs, slots, agenda, branches, prices, .. } = self;
+        let Self { vectors, lists, dealt, planes, slots, agenda, branches, prices, .. } = self;
         if dealt.placements() == 0 {
             return Ok(());
         }
@@ -318,7 +316,7 @@ impl<V: Vectors> Kernel<V> {
         let branching = forks.paying::<V>(prices, head, trunk.placements);
         if branching > 0 {
             let branches = branches.get_or_insert_with(|| Branches::new(vectors));
-            branches.count(&trunk, &mut forks.all[..branching], tables, ahead, pulse)?;
+            branches.count(&trunk, &mut forks.all[..branching], planes, tables, ahead, pulse)?;
         }
 
         let &Unbranched { ref targets, gaps, limit } = forks.left(branching);
@@ -327,7 +325,7 @@ impl<V: Vectors> Kernel<V> {
         }
         ones(gaps).for_each(|gap| agenda.sort(vectors, head, limit, Gap(gap)));
         ahead::fetch_first(vectors, head, next, &tables.strips[targets[0].table.clone()]);
-        let mut stock = Stock::new(vectors, &trunk.lanes);
+        let (mut stock, Planes { pass, slabs }) = (Stock::new(vectors, &trunk.lanes), planes);
         let mut has_more = true;
         while has_more {
             has_more = stock.take(pass);

@@ -50,7 +50,7 @@ pub fn phases<V: Vectors>(vectors: V, example: &Example, measure: Measure) {
     phase("grow", &mut || kernel.grow(call, targets, rows, 0..levels, pulse).expect(FITS));
     phase("grow_last", &mut || kernel.grow_last(layout, head, rows[levels]));
 
-    let Kernel { lists, dealt, pass, slabs, slots, agenda, .. } = &mut kernel;
+    let Kernel { lists, dealt, planes: Planes { pass, slabs }, slots, agenda, .. } = &mut kernel;
     phase("stack", &mut || {
         black_box(Stock::new(vectors, &dealt.lanes()).take(pass));
     });

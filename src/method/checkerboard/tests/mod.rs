@@ -16,7 +16,7 @@ use super::kernel::lists::room::MOST_PER_PREFIX;
 use super::kernel::lists::room::Room;
 use super::plan::UnitCounter;
 use super::tiles::budget::{Budget, Needs};
-use super::tiles::bundle::Bundle;
+use super::tiles::bundle::JoinedUnits;
 use super::tiles::prepared::{Prepared, TableShape};
 use super::tiles::spot_check::SpotCheck;
 use super::tiles::tile::Tile;
@@ -295,6 +295,7 @@ fn no_plan_has_over_ten_million_units_or_needs_too_much_memory() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn branches_change_no_value_by_either_route_or_on_a_board() {
     fn check<V: Vectors>(vectors: V, plan: &Checkerboard) {
         let [mut usual, mut forced] =
@@ -328,6 +329,7 @@ fn branches_change_no_value_by_either_route_or_on_a_board() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_small_budget_changes_no_value() {
     fn check<V: Vectors>(vectors: V, plan: &Checkerboard, units: impl Iterator<Item = u64>) {
         let roomy = plan.needs().budget::<V>(u64::MAX);
@@ -354,6 +356,7 @@ fn a_small_budget_changes_no_value() {
 
 #[test]
 #[cfg_attr(emulated, ignore = "too slow under emulation")]
+#[ignore = "slow"]
 fn the_longest_units_tick_after_every_sliver_of_their_work() {
     const TICKS: usize = 600;
     let plan = Checkerboard::new(size(32));
@@ -414,7 +417,7 @@ fn entries_beyond_sixteen_bits_are_counted_exactly() {
 fn count_tile<V: Vectors>(vectors: V, class: &Class, prepared: &Prepared, block: &Block) -> u128 {
     let tile = Tile::new(class, prepared, block, Route::Direct).unwrap();
     let budget = Needs::new(class.size, std::iter::once(class)).budget::<V>(0);
-    let mut bundle = Bundle::new(class, [(0, block.clone())]);
+    let mut bundle = JoinedUnits::new(class, [(0, block.clone())]);
     TileCounter::new(vectors, budget).count(&tile, &mut bundle, &mut |_| Ok(())).unwrap();
     bundle.account(block.ro[0]).tally.value
 }

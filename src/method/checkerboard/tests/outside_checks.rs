@@ -144,6 +144,7 @@ fn chunk_sum(n: usize, chunk: u64) -> u64 {
 
 #[test]
 #[cfg_attr(emulated, ignore = "too slow under emulation")]
+#[ignore = "slow"]
 fn a_chunk_of_each_size_has_the_sum_that_colorsplit_published() {
     let chunks = [(25, 4086, 48), (26, 2046, 19_384), (27, 4087, 296), (28, 2045, 4_866_336)];
     for (n, chunk, published) in chunks {
@@ -153,6 +154,6 @@ fn a_chunk_of_each_size_has_the_sum_that_colorsplit_published() {
 
 #[test]
 #[ignore = "takes twenty seconds"]
-fn a_full_chunk_has_the_sum_that_colorsplit_published() {
+fn exhaustive_sum_of_a_full_chunk_is_what_colorsplit_published() {
     assert_eq!(chunk_sum(25, 341), 34_439_064_376);
 }

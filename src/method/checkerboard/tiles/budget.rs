@@ -3,7 +3,7 @@
 //! The light tables of a tile are all kept at once, and are most of it. With less memory a bundle has
 //! fewer units, a tile is cut into parts, and the kernel takes smaller batches. All that costs some sharing, and changes no value.
 
-use super::bundle::LARGEST_BUNDLE;
+use super::bundle::most_units;
 use super::prepared::{Prepared, TableShape};
 use crate::board::Size;
 use crate::method::checkerboard::cells::cell::Colour;
@@ -53,7 +53,7 @@ impl Budget {
         let (ro, last) = (class.rows.odd.len().min(Runs::of(class).ro), block.re.end - 1);
         let dark = self.dark_strips / (ro * prepared.dark.lens[last]).max(1);
         let light = self.light_strips / (block.re.len() * ro * prepared.light.lens[last]).max(1);
-        dark.min(light).clamp(1, LARGEST_BUNDLE)
+        dark.min(light).clamp(1, most_units(class.size))
     }
 }
 
@@ -83,7 +83,8 @@ impl Needs {
         Memory {
             shared: self.shared as u64,
             least: with(kernel / KERNEL_SHRINKS_BY, self.light[0]) as u64,
-            most: with(kernel, LARGEST_BUNDLE * (self.light[1] + self.dark) - self.dark) as u64,
+            most: with(kernel, most_units(self.size) * (self.light[1] + self.dark) - self.dark)
+                as u64,
         }
     }
 

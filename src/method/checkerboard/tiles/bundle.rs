@@ -4,12 +4,15 @@
 //! those share each list.
 
 use super::spot_check::SpotCheck;
+use crate::board::Size;
 use crate::method::checkerboard::cells::class::Class;
 use crate::method::checkerboard::cells::layout::Block;
 use crate::method::unit::{Halt, Tally, Tick};
 
-/// The most units in a bundle.
-pub const LARGEST_BUNDLE: usize = 4;
+/// The most units in a bundle. On larger boards, the tables of eight lose more in the cache than they gain.
+pub fn most_units(size: Size) -> usize {
+    if size.get() <= 22 { 8 } else { 4 }
+}
 
 /// What one unit has come to so far.
 pub struct Account {
@@ -17,7 +20,7 @@ pub struct Account {
     pub spot_check: SpotCheck,
 }
 
-pub struct Bundle {
+pub struct JoinedUnits {
     /// The cells of all its units.
     pub block: Block,
     accounts: Vec<Account>,
@@ -25,7 +28,7 @@ pub struct Bundle {
     owners: Vec<u8>,
 }
 
-impl Bundle {
+impl JoinedUnits {
     /// From at least one unit, each with its block.
     pub fn new(class: &Class, units: impl IntoIterator<Item = (u64, Block)>) -> Self {
         let (mut accounts, mut owners) = (Vec::new(), vec![0; class.rows.odd.len()]);

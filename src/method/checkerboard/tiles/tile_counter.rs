@@ -8,7 +8,7 @@ use std::hint::black_box;
 use std::ops::Range;
 
 use super::budget::Budget;
-use super::bundle::{Account, Bundle};
+use super::bundle::{Account, JoinedUnits};
 use super::spot_check::SpotCheck;
 use super::tile::{OwnRows, RowPair, SeedGroup, Tile, TileColour};
 use crate::bits::ones;
@@ -78,7 +78,7 @@ impl<V: Vectors> TileCounter<V> {
     }
 
     /// Adds the weighted sum of dark times light over the tile's cells to the units that have them.
-    pub fn count(&mut self, tile: &Tile, bundle: &mut Bundle, tick: Tick) -> Result<(), Halt> {
+    pub fn count(&mut self, tile: &Tile, bundle: &mut JoinedUnits, tick: Tick) -> Result<(), Halt> {
         let light_share = cost::light_share(tile.class);
         let groups = tile.groups(&tile.light);
         self.light.clear();

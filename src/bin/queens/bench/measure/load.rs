@@ -40,7 +40,7 @@ fn read(cpus: &[usize]) -> Option<Ticks> {
     let own = procfs::process::Process::myself().and_then(|process| process.stat()).ok()?;
     let mut ticks = Ticks { all: 0.0, idle: 0.0, own: (own.utime + own.stime) as f64 };
     // The kernel lists only the CPUs that are online, in order.
-    let online = super::Topology::online(&super::sysfs::Sysfs::here())?.ids();
+    let online = super::topology::Topology::online(&super::sysfs::Sysfs::here())?.ids();
     let times = online.iter().zip(procfs::KernelStats::current().ok()?.cpu_time);
     for (_, time) in times.filter(|(cpu, _)| cpus.contains(cpu)) {
         let idle = time.idle + time.iowait.unwrap_or(0);

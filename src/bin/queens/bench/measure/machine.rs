@@ -8,7 +8,7 @@ use super::topology::Topology;
 /// A machine and the program on it. A fact that cannot be read is left out.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Machine {
+pub struct MachineFacts {
     /// The CPU model.
     pub cpu: Option<String>,
     /// The physical cores of the whole machine.
@@ -52,7 +52,7 @@ pub fn commit() -> Option<&'static str> {
     queens::VERSION.split_once('+').map(|(_, commit)| commit)
 }
 
-impl Machine {
+impl MachineFacts {
     /// The version of queens, with its commit.
     pub fn build(&self) -> String {
         self.commit.iter().fold(self.version.clone(), |version, commit| version + "+" + commit)

@@ -2,7 +2,7 @@
 
 use tempfile::TempDir;
 
-use super::machine::Machine;
+use super::machine::MachineFacts;
 use super::results::{Mode, Report};
 use super::streak::Sample;
 use super::timing::ThreadStep;
@@ -70,7 +70,11 @@ pub fn sweep_with_core_times(steps: &[(usize, f64, f64)]) -> Report {
         mode: Mode::Sweep,
         label: None,
         date: None,
-        machine: Machine { physical_cores: Some(128), usable_cores: 256, ..Machine::default() },
+        machine: MachineFacts {
+            physical_cores: Some(128),
+            usable_cores: 256,
+            ..MachineFacts::default()
+        },
         n: 17,
         method: "backtrack".into(),
         workload_version: 1,

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::machine::Machine;
+use super::machine::MachineFacts;
 use super::statistics::{Ratio, median, spread};
 use super::topology::PinOrder;
 use crate::process::input::text_within;
@@ -63,8 +63,8 @@ pub struct Report {
     pub mode: Mode,
     pub label: Option<String>,
     pub date: Option<String>,
-    #[serde(serialize_with = "Machine::serialize_known")]
-    pub machine: Machine,
+    #[serde(serialize_with = "MachineFacts::serialize_known")]
+    pub machine: MachineFacts,
     pub n: usize,
     pub method: String,
     pub workload_version: u32,

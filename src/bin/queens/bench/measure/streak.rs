@@ -10,14 +10,14 @@ use queens::{Tally, Workload};
 pub const SHORTEST_SAMPLE: Duration = Duration::from_millis(500);
 
 /// What is timed. It is checked each time.
-pub enum Task {
+pub enum Timed {
     /// The whole count, which checks itself.
     Count,
     /// Some units, on whose values all threads must agree.
     Units { units: Vec<u64>, agreed: OnceLock<Vec<Tally>> },
 }
 
-impl Task {
+impl Timed {
     /// Does it once, and returns its solutions or its units' values, and its CPU time. Units take one thread.
     pub fn run(&self, workload: &Workload, threads: usize) -> Result<(u128, Duration)> {
         let Self::Units { units, agreed } = self else {
@@ -39,7 +39,7 @@ impl Task {
     }
 }
 
-/// The seconds for doing the task once, in one run.
+/// The seconds for doing it once, in one run.
 #[derive(Clone, Copy, Debug)]
 pub struct Sample {
     pub wall: f64,
@@ -47,7 +47,7 @@ pub struct Sample {
     pub core: f64,
 }
 
-/// The task, done some times in a row.
+/// What is timed, done some times in a row.
 #[derive(Default)]
 pub struct Streak {
     pub counts: f64,
@@ -61,14 +61,14 @@ impl Streak {
     /// Goes on until the sample is long enough, or until it `is_over`.
     pub fn extend(
         &mut self,
-        task: &Task,
+        timed: &Timed,
         workload: &Workload,
         threads: usize,
         is_over: impl Fn() -> bool,
     ) -> Result<()> {
         let started = Instant::now();
         loop {
-            let (solutions, core) = task.run(workload, threads)?;
+            let (solutions, core) = timed.run(workload, threads)?;
             self.solutions = solutions;
             self.wall = started.elapsed().as_secs_f64();
             self.counts += 1.0;
@@ -93,8 +93,8 @@ mod tests {
     #[test]
     fn a_sample_of_units_lasts_as_long_as_any_other() {
         let (workload, mut streak) = (Counter::new(8).workload().unwrap(), Streak::default());
-        let task = Task::Units { units: vec![5], agreed: OnceLock::new() };
-        streak.extend(&task, &workload, 1, || false).unwrap();
+        let timed = Timed::Units { units: vec![5], agreed: OnceLock::new() };
+        streak.extend(&timed, &workload, 1, || false).unwrap();
         assert!(streak.wall >= SHORTEST_SAMPLE.as_secs_f64() && streak.counts > 1.0);
     }
 
@@ -103,7 +103,7 @@ mod tests {
         let workload = Counter::new(8).workload().unwrap();
         let right = workload.unit(5, Route::Direct).unwrap();
         let agreeing_on =
-            |tally| Task::Units { units: vec![5], agreed: vec![tally].into() }.run(&workload, 1);
+            |tally| Timed::Units { units: vec![5], agreed: vec![tally].into() }.run(&workload, 1);
         assert_eq!(agreeing_on(right).unwrap().0, right.value);
         let mut wrong = right;
         wrong.value += 1;

@@ -11,9 +11,9 @@ use queens::{CancelToken, Counter, Error, Progress, Workload};
 use super::pauses::{PauseWatch, Spent};
 use super::results::{Mode, Row};
 use super::statistics::median;
-use super::streak::{Sample, Streak, Task};
+use super::streak::{Sample, Streak, Timed};
 use super::topology::pin_to;
-use crate::terminal::human;
+use super::warnings::Warning;
 
 /// Without a number of runs, a sweep aims at this time, within the limits below.
 const DEFAULT_TIME: Duration = Duration::from_secs(30);
@@ -68,7 +68,7 @@ pub struct Bench<'a> {
     counter: Counter<'a>,
     cancel: &'a CancelToken,
     mode: Mode,
-    task: Task,
+    timed: Timed,
     solutions: u128,
     watch: PauseWatch,
     /// Whether a run that a pause has hit had to be kept.
@@ -83,12 +83,12 @@ impl<'a> Bench<'a> {
         mode: Mode,
         units: &[u64],
     ) -> Result<Self> {
-        let task = match mode {
-            Mode::Units => Task::Units { units: units.to_vec(), agreed: Default::default() },
-            _ => Task::Count,
+        let timed = match mode {
+            Mode::Units => Timed::Units { units: units.to_vec(), agreed: Default::default() },
+            _ => Timed::Count,
         };
         Ok(Self {
-            task,
+            timed,
             counter,
             cancel,
             mode,
@@ -99,16 +99,18 @@ impl<'a> Bench<'a> {
     }
 
     /// Names the pauses so far, if there were any.
-    pub fn warning(&self) -> Option<String> {
+    pub fn warning(&self) -> Option<Warning> {
         let Spent { paused, pauses, .. } = self.watch.spent();
         let consequence = match self.mode {
             _ if self.is_spoilt => "that was too often to keep out of the times",
             Mode::Stress => "that time is not counted as load",
             _ => "any run that was hit was timed again",
         };
-        let (times, paused) = (human::plural(pauses, "pause"), human::time(paused.as_secs_f64()));
-        (pauses > 0)
-            .then(|| format!("the process stood still for {paused} in {times}, as by sleep or SIGSTOP: {consequence}"))
+        (pauses > 0).then_some(Warning::Paused {
+            seconds: paused.as_secs_f64(),
+            pauses,
+            consequence,
+        })
     }
 
     /// The work in one count, once one has run: its solutions or its units' values, or 1 where there are none.
@@ -179,12 +181,14 @@ impl<'a> Bench<'a> {
     /// One checked count on all threads of `pool`.
     fn together(&mut self, pool: &rayon::ThreadPool, workload: &Workload) -> Result<Sample> {
         let mut streak = Streak::default();
-        pool.install(|| streak.extend(&self.task, workload, pool.current_num_threads(), || false))?;
+        pool.install(|| {
+            streak.extend(&self.timed, workload, pool.current_num_threads(), || false)
+        })?;
         self.solutions = streak.solutions;
         Ok(streak.sample())
     }
 
-    /// The task on each thread of `pool`. A thread that has finished keeps its core loaded until
+    /// What is timed, on each thread of `pool`. A thread that has finished keeps its core loaded until
     /// all have, so the slowest gains nothing at the end.
     fn rate(&mut self, pool: &rayon::ThreadPool, counter: &Counter) -> Result<Sample> {
         let (all_done, running) =
@@ -196,12 +200,12 @@ impl<'a> Bench<'a> {
             .workload()?;
         let mut streaks = pool.broadcast(|_| {
             let mut streak = Streak::default();
-            let mut outcome = streak.extend(&self.task, &workload, 1, || false);
+            let mut outcome = streak.extend(&self.timed, &workload, 1, || false);
             if running.fetch_sub(1, Ordering::Relaxed) == 1 {
                 all_done.cancel();
             }
             while outcome.is_ok() && !all_done.is_cancelled() {
-                outcome = self.task.run(&workload, 1).map(drop).or_else(unless_cancelled);
+                outcome = self.timed.run(&workload, 1).map(drop).or_else(unless_cancelled);
             }
             outcome.map(|()| streak).inspect_err(|_| all_done.cancel())
         });
@@ -249,7 +253,7 @@ impl<'a> Bench<'a> {
         loop {
             let (mut streak, pauses_before) = (Streak::default(), self.watch.spent().pauses);
             let outcome =
-                pool.install(|| streak.extend(&self.task, &workload, step.threads, is_over));
+                pool.install(|| streak.extend(&self.timed, &workload, step.threads, is_over));
             let pauses = self.watch.spent().pauses;
             let is_last_try = !has_counted.load(Ordering::Relaxed) && pauses >= MOST_TRIES;
             if streak.counts > 0.0 && (pauses == pauses_before || is_last_try) {

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::{names, summary};
-use crate::bench::measure::{Machine, Mode, Report, median};
+use crate::bench::measure::{MachineFacts, Mode, Report, median};
 
 /// At least two benchmarks. The first is the baseline.
 pub struct Comparison(pub Vec<Entrant>);
@@ -20,7 +20,7 @@ pub struct Entrant {
 }
 
 /// How good an entrant is.
-pub struct Standing<'a> {
+pub struct Placing<'a> {
     pub entrant: &'a Entrant,
     pub best: f64,
     /// The threads behind the best score.
@@ -28,7 +28,7 @@ pub struct Standing<'a> {
     pub one_thread: Option<f64>,
 }
 
-impl Standing<'_> {
+impl Placing<'_> {
     /// At the best score, which may be that of hyperthreads.
     pub fn efficiency(&self) -> Option<f64> {
         Some(self.best / self.one_thread? / self.threads as f64)
@@ -44,7 +44,7 @@ impl Standing<'_> {
     pub fn hyperthread_gain(&self) -> Option<f64> {
         let (Entrant { report, times, .. }, (cores, score)) =
             (self.entrant, self.on_physical_cores()?);
-        let Machine { logical_cores, usable_cores, .. } = report.machine;
+        let MachineFacts { logical_cores, usable_cores, .. } = report.machine;
         let with_hyperthreads = cores + 1..=logical_cores?.min(usable_cores);
         let steps = times.iter().filter(|(threads, _)| with_hyperthreads.contains(threads));
         steps.map(|(_, times)| self.entrant.score(times) / score - 1.0).reduce(f64::max)
@@ -53,7 +53,7 @@ impl Standing<'_> {
     /// The threads and the score of the step that has all physical cores, or as many as were used.
     fn on_physical_cores(&self) -> Option<(usize, f64)> {
         let Entrant { report, times, .. } = self.entrant;
-        let Machine { physical_cores, usable_cores, .. } = report.machine;
+        let MachineFacts { physical_cores, usable_cores, .. } = report.machine;
         let most_threads = *times.keys().last().filter(|_| report.mode.has_steps())?;
         let cores = physical_cores.unwrap_or(usable_cores).min(usable_cores).min(most_threads);
         Some((cores, self.entrant.score(times.get(&cores)?)))
@@ -61,7 +61,7 @@ impl Standing<'_> {
 }
 
 impl Entrant {
-    fn standing(&self) -> Standing<'_> {
+    fn placing(&self) -> Placing<'_> {
         let (step, times) = self.best();
         let (best, is_per_core) = (self.score(times), self.report.mode == Mode::PerCore);
         let one_thread = if is_per_core {
@@ -69,7 +69,7 @@ impl Entrant {
         } else {
             self.times.get(&1).map(|times| self.score(times))
         };
-        Standing { entrant: self, best, threads: if is_per_core { 1 } else { step }, one_thread }
+        Placing { entrant: self, best, threads: if is_per_core { 1 } else { step }, one_thread }
     }
 
     pub fn score(&self, times: &[f64]) -> f64 {
@@ -109,8 +109,8 @@ impl Comparison {
     }
 
     /// The entrants, the best first.
-    pub fn ranking(&self) -> Vec<Standing<'_>> {
-        let mut ranking: Vec<Standing> = self.0.iter().map(Entrant::standing).collect();
+    pub fn ranking(&self) -> Vec<Placing<'_>> {
+        let mut ranking: Vec<Placing> = self.0.iter().map(Entrant::placing).collect();
         ranking.sort_by(|a, b| b.best.total_cmp(&a.best));
         ranking
     }
@@ -160,8 +160,8 @@ mod tests {
             let mut report = sweep(&[(1, 96.0), (128, 1.0), (256, 0.8)]);
             report.machine.logical_cores = Some(logical_cores);
             let comparison = Comparison::new(vec![("a".into(), report)]);
-            let standing = &comparison.ranking()[0];
-            [standing.efficiency(), standing.core_efficiency(), standing.hyperthread_gain()]
+            let placing = &comparison.ranking()[0];
+            [placing.efficiency(), placing.core_efficiency(), placing.hyperthread_gain()]
                 .map(|share| share.map_or("-".into(), summary::percent))
         };
         assert_eq!(figures(256), ["47%", "75%", "25%"]);

@@ -85,19 +85,19 @@ struct Rank {
 
 /// One row for each machine, the best first.
 pub fn ranking(comparison: &Comparison) -> Result<String> {
-    table((1..).zip(comparison.ranking()).map(|(rank, standing)| {
-        let report = &standing.entrant.report;
+    table((1..).zip(comparison.ranking()).map(|(rank, placing)| {
+        let report = &placing.entrant.report;
         Rank {
             rank,
-            name: inert(report.label.as_ref().unwrap_or(&standing.entrant.file)),
+            name: inert(report.label.as_ref().unwrap_or(&placing.entrant.file)),
             cpu_model: report.machine.cpu.as_deref().map(inert),
             simd: inert(&report.simd),
-            best_score: standing.best,
-            best_threads: standing.threads,
-            one_thread_score: standing.one_thread,
-            efficiency: standing.efficiency(),
-            core_efficiency: standing.core_efficiency(),
-            hyperthread_gain: standing.hyperthread_gain(),
+            best_score: placing.best,
+            best_threads: placing.threads,
+            one_thread_score: placing.one_thread,
+            efficiency: placing.efficiency(),
+            core_efficiency: placing.core_efficiency(),
+            hyperthread_gain: placing.hyperthread_gain(),
             warnings: inert(&summary::caveats(report).join("; ")),
         }
     }))

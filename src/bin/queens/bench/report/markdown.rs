@@ -1,14 +1,7 @@
 //! The Markdown export.
 
-use anyhow::Result;
-
 use super::page::{Block, Page};
-use crate::bench::measure::Report;
 use crate::terminal::{Table, printable};
-
-pub fn report(report: &Report) -> Result<String> {
-    Ok(page(&Page::from(report)))
-}
 
 pub fn page(Page(blocks): &Page) -> String {
     let row = |cells: &Vec<String>| {

@@ -1,10 +1,10 @@
 //! Presenting benchmarks: as text for the terminal, and in one file for each export format.
 //! Start at `summary.rs` for one benchmark, and at `ranking.rs` for several.
 
-pub mod charts;
+mod charts;
 mod comparison;
-pub mod csv;
-pub mod markdown;
+mod csv;
+mod markdown;
 pub mod names;
 mod page;
 mod ranking;
@@ -30,18 +30,18 @@ fn json(report: &Report) -> Result<String> {
 }
 
 /// Writes a `T` in one format.
-type Render<'a, T> = &'a dyn Fn(&T) -> Result<String>;
+type Render<'a, T> = Box<dyn Fn(&T) -> Result<String> + 'a>;
+
+/// Where the CSV, the Markdown and the SVG go.
+type Paths<'a> = [&'a Option<PathBuf>; 3];
 
 /// The exports that the user has asked for, all found writable.
 pub struct Exports<'a, T>(Vec<(Output, Render<'a, T>)>);
 
 impl<'a, T> Exports<'a, T> {
     /// None of them may overwrite another, or one of the `inputs`.
-    pub fn create(
-        inputs: &[Handle],
-        options: [(&Option<PathBuf>, Render<'a, T>); 3],
-    ) -> Result<Self> {
-        options.into_iter().try_fold(Self(Vec::new()), |exports, (path, render)| {
+    fn create(inputs: &[Handle], paths: Paths, renders: [Render<'a, T>; 3]) -> Result<Self> {
+        paths.into_iter().zip(renders).try_fold(Self(Vec::new()), |exports, (path, render)| {
             exports.with(path.as_deref(), inputs, Content::Other, render)
         })
     }
@@ -83,9 +83,28 @@ impl<'a, T> Exports<'a, T> {
     }
 }
 
-impl Exports<'_, Report> {
+impl<'a> Exports<'a, Comparison> {
+    pub fn of_comparison(
+        inputs: &[Handle],
+        paths: Paths,
+        title: Option<&'a str>,
+        page: &'a Page,
+    ) -> Result<Self> {
+        let markdown = Box::new(|_: &_| Ok(markdown::page(page)));
+        let svg = Box::new(move |it: &_| charts::comparison(it, title));
+        Self::create(inputs, paths, [Box::new(csv::ranking), markdown, svg])
+    }
+}
+
+impl<'a> Exports<'a, Report> {
+    pub fn of_report(inputs: &[Handle], paths: Paths, title: Option<&'a str>) -> Result<Self> {
+        let markdown = Box::new(|it: &Report| Ok(markdown::page(&it.into())));
+        let svg = Box::new(move |it: &_| charts::report(it, title));
+        Self::create(inputs, paths, [Box::new(csv::report), markdown, svg])
+    }
+
     pub fn with_json(self, path: Option<&Path>) -> Result<Self> {
-        self.with(path, &[], Content::Benchmark, &json)
+        self.with(path, &[], Content::Benchmark, Box::new(json))
     }
 
     /// Like [`Self::finish`], and gives the report's warnings, but for the first few that were `said` before.

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::comparison::{Comparison, Entrant, Standing};
+use super::comparison::{Comparison, Entrant, Placing};
 use super::page::{Block, Page};
 use super::{summary, verdict};
 use crate::bench::measure::{Mode, Ratio};
@@ -31,7 +31,7 @@ fn ranking(comparison: &Comparison, with_letters: bool) -> Table {
         true => format!("{letter}: {name}"),
         false => name.clone(),
     };
-    let columns: [Column<Standing>; _] = [
+    let columns: [Column<Placing>; _] = [
         ("machine", &|it| Some(name(it.entrant))),
         ("score", &|it| Some(summary::score(it.best))),
         ("threads", &|it| Some(it.threads.to_string())),

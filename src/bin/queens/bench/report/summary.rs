@@ -1,6 +1,6 @@
 //! The page for one benchmark.
 
-use crate::bench::measure::{Machine, Mode, PinOrder, Report, Row};
+use crate::bench::measure::{MachineFacts, Mode, PinOrder, Report, Row};
 
 use super::page::{Block, Page};
 use super::verdict;
@@ -66,7 +66,7 @@ pub fn caveats(report: &Report) -> Vec<String> {
     report.warnings.iter().cloned().chain(cut_short).collect()
 }
 
-fn layout(machine: &Machine) -> Option<String> {
+fn layout(machine: &MachineFacts) -> Option<String> {
     let parts = [
         (machine.sockets, "socket"),
         (machine.numa_nodes, "NUMA node"),
@@ -77,7 +77,7 @@ fn layout(machine: &Machine) -> Option<String> {
     (!known.is_empty()).then(|| known.join(", "))
 }
 
-pub fn cores(machine: &Machine) -> String {
+pub fn cores(machine: &MachineFacts) -> String {
     let affinity = machine
         .affinity_cores
         .filter(|&allowed| machine.logical_cores.is_some_and(|all| allowed < all));
@@ -92,8 +92,8 @@ pub fn cores(machine: &Machine) -> String {
     parts.into_iter().flatten().collect::<Vec<_>>().join(", ")
 }
 
-pub fn program(machine: &Machine) -> String {
-    let Machine { compiler, os, arch, .. } = machine;
+pub fn program(machine: &MachineFacts) -> String {
+    let MachineFacts { compiler, os, arch, .. } = machine;
     let compiler = compiler.as_ref().map_or(String::new(), |compiler| format!(", {compiler}"));
     format!("queens {} on {os} {arch}{compiler}", machine.build())
 }

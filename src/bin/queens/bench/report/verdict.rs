@@ -2,7 +2,7 @@
 
 use queens::Method;
 
-use crate::bench::measure::{Machine, Mode, PinOrder, Ratio, Report, Row};
+use crate::bench::measure::{MachineFacts, Mode, PinOrder, Ratio, Report, Row, for_any_machine};
 use crate::terminal::human;
 
 /// Scaling has fallen off when the efficiency is below this beyond doubt.
@@ -33,7 +33,7 @@ fn is_poor(row: &Row) -> bool {
 fn cause(report: &Report) -> Option<String> {
     let row = report.results.iter().rfind(|row| is_poor(row))?;
     let (threads, busy, slowdown) = (row.threads, row.busy?, row.slowdown?);
-    let Machine { usable_cores, physical_cores, .. } = report.machine;
+    let MachineFacts { usable_cores, physical_cores, .. } = report.machine;
     let spread = if report.pin_order == Some(PinOrder::Spread) { "" } else { "--pin=spread, or " };
     let idle = format!("the threads were only {:.0}% busy", 100.0 * busy);
     let slow = format!("the same work took {slowdown:.2} times the CPU time");
@@ -46,7 +46,9 @@ fn cause(report: &Report) -> Option<String> {
         (true, _) if report.mode.is_on_each_thread() => {
             (idle, "waiting for a core", "an idle machine".into())
         }
-        (true, _) => (idle, "waiting for work or for a core", "a larger N, or --rate".into()),
+        (true, _) => {
+            (idle, "waiting for work or for a core", for_any_machine(&report.method).into())
+        }
         (false, Some(cores)) if threads > cores => (
             slow,
             "hyperthreads that share a core",
@@ -75,7 +77,7 @@ fn scaling(report: &Report) -> Option<String> {
             100.0 * efficiency
         ));
     };
-    let Machine { usable_cores, physical_cores, .. } = report.machine;
+    let MachineFacts { usable_cores, physical_cores, .. } = report.machine;
     let why = match physical_cores {
         _ if poor.threads > usable_cores => {
             format!(", beyond the {}", human::plural(usable_cores, "usable core"))
@@ -169,7 +171,7 @@ mod tests {
         for (last, words) in [
             (
                 (128, 2.0, 140.0),
-                "waiting for work or for a core: the threads were only 55% busy. Try a larger N",
+                "waiting for work or for a core: the threads were only 55% busy. Try `queens bench --rate`",
             ),
             ((128, 1.5, 180.0), "a lower clock"),
             ((512, 0.8, 200.0), "more threads than cores"),

@@ -20,10 +20,9 @@ use super::request::ColourLayout;
 use super::shapes::splits::Head;
 use super::tables::Tables;
 use super::tail::ahead::ReadAhead;
-use super::tail::planes::{self, Slab};
-use super::tail::stack::{Pass, Stock};
+use super::tail::planes::{Planes, transpose};
+use super::tail::stack::Stock;
 use crate::bits::ones;
-use crate::method::checkerboard::cells::cell::Set;
 use crate::method::checkerboard::cells::frame::MAX_WIDTH;
 use crate::method::unit::Halt;
 use crate::simd::Vectors;
@@ -38,8 +37,6 @@ pub struct Branches<V: Vectors> {
     sieve: Sieve,
     agenda: Agenda,
     slots: Box<RowSlots>,
-    pass: Pass<V>,
-    slabs: Vec<Slab<V>>,
 }
 
 /// A complete head, and its list.
@@ -54,14 +51,7 @@ impl<V: Vectors> Branches<V> {
     pub const BYTES: usize = Sieve::BYTES + Agenda::BYTES + size_of::<RowSlots>();
 
     pub fn new(vectors: V) -> Self {
-        Self {
-            vectors,
-            sieve: Sieve::new(),
-            agenda: Agenda::new(),
-            slots: RowSlots::new(),
-            pass: Pass::new(vectors),
-            slabs: planes::slabs(vectors),
-        }
+        Self { vectors, sieve: Sieve::new(), agenda: Agenda::new(), slots: RowSlots::new() }
     }
 
     /// Adds the tails of one head to the tables of the forks' targets.
@@ -69,14 +59,15 @@ impl<V: Vectors> Branches<V> {
         &mut self,
         trunk: &Trunk,
         forks: &mut [Fork],
+        Planes { pass, slabs }: &mut Planes<V>,
         tables: &mut Tables<V>,
         ahead: &mut ReadAhead<V>,
         pulse: &mut Pulse,
     ) -> Result<(), Halt> {
+        let (vectors, Self { sieve, agenda, slots, .. }) = (self.vectors, self);
         let limit = forks.iter().map(|fork| fork.limit).max().unwrap_or(0);
         let gaps = forks.iter().fold(0, |gaps, fork| gaps | fork.gaps);
-        let free =
-            self.agenda.sort(self.vectors, trunk.head, &trunk.layout.splits.tails, limit, gaps);
+        let free = agenda.sort(vectors, trunk.head, &trunk.layout.splits.tails, limit, gaps);
         for part in Part::all(trunk.placements) {
             let sifted = trunk.placements / part.of;
             for fork in forks.iter_mut().filter(|fork| trunk.head.first_strip < fork.limit) {
@@ -85,10 +76,29 @@ impl<V: Vectors> Branches<V> {
                 let mut columns = [0; MAX_WIDTH];
                 columns.iter_mut().zip(ones(open)).for_each(|(place, column)| *place = column);
                 for sweep in columns[..open.count_ones() as usize].chunks(SWEEP) {
-                    self.sieve.sift(self.vectors, &trunk.lanes, part, row, sweep);
+                    sieve.sift(vectors, &trunk.lanes, part, row, sweep);
                     for (at, &column) in sweep.iter().enumerate() {
-                        fork.note_branch(sifted, self.sieve.placements(at));
-                        self.count_branch(at, fork, column, free, tables, ahead);
+                        fork.note_branch(sifted, sieve.placements(at));
+                        let (branch, fork) = (sieve.branch(at), &*fork);
+                        let mut stock = Stock::new(vectors, &branch);
+                        let mut has_more = sieve.placements(at) > 0;
+                        while has_more {
+                            has_more = stock.take_long(pass);
+                            transpose(vectors, branch.words, pass, slabs);
+                            TwoRows {
+                                vectors,
+                                slabs,
+                                pass,
+                                fork,
+                                column,
+                                free,
+                                agenda,
+                                slots,
+                                tables,
+                                ahead,
+                            }
+                            .count();
+                        }
                     }
                     // A sweep is about as much work as growing the list, and so are two twigs.
                     pulse.add(sifted * (2 + fork.twigs.len()) / 2)?;
@@ -96,28 +106,5 @@ impl<V: Vectors> Branches<V> {
             }
         }
         Ok(())
-    }
-
-    /// Counts the sieve's branch number `at`, in which the fork's queen stands on `column`.
-    fn count_branch(
-        &mut self,
-        at: usize,
-        fork: &Fork,
-        column: usize,
-        free: Set,
-        tables: &mut Tables<V>,
-        ahead: &mut ReadAhead<V>,
-    ) {
-        let Self { vectors, sieve, agenda, slots, pass, slabs } = self;
-        let vectors = *vectors;
-        let branch = sieve.branch(at);
-        let mut stock = Stock::new(vectors, &branch);
-        let mut has_more = sieve.placements(at) > 0;
-        while has_more {
-            has_more = stock.take_long(pass);
-            planes::transpose(vectors, branch.words, pass, slabs);
-            TwoRows { vectors, slabs, pass, fork, column, free, agenda, slots, tables, ahead }
-                .count();
-        }
     }
 }

@@ -40,18 +40,9 @@ impl Prices {
     /// come from counting instructions, with half as much again for the branches, so that only clear cases branch.
     pub fn of<V: Vectors>() -> Self {
         match V::BYTES {
-            32 => Self {
+            32 | 64 => Self {
                 shortest_list: 600,
-                sifting: 0.4,
-                pass: 600.0,
-                ply: 200.0,
-                three_rows: 4.8,
-                two_rows: 1.7,
-                adding: 5.0,
-            },
-            64 => Self {
-                shortest_list: 600,
-                sifting: 0.25,
+                sifting: if V::BYTES == 64 { 0.25 } else { 0.4 },
                 pass: 600.0,
                 ply: 200.0,
                 three_rows: 4.8,

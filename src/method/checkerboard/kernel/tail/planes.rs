@@ -17,9 +17,17 @@ pub const SLAB_BITS: usize = u8::BITS as usize;
 /// where cards are nibbles.
 pub type Slab<V> = [<V as Simd>::u8s; u64::BITS as usize];
 
-/// Room for the longest pass.
-pub fn slabs<V: Vectors>(vectors: V) -> Vec<Slab<V>> {
-    vec![[V::u8s::splat(vectors, 0); _]; (long_plies::<V>() * V::COUNTED_BITS).div_ceil(SLAB_BITS)]
+/// A pass, with room for the planes of the longest. Both kinds of tail use it in turn.
+pub struct Planes<V: Vectors> {
+    pub pass: Pass<V>,
+    pub slabs: Vec<Slab<V>>,
+}
+
+impl<V: Vectors> Planes<V> {
+    pub fn new(vectors: V) -> Self {
+        let slabs = (long_plies::<V>() * V::COUNTED_BITS).div_ceil(SLAB_BITS);
+        Self { pass: Pass::new(vectors), slabs: vec![[V::u8s::splat(vectors, 0); _]; slabs] }
+    }
 }
 
 /// Transposes the placements of a pass, whose cards lie in `words`.

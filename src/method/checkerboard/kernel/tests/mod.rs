@@ -167,6 +167,7 @@ proptest! {
     #![proptest_config(seeded(3))]
 
     #[test]
+    #[ignore = "slow"]
     fn the_kernel_equals_the_reference_on_random_cells_of_every_size(seed: u64) {
         let mut rng = fastrand::Rng::with_seed(seed);
         for n in 2..=MAX_N {

@@ -247,7 +247,7 @@ fn phase_prune_keeps_what_any_target_can_complete() {
 
 /// Each lane's placements, read back from the planes of all passes through their seats.
 fn read_back<V: Vectors>(kernel: &mut Kernel<V>) -> Vec<Vec<u64>> {
-    let Kernel { vectors, dealt, pass, slabs, .. } = kernel;
+    let Kernel { vectors, dealt, planes: Planes { pass, slabs }, .. } = kernel;
     let (mut lanes, mut stock) = (vec![Vec::new(); V::BYTES], Stock::new(*vectors, &dealt.lanes()));
     let mut has_more = true;
     while has_more {
@@ -276,14 +276,17 @@ fn read_back<V: Vectors>(kernel: &mut Kernel<V>) -> Vec<Vec<u64>> {
 #[test]
 fn phase_stack_and_transpose() {
     fn test<V: Vectors>(mut rig: Rig<V>) {
+        let mut compared = 0;
         rig.for_each_head(|rig, _, lanes| {
             if rig.kernel.dealt.placements() > 0 {
+                compared += 1;
                 for (mut found, expected) in read_back(&mut rig.kernel).into_iter().zip(lanes) {
                     found.retain(|&taken| taken != VACANT);
                     assert_eq!(sorted(&found), expected);
                 }
             }
         });
+        assert!(compared > 0);
     }
     on_every_rig!(test);
 }
@@ -336,23 +339,28 @@ fn phase_tail() {
 #[test]
 fn phase_sift() {
     fn test<V: Vectors>(mut rig: Rig<V>) {
-        let Some(&row) = rig.tail_rows().first() else { return };
-        let mut sieve = Sieve::new();
-        rig.for_each_head(|rig, head, lanes| {
+        let (row, mut sieve, mut compared) = (rig.case.geometry.grown_squares(0), Sieve::new(), 0);
+        rig.for_each_head(|rig, _, lanes| {
             let Kernel { vectors, dealt, .. } = &rig.kernel;
-            let Some(whole) = Part::all(dealt.placements()).find(|part| part.of == 1) else {
-                return;
-            };
-            for columns in ones(head.free).collect::<Vec<_>>().chunks(SWEEP) {
-                sieve.sift(*vectors, &dealt.lanes(), whole, row, columns);
-                for (at, &column) in columns.iter().enumerate() {
-                    let plain: Vec<_> =
-                        lanes.iter().map(|list| plain::branch(list, row, column)).collect();
-                    assert_eq!(each_lane::<V>(&sieve.branch(at)), plain);
-                    assert_eq!(sieve.placements(at), plain.concat().len());
+            for columns in ones(row.open).collect::<Vec<_>>().chunks(SWEEP) {
+                let mut found = vec![vec![Vec::new(); V::BYTES]; columns.len()];
+                for part in Part::all(dealt.placements()) {
+                    sieve.sift(*vectors, &dealt.lanes(), part, row, columns);
+                    for (at, found) in found.iter_mut().enumerate() {
+                        let branch = each_lane::<V>(&sieve.branch(at));
+                        assert_eq!(sieve.placements(at), branch.concat().len());
+                        found.iter_mut().zip(branch).for_each(|(all, part)| all.extend(part));
+                    }
+                }
+                for (found, &column) in found.iter().zip(columns) {
+                    for (found, list) in found.iter().zip(&lanes) {
+                        assert_eq!(sorted(found), plain::branch(list, row, column));
+                        compared += found.len();
+                    }
                 }
             }
         });
+        assert!(compared > 0);
     }
     on_every_rig!(test);
 }

@@ -8,7 +8,7 @@ mod sheet;
 use crate::bench::measure::{Mode, Report, Row};
 use anyhow::Result;
 
-use super::comparison::{Comparison, Entrant, Standing};
+use super::comparison::{Comparison, Entrant, Placing};
 use super::{names, summary};
 use crate::terminal::human;
 use bars::Chart;
@@ -92,19 +92,19 @@ pub fn comparison(comparison: &Comparison, title: Option<&str>) -> Result<String
     let ranking = comparison.ranking();
     let colours = COLOURS.into_iter().chain(std::iter::repeat(PALE));
     let machines: Vec<_> = ranking.iter().map(|it| it.entrant.name.as_str()).zip(colours).collect();
-    let top = ranking.first().map_or(1.0, |standing| standing.best);
-    let best_step = |it: &Standing| {
+    let top = ranking.first().map_or(1.0, |placing| placing.best);
+    let best_step = |it: &Placing| {
         Some((
             it.best,
             format!("{} on {}", in_unit_of(top, it.best), human::plural(it.threads, "thread")),
         ))
     };
-    let one_thread = |it: &Standing| it.one_thread.map(|score| (score, in_unit_of(top, score)));
+    let one_thread = |it: &Placing| it.one_thread.map(|score| (score, in_unit_of(top, score)));
     let mut charts = vec![
         Chart { title: "Best step", bars: ranking.iter().map(best_step).collect() },
         Chart { title: "One thread", bars: ranking.iter().map(one_thread).collect() },
     ];
-    if ranking.iter().all(|standing| standing.threads == 1) {
+    if ranking.iter().all(|placing| placing.threads == 1) {
         charts.remove(0);
     }
     charts.retain(|chart| chart.bars.iter().any(Option::is_some));
@@ -150,26 +150,26 @@ fn score_axis(x: Axis, mode: Mode) -> Axis {
 }
 
 /// A machine's point for one step, from its threads or its CPU, and its times.
-type PointOfStep<'a> = &'a dyn Fn(&Standing, usize, &[f64]) -> Option<Point>;
+type PointOfStep<'a> = &'a dyn Fn(&Placing, usize, &[f64]) -> Option<Point>;
 
 /// The scores of all steps, and their efficiency where that is known.
-fn steps(standings: &[Standing], mode: Mode) -> Vec<Panel> {
+fn steps(placings: &[Placing], mode: Mode) -> Vec<Panel> {
     let series = |point: PointOfStep| -> Vec<Series> {
-        let of = |standing: &Standing| {
-            let Entrant { name, times, .. } = standing.entrant;
-            let points = times.iter().filter_map(|(&step, times)| point(standing, step, times));
+        let of = |placing: &Placing| {
+            let Entrant { name, times, .. } = placing.entrant;
+            let points = times.iter().filter_map(|(&step, times)| point(placing, step, times));
             Series { name: Some(name.clone()), points: points.collect() }
         };
-        standings.iter().map(of).collect()
+        placings.iter().map(of).collect()
     };
-    let scores = series(&|Standing { entrant, .. }, step, times| {
+    let scores = series(&|Placing { entrant, .. }, step, times| {
         Some(score_point(step as f64, entrant.report.work, times, entrant.score(times)))
     });
-    let efficiencies = series(&|standing, threads, times| {
+    let efficiencies = series(&|placing, threads, times| {
         let x = threads as f64;
-        Some(Point { x, y: standing.entrant.score(times) / standing.one_thread? / x, bar: None })
+        Some(Point { x, y: placing.entrant.score(times) / placing.one_thread? / x, bar: None })
     });
-    let steps = standings.iter().flat_map(|standing| standing.entrant.times.keys().copied());
+    let steps = placings.iter().flat_map(|placing| placing.entrant.times.keys().copied());
     let x =
         if mode == Mode::PerCore { Axis::Cpu } else { Axis::of_sweep(steps.max().unwrap_or(1))[0] };
     let mut panels = vec![Panel {

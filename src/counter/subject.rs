@@ -1,0 +1,68 @@
+//! The one place that chooses what is counted.
+
+use super::Counter;
+use crate::board::Size;
+#[cfg(feature = "checkpoint")]
+use crate::checkpoint::CheckpointError;
+use crate::method::PORTABLE_SIMD;
+use crate::method::job::Job;
+use crate::method::subject::Problem;
+use crate::{Error, Simd, Subject};
+
+/// Who sees a count's units.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Reach {
+    /// Only this process, unless there is a checkpoint.
+    Here,
+    /// Other machines too, which must all take the same method.
+    AnyMachine,
+}
+
+impl Counter<'_> {
+    /// What will be counted, with the method that the defaults and a checkpoint leave.
+    ///
+    /// # Errors
+    ///
+    /// If n is out of range, if the options do not go together, or if a checkpoint is unreadable or for another count.
+    pub fn subject(&self) -> Result<Subject, Error> {
+        self.choose_subject(Reach::Here)
+    }
+
+    pub(super) fn job(&self, reach: Reach) -> Result<Job, Error> {
+        Ok(Job::new(&self.choose_subject(reach)?, self.unique))
+    }
+
+    /// The method is the one that was set, or else that of the records, or else the fastest.
+    fn choose_subject(&self, reach: Reach) -> Result<Subject, Error> {
+        let problem = match &self.board {
+            None => Problem::Plain(Size::new(self.n)?),
+            Some(board) if !self.unique => Problem::Board(board.clone()),
+            Some(_) => {
+                let why =
+                    "unique solutions need an empty board, which has all rotations and reflections";
+                return Err(Error::Unsupported(why.into()));
+            }
+        };
+        let new = |reach| {
+            let own_simd = self.options.simd.unwrap_or_else(Simd::best);
+            let simd = if reach == Reach::Here { own_simd } else { PORTABLE_SIMD };
+            Subject::new(
+                problem.clone(),
+                self.method.unwrap_or_else(|| problem.fastest_method(simd)),
+            )
+        };
+        #[cfg(feature = "checkpoint")]
+        if let Some(records) = self.records(reach)? {
+            let Some((found, path)) = records.subject_if_any(Subject::all_for(problem.clone()))?
+            else {
+                return new(Reach::AnyMachine);
+            };
+            if *found.problem() == problem && self.method.is_none_or(|own| own == found.method()) {
+                return Ok(found);
+            }
+            let expected = new(Reach::AnyMachine)?;
+            return Err(CheckpointError::OtherCount { path, found, expected }.into());
+        }
+        new(reach)
+    }
+}
