@@ -1,5 +1,7 @@
 //! All the units that one request needs, under one numbering.
 
+use fastrand::Rng;
+
 use super::subject::Subject;
 use super::symmetric::{Symmetric, Turn};
 use super::total::{self, Totals};
@@ -82,7 +84,7 @@ impl Job {
         self.strata.iter().map(Stratum::cost).sum()
     }
 
-    /// See [`Plan::memory`].
+    /// What its workers need.
     pub fn memory(&self, backend: Backend) -> Memory {
         let (own, further) = (self.parts[0].plan.memory(backend), self.further_bytes(backend));
         Memory { least: own.least + further, most: own.most + further, ..own }
@@ -93,7 +95,7 @@ impl Job {
         self.parts[1..].iter().map(|part| part.plan.memory(backend).most).sum()
     }
 
-    /// See [`Plan::worker`].
+    /// A worker for one thread, which stays within so many `bytes`, or else within the least.
     pub fn worker(&self, backend: Backend, bytes: u64) -> impl Worker + '_ {
         let bytes = bytes.saturating_sub(self.further_bytes(backend));
         let workers = self.parts.iter().map(|part| part.plan.worker(backend, bytes)).collect();
@@ -151,33 +153,18 @@ impl JobWorker<'_> {
 }
 
 impl Worker for JobWorker<'_> {
-    fn run(&mut self, unit: u64, route: Route, tick: Tick) -> Result<Tally, Halt> {
-        let (part, unit) = self.job.locate(unit);
-        self.workers[part].run(unit, route, tick)
-    }
-
-    fn sample(&mut self, unit: u64, rng: &mut fastrand::Rng, tick: Tick) -> Result<f64, Halt> {
-        let (part, unit) = self.job.locate(unit);
-        self.workers[part].sample(unit, rng, tick)
-    }
-
     fn largest_bundle(&self, unit: u64) -> usize {
         let (part, unit) = self.job.locate(unit);
         self.workers[part].largest_bundle(unit)
     }
 
-    fn run_bundle(&mut self, units: &[u64], route: Route, tick: Tick) -> Result<Vec<Tally>, Halt> {
+    fn run(&mut self, units: &[u64], route: Route, tick: Tick) -> Result<Vec<Tally>, Halt> {
         let (worker, units) = self.for_bundle(units);
-        worker.run_bundle(&units, route, tick)
+        worker.run(&units, route, tick)
     }
 
-    fn sample_bundle(
-        &mut self,
-        units: &[u64],
-        rng: &mut fastrand::Rng,
-        tick: Tick,
-    ) -> Result<f64, Halt> {
+    fn sample(&mut self, units: &[u64], rng: &mut Rng, tick: Tick) -> Result<f64, Halt> {
         let (worker, units) = self.for_bundle(units);
-        worker.sample_bundle(&units, rng, tick)
+        worker.sample(&units, rng, tick)
     }
 }

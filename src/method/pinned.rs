@@ -53,7 +53,7 @@ fn check_values(sizes: RangeInclusive<usize>) {
         let job = Job::new(&plain(rows[0][0].parse().unwrap(), Method::Checkerboard), false);
         let mut worker = job.worker(backend, u64::MAX);
         for (row, &route) in rows.iter().zip([Route::Direct, Route::Flipped].iter().cycle()) {
-            let tally = worker.run(row[1].parse().unwrap(), route, &mut |_| Ok(())).unwrap();
+            let tally = worker.run(&[row[1].parse().unwrap()], route, &mut |_| Ok(())).unwrap()[0];
             assert_eq!(format!("{} {}", tally.value, tally.census), row[2..].join(" "), "{row:?}");
         }
     }

@@ -1,6 +1,8 @@
 //! Work units for any backtracking search: one for each way to place the first few queens.
 
-use super::unit::{Halt, Memory, Plan, Route, Stratum, Tally, Tick, Worker};
+use fastrand::Rng;
+
+use super::unit::{Halt, Memory, Plan, Route, Stratum, Tally, Tick, Worker, sole};
 use crate::bits::ones;
 use crate::board::Size;
 use crate::clock::ThreadClock;
@@ -90,8 +92,8 @@ impl<S: Search> Split<S> {
         self.size.get() - 1 - column
     }
 
-    fn start(&self, unit: u64, route: Route) -> S::Node {
-        let columns = &self.prefixes[unit as usize].columns[..self.depth];
+    fn start(&self, unit: usize, route: Route) -> S::Node {
+        let columns = &self.prefixes[unit].columns[..self.depth];
         columns.iter().fold(self.search.root(), |node, &column| match route {
             Route::Direct => self.search.place(&node, column.into()),
             Route::Flipped => self.search.place(&node, self.mirror(column.into())),
@@ -156,16 +158,16 @@ impl<S: Search> Searcher<'_, S> {
 }
 
 impl<S: Search> Worker for Searcher<'_, S> {
-    fn run(&mut self, unit: u64, route: Route, tick: Tick) -> Result<Tally, Halt> {
-        let weight = self.split.prefixes[unit as usize].weight;
-        let solutions = self.count(&self.split.start(unit, route), 0.0, 1.0, tick)?;
-        Ok(Tally { value: solutions * u128::from(weight), census: weight.into() })
+    fn run(&mut self, units: &[u64], route: Route, tick: Tick) -> Result<Vec<Tally>, Halt> {
+        let weight = self.split.prefixes[sole(units)].weight;
+        let solutions = self.count(&self.split.start(sole(units), route), 0.0, 1.0, tick)?;
+        Ok(vec![Tally { value: solutions * u128::from(weight), census: weight.into() }])
     }
 
     /// Knuth's estimate of a tree: follow one random path, and multiply by its branching.
-    fn sample(&mut self, unit: u64, rng: &mut fastrand::Rng, tick: Tick) -> Result<f64, Halt> {
+    fn sample(&mut self, units: &[u64], rng: &mut Rng, tick: Tick) -> Result<f64, Halt> {
         let search = &self.split.search;
-        let mut node = self.split.start(unit, Route::Direct);
+        let mut node = self.split.start(sole(units), Route::Direct);
         let mut branches = 1.0;
         while !search.is_quick(&node, self.backend) {
             let open: Vec<usize> = ones(search.open(&node)).collect();

@@ -25,7 +25,7 @@ pub fn count_serially(plan: &dyn Plan, backend: Backend) -> u128 {
     let mut worker = plan.worker(backend, u64::MAX);
     let mut sum = Tally::default();
     for unit in 0..plan.units() {
-        let mut run = |route| worker.run(unit, route, &mut |_| Ok(())).unwrap();
+        let mut run = |route| worker.run(&[unit], route, &mut |_| Ok(())).unwrap()[0];
         let tally = run(Route::Direct);
         assert_eq!(run(Route::Flipped), tally, "unit {unit}");
         sum.add(tally);

@@ -3,6 +3,8 @@
 
 use std::ops::Range;
 
+use fastrand::Rng;
+
 use crate::simd::Backend;
 
 /// One count, cut into units. The units depend on the problem alone, never on the machine.
@@ -53,34 +55,25 @@ impl Memory {
 
 /// Computes units, and owns the scratch memory for it.
 pub trait Worker {
-    /// Computes one unit. Both routes give the same tally.
-    fn run(&mut self, unit: u64, route: Route, tick: Tick) -> Result<Tally, Halt>;
+    /// Computes a *bundle*: some units of one group, which is quicker than each alone. Both routes give the same tallies.
+    fn run(&mut self, units: &[u64], route: Route, tick: Tick) -> Result<Vec<Tally>, Halt>;
 
-    /// Times a random slice of a unit, and scales that up without bias to the whole unit's seconds.
-    fn sample(&mut self, unit: u64, rng: &mut fastrand::Rng, tick: Tick) -> Result<f64, Halt>;
+    /// Times a random slice of a bundle, and scales that up without bias to the whole bundle's seconds.
+    fn sample(&mut self, units: &[u64], rng: &mut Rng, tick: Tick) -> Result<f64, Halt>;
 
     /// How many units of this one's [`Group`] it has the memory to compute together.
     fn largest_bundle(&self, _unit: u64) -> usize {
         1
     }
-
-    /// Computes a *bundle*: some units of one group, which is quicker than each alone.
-    fn run_bundle(&mut self, units: &[u64], route: Route, tick: Tick) -> Result<Vec<Tally>, Halt> {
-        units.iter().map(|&unit| self.run(unit, route, tick)).collect()
-    }
-
-    /// Like [`sample`](Self::sample), for a whole bundle.
-    fn sample_bundle(
-        &mut self,
-        units: &[u64],
-        rng: &mut fastrand::Rng,
-        tick: Tick,
-    ) -> Result<f64, Halt> {
-        units.iter().map(|&unit| self.sample(unit, rng, tick)).sum()
-    }
 }
 
-/// Takes the share of the unit that is done, from 0 to 1, and may cancel the work. A worker calls
+/// The unit of a bundle, for a worker that takes one at a time.
+pub fn sole(units: &[u64]) -> usize {
+    let &[unit] = units else { unreachable!("no bundle is larger than its worker allows") };
+    unit as usize
+}
+
+/// Takes the share of the bundle that is done, from 0 to 1, and may cancel the work. A worker calls
 /// it several times a second.
 pub type Tick<'a> = &'a mut dyn FnMut(f64) -> Result<(), Halt>;
 

@@ -3,6 +3,8 @@
 use std::sync::{Mutex, mpsc};
 use std::time::{Duration, Instant};
 
+use fastrand::Rng;
+
 use super::cancel::CancelToken;
 use super::order::bundles::{LONGEST_BUNDLE, even_part};
 use super::resources::threads::Threads;
@@ -105,7 +107,7 @@ pub(super) fn estimate_on_threads(
     seed: u64,
     cancel: &CancelToken,
 ) -> Result<Estimate, Error> {
-    let seeds = Mutex::new(fastrand::Rng::with_seed(seed));
+    let seeds = Mutex::new(Rng::with_seed(seed));
     let (sender, outcomes) = mpsc::channel();
     threads.run(|| {
         let seed = lock(&seeds).u64(..);
@@ -137,7 +139,7 @@ fn time_a_sample(
     cancel: &CancelToken,
 ) -> Result<Sampled, Error> {
     let (started, mut clock) = (Instant::now(), ThreadClock::start());
-    let (worker, rng) = (&mut job.worker(backend, bytes), fastrand::Rng::with_seed(seed));
+    let (worker, rng) = (&mut job.worker(backend, bytes), Rng::with_seed(seed));
     let deadline = started.checked_add(time.saturating_add(GRACE.max(time / 8)));
     let mut sampler = Sampler { job, worker, cancel, deadline, rng };
 
@@ -246,7 +248,7 @@ struct Sampler<'a, W> {
     worker: &'a mut W,
     cancel: &'a CancelToken,
     deadline: Option<Instant>,
-    rng: fastrand::Rng,
+    rng: Rng,
 }
 
 impl<W: Worker> Sampler<'_, W> {
@@ -266,11 +268,8 @@ impl<W: Worker> Sampler<'_, W> {
         };
         let mut clock = ThreadClock::start();
         let time = tick(0.0).and_then(|()| match sliced {
-            true => self.worker.sample_bundle(units, &mut self.rng, tick),
-            false => self
-                .worker
-                .run_bundle(units, Route::Direct, tick)
-                .map(|_| clock.lap().as_secs_f64()),
+            true => self.worker.sample(units, &mut self.rng, tick),
+            false => self.worker.run(units, Route::Direct, tick).map(|_| clock.lap().as_secs_f64()),
         });
         match time {
             Err(Halt::Cancelled) if !self.cancel.is_cancelled() => Ok(None),
@@ -345,12 +344,12 @@ mod tests {
     struct MadeUp;
 
     impl Worker for MadeUp {
-        fn run(&mut self, _: u64, _: Route, _: Tick) -> Result<Tally, Halt> {
+        fn run(&mut self, _: &[u64], _: Route, _: Tick) -> Result<Vec<Tally>, Halt> {
             Err(Halt::Fault("only slices were to be timed".into()))
         }
 
-        fn sample(&mut self, unit: u64, _: &mut fastrand::Rng, _: Tick) -> Result<f64, Halt> {
-            Ok(unit as f64 / 1e6)
+        fn sample(&mut self, units: &[u64], _: &mut Rng, _: Tick) -> Result<f64, Halt> {
+            Ok(units[0] as f64 / 1e6)
         }
     }
 
@@ -358,21 +357,21 @@ mod tests {
     struct Endless;
 
     impl Worker for Endless {
-        fn run(&mut self, _: u64, _: Route, tick: Tick) -> Result<Tally, Halt> {
+        fn run(&mut self, _: &[u64], _: Route, tick: Tick) -> Result<Vec<Tally>, Halt> {
             loop {
                 tick(0.0)?;
             }
         }
 
-        fn sample(&mut self, unit: u64, _: &mut fastrand::Rng, tick: Tick) -> Result<f64, Halt> {
-            self.run(unit, Route::Direct, tick).map(|_| 0.0)
+        fn sample(&mut self, units: &[u64], _: &mut Rng, tick: Tick) -> Result<f64, Halt> {
+            self.run(units, Route::Direct, tick).map(|_| 0.0)
         }
     }
 
     #[test]
     fn a_timing_that_outlasts_the_deadline_is_given_up_and_not_counted() {
         let job = Job::new(&plain(24, Method::Checkerboard), false);
-        let (cancel, rng) = (&CancelToken::new(), fastrand::Rng::with_seed(1));
+        let (cancel, rng) = (&CancelToken::new(), Rng::with_seed(1));
         let deadline = Some(Instant::now() + Duration::from_millis(5));
         let mut sampler = Sampler { job: &job, worker: &mut Endless, cancel, deadline, rng };
         assert_eq!(sampler.sample(true, |_| false).unwrap().samples, 0);
@@ -383,7 +382,7 @@ mod tests {
     fn the_mean_is_right_although_the_expected_costs_are_not() {
         let job = Job::new(&plain(24, Method::Checkerboard), false);
         let truth = (0..job.units()).sum::<u64>() as f64 / 1e6;
-        let (cancel, rng) = (&CancelToken::new(), fastrand::Rng::with_seed(1));
+        let (cancel, rng) = (&CancelToken::new(), Rng::with_seed(1));
         let mut sampler = Sampler { job: &job, worker: &mut MadeUp, cancel, deadline: None, rng };
         let found = sampler.sample(true, |found| found.samples == 20_000).unwrap();
         assert!((found.mean / truth - 1.0).abs() < 0.02, "{} is not {truth}", found.mean);

@@ -186,8 +186,7 @@ impl Shared<'_, '_, '_> {
             }
             if is_needless || self.stop.is_cancelled() { Err(Halt::Cancelled) } else { Ok(()) }
         };
-        let outcome =
-            tick(0.0).and_then(|()| worker.run_bundle(&bundle.units, bundle.route, &mut tick));
+        let outcome = tick(0.0).and_then(|()| worker.run(&bundle.units, bundle.route, &mut tick));
         self.meter.add(-reported, outcome.as_ref().map_or(0, |tallies| tallies.len() as u64));
         if outcome.is_ok() {
             lock(self.backlog).finish(

@@ -72,12 +72,16 @@ fn cells<'a>(line: &Line<'a>) -> Vec<&'a str> {
     (0..line.tokens.len()).filter_map(cell).collect()
 }
 
-/// A cell as one mark, if it is empty, or 0 or 1 with a decimal point.
+/// A cell as one mark, if it is empty, or 0 or 1 with a decimal point or an exponent.
 pub fn plain(cell: &str) -> &str {
     match cell.parse::<f64>() {
         _ if cell.is_empty() => ".",
-        Ok(0.0 | 1.0) if cell.starts_with("0.") || cell.starts_with("1.") => {
-            if cell.parse() == Ok(0.0) { "0" } else { "1" }
+        Ok(0.0 | 1.0) if cell.starts_with(['0', '1']) && cell[1..].starts_with(['.', 'e', 'E']) => {
+            if cell.parse() == Ok(0.0) {
+                "0"
+            } else {
+                "1"
+            }
         }
         _ => cell,
     }

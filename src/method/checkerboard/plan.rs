@@ -2,6 +2,8 @@
 
 use std::sync::OnceLock;
 
+use fastrand::Rng;
+
 use super::cells::blocked;
 use super::cells::cell::Squares;
 use super::cells::class::{self, Class, SCALE};
@@ -170,30 +172,17 @@ impl<'a, V: Vectors> UnitCounter<'a, V> {
 }
 
 impl<V: Vectors> Worker for UnitCounter<'_, V> {
-    fn run(&mut self, unit: u64, route: Route, tick: Tick) -> Result<Tally, Halt> {
-        Ok(self.run_bundle(&[unit], route, tick)?[0])
-    }
-
-    fn sample(&mut self, unit: u64, rng: &mut fastrand::Rng, tick: Tick) -> Result<f64, Halt> {
-        self.sample_bundle(&[unit], rng, tick)
-    }
-
     fn largest_bundle(&self, unit: u64) -> usize {
         let (class, prepared, block) = self.plan.locate(unit);
         self.budget.largest_bundle(class, prepared, &block)
     }
 
-    fn run_bundle(&mut self, units: &[u64], route: Route, tick: Tick) -> Result<Vec<Tally>, Halt> {
+    fn run(&mut self, units: &[u64], route: Route, tick: Tick) -> Result<Vec<Tally>, Halt> {
         let (class, bundle, pieces) = self.lay_out(units, route);
         self.count(class, bundle, &pieces, tick)
     }
 
-    fn sample_bundle(
-        &mut self,
-        units: &[u64],
-        rng: &mut fastrand::Rng,
-        tick: Tick,
-    ) -> Result<f64, Halt> {
+    fn sample(&mut self, units: &[u64], rng: &mut Rng, tick: Tick) -> Result<f64, Halt> {
         // What all units of a class share is worked out once, so it must not be timed.
         self.plan.locate(units[0]);
         let mut clock = ThreadClock::start();

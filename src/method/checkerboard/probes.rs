@@ -44,7 +44,7 @@ pub fn observe_cells(n: usize, samples: usize, backend: Backend) -> Vec<(Feature
         owed += stratum.cost() / spacing;
         while owed >= 1.0 {
             owed -= 1.0;
-            let time = worker.sample(rng.u64(stratum.units.clone()), &mut rng, &mut |_| Ok(()));
+            let time = worker.sample(&[rng.u64(stratum.units.clone())], &mut rng, &mut |_| Ok(()));
             let seconds = time.unwrap_or_default() * stratum.len() as f64;
             observed.push((
                 Features::new(class, band.position(class)),

@@ -2,11 +2,13 @@
 
 use std::task::Poll;
 
+use fastrand::Rng;
+
 use super::node::{Node, Outcome, Rules};
 use super::walk::Walk;
 use crate::board::MAX_BOARD_N;
 use crate::clock::ThreadClock;
-use crate::method::unit::{Halt, Memory, Plan, Route, Stratum, Tally, Tick, Worker};
+use crate::method::unit::{Halt, Memory, Plan, Route, Stratum, Tally, Tick, Worker, sole};
 use crate::simd::{Backend, vectorized, with_vectors};
 
 /// The search is split once it has this many branches. Stored checkpoints depend on it.
@@ -60,7 +62,7 @@ impl Tree {
     }
 
     /// Moves to a random child, and returns how many there were to choose from.
-    fn descend(&self, node: &mut Node, rng: &mut fastrand::Rng) -> Option<f64> {
+    fn descend(&self, node: &mut Node, rng: &mut Rng) -> Option<f64> {
         let Outcome::Branch(mut branch) = self.settle(node) else { return None };
         let children = branch.left();
         *node = self.child(node, branch.nth(rng.u32(..children as u32) as usize)?);
@@ -70,7 +72,7 @@ impl Tree {
     /// Knuth's estimate of the seconds on a fast core: follow random paths, and multiply by their
     /// branching. It is seeded, and so the same on every machine.
     fn cost(&self) -> f64 {
-        let mut rng = fastrand::Rng::with_seed(0);
+        let mut rng = Rng::with_seed(0);
         let mut probe = || {
             let (mut node, mut width, mut nodes) = (self.root, 1.0, 1.0);
             while let Some(children) = self.descend(&mut node, &mut rng) {
@@ -180,9 +182,9 @@ impl Searcher<'_> {
 }
 
 impl Worker for Searcher<'_> {
-    fn run(&mut self, unit: u64, route: Route, tick: Tick) -> Result<Tally, Halt> {
+    fn run(&mut self, units: &[u64], route: Route, tick: Tick) -> Result<Vec<Tally>, Halt> {
         let tree = &self.plan.tree;
-        let node = tree.node(&self.plan.paths[unit as usize]);
+        let node = tree.node(&self.plan.paths[sole(units)]);
         self.walk.restart(&if route == Route::Flipped {
             node.mirrored(tree.rules.n())
         } else {
@@ -192,13 +194,13 @@ impl Worker for Searcher<'_> {
         while !self.count(NODES_PER_TICK, &mut value) {
             tick(self.walk.share_done())?;
         }
-        Ok(Tally { value, census: 1 })
+        Ok(vec![Tally { value, census: 1 }])
     }
 
     /// Follows a random path down to a node whose whole search is short.
-    fn sample(&mut self, unit: u64, rng: &mut fastrand::Rng, tick: Tick) -> Result<f64, Halt> {
+    fn sample(&mut self, units: &[u64], rng: &mut Rng, tick: Tick) -> Result<f64, Halt> {
         let tree = &self.plan.tree;
-        let (mut node, mut width) = (tree.node(&self.plan.paths[unit as usize]), 1.0);
+        let (mut node, mut width) = (tree.node(&self.plan.paths[sole(units)]), 1.0);
         loop {
             tick(0.0)?;
             let mut clock = ThreadClock::start();

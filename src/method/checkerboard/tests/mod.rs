@@ -304,10 +304,10 @@ fn branches_change_no_value_by_either_route_or_on_a_board() {
         usual.tiles.kernel.prices.shortest_list = usize::MAX;
         let mut sum = 0;
         for unit in (0..plan.units()).step_by(plan.units().div_ceil(8) as usize) {
-            let expected = usual.run(unit, Route::Direct, &mut |_| Ok(())).unwrap();
+            let expected = usual.run(&[unit], Route::Direct, &mut |_| Ok(())).unwrap()[0];
             for route in [Route::Direct, Route::Flipped] {
                 assert_eq!(
-                    forced.run(unit, route, &mut |_| Ok(())).unwrap(),
+                    forced.run(&[unit], route, &mut |_| Ok(())).unwrap()[0],
                     expected,
                     "unit {unit}"
                 );
@@ -341,7 +341,7 @@ fn a_small_budget_changes_no_value() {
         for unit in units {
             let [roomy, least, cramped] = counters
                 .each_mut()
-                .map(|counter| counter.run(unit, Route::Direct, &mut |_| Ok(())).unwrap());
+                .map(|counter| counter.run(&[unit], Route::Direct, &mut |_| Ok(())).unwrap()[0]);
             assert_eq!([least, cramped], [roomy; 2], "unit {unit}");
         }
     }
@@ -363,7 +363,7 @@ fn the_longest_units_tick_after_every_sliver_of_their_work() {
     let mut worker = plan.worker(Backend::best(), 0);
     for unit in [4_000_000, 1_000_000] {
         let mut shares = vec![0.0];
-        let outcome = worker.run(unit, Route::Direct, &mut |done| {
+        let outcome = worker.run(&[unit], Route::Direct, &mut |done| {
             shares.push(done);
             if shares.len() < TICKS { Ok(()) } else { Err(Halt::Cancelled) }
         });
@@ -440,10 +440,12 @@ fn every_unit_of_a_bundle_has_the_tally_that_it_has_alone() {
                 units.remove(1);
             }
             let tick = &mut |_| Ok(());
-            let alone: Result<Vec<_>, _> =
-                units.iter().map(|&it| whole.run(it, Route::Direct, tick)).collect();
-            assert_eq!(whole.run_bundle(&units, Route::Flipped, tick), alone);
-            assert_eq!(cut.run_bundle(&units, Route::Direct, tick), alone);
+            let alone: Result<Vec<_>, _> = units
+                .iter()
+                .map(|&it| whole.run(&[it], Route::Direct, tick).map(|it| it[0]))
+                .collect();
+            assert_eq!(whole.run(&units, Route::Flipped, tick), alone);
+            assert_eq!(cut.run(&units, Route::Direct, tick), alone);
         }
     }
     let mut rng = fastrand::Rng::with_seed(4);
