@@ -188,10 +188,10 @@ fn a_pause_is_named_and_is_neither_load_nor_part_of_a_run() {
     for options in ["--stress 2.5s", "-t 1 --runs 3"] {
         let shell = Shell::new();
         let mut child = shell.start(&format!("bench 12 {options} --export-json j"));
-        std::io::BufReader::new(child.stderr.as_mut().unwrap())
-            .read_line(&mut String::new())
-            .unwrap();
-        shell.script(&format!("kill -STOP {0}; sleep 5; kill -CONT {0}", child.id())).success();
+        let mut lines = std::io::BufReader::new(child.stderr.as_mut().unwrap()).lines();
+        assert!(lines.any(|line| !line.unwrap().starts_with("warning")));
+        let pause = format!("sleep 0.3; kill -STOP {0}; sleep 5; kill -CONT {0}", child.id());
+        shell.script(&pause).success();
         child.wait_with_output().unwrap().assert().success().says(&["stood still", "SIGSTOP"]);
         let report: Value = serde_json::from_str(&shell.read("j")).unwrap();
         let last = report["results"].as_array().unwrap().last().unwrap();

@@ -314,12 +314,19 @@ fn spread_refuses_bad_input_before_it_asks_any_machine() {
     assert!(shell.output("spread 8 4 d hosts").ends_with(" 92\n"));
 }
 
-/// A machine that is reached through a script of ours, which has the remote command in `$command`.
+/// A machine that is reached through a script of ours, which has the remote command in `$command`. The first
+/// failure ends the count, as a time limit would.
 #[cfg(unix)]
 fn spread_through(shell: &Shell, script: &str, count: &str) -> Assert {
     shell.write("ssh", format!("#!/bin/sh\nfor command; do :; done\n{script}\n"));
     shell.write("hosts", "1/./ssh -i lab-key ann:made-up@lab\n");
-    shell.script(&format!("chmod +x ssh; HOME=$PWD \"$0\" spread {count} d hosts"))
+    // With the lowest priority, it would wait for all other tests.
+    shell.write("nice", "#!/bin/sh\ntest \"$1 $2\" = '-n 19' && shift 2 && exec \"$@\"\n");
+    shell.script(&format!(
+        "chmod +x ssh nice; : > said; HOME=$PWD PATH=$PWD:$PATH \"$0\" spread {count} d hosts 2> said & count=$!
+         (until grep -q 'has failed' said; do sleep 0.05; done; kill -USR1 $count) > /dev/null 2>&1 &
+         wait $count; code=$?; kill $! 2> /dev/null; cat said >&2; exit $code"
+    ))
 }
 
 #[cfg(unix)]
@@ -327,7 +334,11 @@ fn spread_through(shell: &Shell, script: &str, count: &str) -> Assert {
 #[ignore = "slow"]
 fn spread_names_a_machine_alone_and_gives_the_true_cause_of_its_failure() {
     let when_serving = |fault| {
-        format!("echo Banner >&2; case $command in *serve*) {fault};; esac; eval \"$command\"")
+        let passed = r#"echo 'queens-says: {"check":"matches"}'"#;
+        format!(
+            "echo Banner >&2; case $command in *' serve '*) {fault};; *' count '*) {passed}; {passed}; exit;; esac
+             eval \"$command\""
+        )
     };
     for (script, count, cause) in [
         (
@@ -335,13 +346,9 @@ fn spread_names_a_machine_alone_and_gives_the_true_cause_of_its_failure() {
             "8",
             "lab: Permission denied",
         ),
-        (when_serving("echo queens-says: >&2; exit 255"), "8 --time-limit 5s", "without a word"),
-        (when_serving("eval \"$command\" | tr d x; exit"), "8 --time-limit 5s", "arrived damaged"),
-        (
-            when_serving("while echo busy; do sleep 0.2; done"),
-            "8 --silence 3s --time-limit 10s",
-            "silent",
-        ),
+        (when_serving("echo queens-says: >&2; exit 255"), "8", "without a word"),
+        (when_serving("eval \"$command\" | tr d x; exit"), "8", "arrived damaged"),
+        (when_serving("while echo busy; do sleep 0.2; done"), "8 --silence 3s", "silent"),
         (
             "case $command in *count*) echo no GLIBC_9 >&2; exit 1;; esac; eval \"$command\""
                 .into(),
