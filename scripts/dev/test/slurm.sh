@@ -98,7 +98,7 @@ expect "tasks of a job array" < slurm-auto.out
 
 echo "a few tasks share a list of many shards"
 sbatch --quiet --wait --array=0-2 --time=10 slurm-array.sh 16 5-900,1100-1999/2000 by-list --method backtrack
-./queens status by-list --shards 2000 2> /dev/null | expect " 0-4,901-1099" || ((PIPESTATUS[1] == 0))
+{ ./queens status by-list --shards 2000 || true; } | expect "unfinished shards  901-1099"
 ./queens count 16 --checkpoint by-list --shard 0-4,901-1099/2000
 status_has by-list '.check == "matches"'
 
