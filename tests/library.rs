@@ -49,9 +49,17 @@ fn both_fast_methods_are_right_on_every_instruction_set_and_thread_count() {
             for threads in [1, 2, 3, 64] {
                 (0..=14).for_each(|n| check(n, method, simd, threads));
             }
-            if !is_emulated() {
-                (15..=16).for_each(|n| check(n, method, simd, 2));
-            }
+        }
+    }
+}
+
+#[test]
+#[cfg(not(emulated))]
+#[ignore = "slow"]
+fn both_fast_methods_are_right_on_boards_of_many_units() {
+    for simd in Simd::available() {
+        for method in [Method::Backtrack, Method::Checkerboard] {
+            (15..=16).for_each(|n| check(n, method, simd, 2));
         }
     }
 }

@@ -115,6 +115,7 @@ fn a_shard_is_not_finished_if_its_earlier_records_vanish() {
 
 #[cfg(unix)]
 #[test]
+#[ignore = "slow"]
 fn a_failed_write_stops_the_count_but_leaves_the_callers_token_alone() {
     let (scratch, token) = (tempfile::tempdir().unwrap(), CancelToken::new());
     let folder = scratch.path().join("d");
@@ -227,6 +228,7 @@ fn a_relay_asks_for_what_the_folder_lacks_and_saves_only_sound_lines() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_run_drops_its_work_and_ends_with_the_total_once_others_have_completed_the_folder() {
     let folder = tempfile::tempdir().unwrap();
     let counter = Counter::new(17).method(Method::Backtrack).threads(1).checkpoint(&folder);

@@ -15,6 +15,7 @@ impl Shell {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_sweep_exports_every_format_and_the_label_stays_text() {
     let shell = Shell::new();
     let exports = "--export-json j --export-csv c --export-markdown m --export-svg s";

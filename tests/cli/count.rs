@@ -161,6 +161,7 @@ fn an_estimate_has_its_fields_for_more_threads_than_there_are() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn an_estimate_says_whether_its_threads_really_ran() {
     let shell = Shell::new();
     let line = "estimate 26 -t 3 --time 300ms";

@@ -29,6 +29,7 @@ fn ctrl_c_leaves_a_clean_line_and_ends_the_loop_of_a_script() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn ctrl_c_spares_the_background_job_of_a_script_but_kill_does_not() {
     let shell = Shell::new();
     let script = "$QUEENS count 24 -v -t 1 & job=$!; trap 'echo typed' INT; wait

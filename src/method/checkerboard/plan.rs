@@ -59,7 +59,7 @@ impl Checkerboard {
                 let cost_each = cost::PER_UNIT
                     + cost::per_cell(class, band.position(class)) * band.cells(class) as f64
                         / count as f64;
-                let (stride, group_len) = (band.ce_runs() as u64, most_units(class.size) as u64);
+                let (stride, group_len) = (band.ce_runs() as u64, most_units(class) as u64);
                 strata.push(Stratum { units: units..units + count, cost_each, stride, group_len });
                 bands.push((position, band));
                 units += count;

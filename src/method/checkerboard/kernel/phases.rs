@@ -64,7 +64,7 @@ pub fn phases<V: Vectors>(vectors: V, example: &Example, measure: Measure) {
     let row = layout.geometry.grown_squares(rows[levels + 1]);
     let columns: Vec<usize> = ones(head.free).take(branches::sieve::SWEEP).collect();
     let (mut sieve, part) =
-        (branches::sieve::Sieve::new(), branches::sieve::Part::all(dealt.placements()).next());
+        (branches::sieve::Sieve::new(), branches::sieve::Part::all::<V>(dealt.placements()).next());
     phase("sift", &mut || {
         sieve.sift(vectors, &dealt.lanes(), part.expect("the list is not empty"), row, &columns)
     });

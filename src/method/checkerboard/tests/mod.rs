@@ -24,7 +24,7 @@ use super::tiles::tile_counter::TileCounter;
 use crate::bits::ones;
 use crate::board::Size;
 use crate::method::testing::{count_serially, is_emulated};
-use crate::method::unit::{Halt, Plan, Route, Tally, Worker};
+use crate::method::unit::{Halt, Plan, Route, Stratum, Tally, Worker};
 use crate::published;
 use crate::simd::{Backend, Vectors, with_vectors};
 
@@ -456,9 +456,33 @@ fn every_unit_of_a_bundle_has_the_tally_that_it_has_alone() {
 }
 
 #[test]
-fn with_the_least_memory_the_costliest_units_are_not_bundled() {
-    let plan = Checkerboard::new(size(24));
-    let last = plan.strata.iter().max_by(|a, b| a.cost_each.total_cmp(&b.cost_each)).unwrap();
-    let largest = |bytes| plan.worker(Backend::best(), bytes).largest_bundle(last.units.start);
-    assert!(largest(0) == 1 && largest(u64::MAX) as u64 == last.group_len);
+fn a_bundle_grows_with_the_budget_and_its_tables_always_fit() {
+    fn check<V: Vectors>(vectors: V, plan: &Checkerboard, stratum: &Stratum) -> [usize; 3] {
+        let needs = plan.needs();
+        [0, needs.memory::<V>().most / 4, u64::MAX].map(|bytes| {
+            let budget = needs.budget::<V>(bytes);
+            let counter = UnitCounter::new(vectors, plan, budget);
+            let len = counter.largest_bundle(stratum.units.start);
+            let units: Vec<u64> = stratum.group(0).take(len).collect();
+            let (.., pieces) = counter.lay_out(&units, Route::Direct);
+            for tile in pieces.iter().filter_map(|piece| piece.tile.as_ref()) {
+                let strips = |own| tile.groups(own).into_iter().map(|group| group.strips());
+                assert!(strips(&tile.dark).all(|call| call <= budget.dark_strips));
+                assert!(strips(&tile.light).sum::<usize>() <= budget.light_strips);
+            }
+            len
+        })
+    }
+    for n in [23, 24] {
+        let (plan, mut single) = (Checkerboard::new(size(n)), 0);
+        for stratum in plan.strata.iter().step_by(if is_emulated() { 29 } else { 3 }) {
+            let lens = with_vectors!(Backend::best(), vectors => check(vectors, &plan, stratum));
+            assert!(
+                lens.is_sorted() && (4..=stratum.group_len).contains(&(lens[2] as u64)),
+                "{lens:?}"
+            );
+            single += usize::from(lens[0] == 1);
+        }
+        assert!(single > 0, "the least memory has no room for the bundles of long tables");
+    }
 }

@@ -3,13 +3,14 @@
 //! The light tables of a tile are all kept at once, and are most of it. With less memory a bundle has
 //! fewer units, a tile is cut into parts, and the kernel takes smaller batches. All that costs some sharing, and changes no value.
 
-use super::bundle::most_units;
+use super::bundle::{most_units, usual_units};
 use super::prepared::{Prepared, TableShape};
 use crate::board::Size;
 use crate::method::checkerboard::cells::cell::Colour;
 use crate::method::checkerboard::cells::class::Class;
 use crate::method::checkerboard::cells::frame::Frame;
 use crate::method::checkerboard::cells::layout::{Block, Runs};
+use crate::method::checkerboard::cost;
 use crate::method::checkerboard::kernel::branches::Branches;
 use crate::method::checkerboard::kernel::lists::room::Room;
 use crate::method::checkerboard::kernel::request::Requester;
@@ -21,11 +22,14 @@ use crate::simd::Vectors;
 /// For all that is small: the slots, the targets, the lists' index and the thread's stack.
 const OTHER_BYTES_PER_LINE: usize = 400_000;
 
-/// The kernel does with this fraction of its most.
+/// The kernel does with this fraction of its ample bytes.
 const KERNEL_SHRINKS_BY: usize = 4;
 
-/// Of short memory, the kernel gets this many tenths.
+/// Of a budget that is short of the most, the kernel gets this many tenths.
 const KERNEL_TENTHS: usize = 3;
+
+/// The dark tables get room for a bundle whose light tables are cut into so many parts.
+const USUAL_PARTS: usize = 4;
 
 /// What the classes of one plan need.
 #[derive(Clone, Copy)]
@@ -48,12 +52,15 @@ pub struct Budget {
 }
 
 impl Budget {
-    /// How many units like this `block` have room for their tables at once.
+    /// How many units like this `block` have room for their tables at once. The less of the work
+    /// is light's, the more its tables may be cut for the sake of dark's sharing.
     pub fn largest_bundle(&self, class: &Class, prepared: &Prepared, block: &Block) -> usize {
         let (ro, last) = (class.rows.odd.len().min(Runs::of(class).ro), block.re.end - 1);
         let dark = self.dark_strips / (ro * prepared.dark.lens[last]).max(1);
-        let light = self.light_strips / (block.re.len() * ro * prepared.light.lens[last]).max(1);
-        dark.min(light).clamp(1, most_units(class.size))
+        let re =
+            (block.re.len() as f64 * (2.0 * cost::light_share(class)).min(1.0)).ceil() as usize;
+        let light = self.light_strips / (re * ro * prepared.light.lens[last]).max(1);
+        dark.min(light).clamp(1, most_units(class))
     }
 }
 
@@ -78,13 +85,12 @@ impl Needs {
     }
 
     pub fn memory<V: Vectors>(self) -> Memory {
-        let kernel = Room::most_bytes(self.size);
         let with = |kernel, light| self.fixed::<V>() + kernel + light * Tables::<V>::STRIP_BYTES;
+        let bundle = usual_units(self.size) * (self.light[1] + self.dark) - self.dark;
         Memory {
             shared: self.shared as u64,
-            least: with(kernel / KERNEL_SHRINKS_BY, self.light[0]) as u64,
-            most: with(kernel, most_units(self.size) * (self.light[1] + self.dark) - self.dark)
-                as u64,
+            least: with(Room::ample_bytes(self.size) / KERNEL_SHRINKS_BY, self.light[0]) as u64,
+            most: with(Room::most_bytes(self.size), bundle) as u64,
         }
     }
 
@@ -94,15 +100,16 @@ impl Needs {
         let bytes = bytes.clamp(least, most) as usize;
         let left = bytes - self.fixed::<V>();
         let [thinnest, whole] = self.light.map(|strips| strips * Tables::<V>::STRIP_BYTES);
-        let most = Room::most_bytes(self.size);
+        let ample = Room::ample_bytes(self.size);
         let kernel = (bytes / 10 * KERNEL_TENTHS)
-            .max(left.saturating_sub(whole))
-            .clamp(most / KERNEL_SHRINKS_BY, most.min(left - thinnest));
+            .max(left.saturating_sub(whole).min(ample))
+            .clamp(ample / KERNEL_SHRINKS_BY, Room::most_bytes(self.size).min(left - thinnest));
         // The dark tables grow with a bundle too, and most units leave room for one.
         let strips = self.dark + (left - kernel) / Tables::<V>::STRIP_BYTES;
-        let in_proportion =
-            strips as f64 * self.dark as f64 / (self.dark + self.light[1]).max(1) as f64;
-        let dark_strips = (in_proportion as usize).min(strips - self.light[0]).max(self.dark);
+        let share = self.dark as f64 / (self.dark + self.light[1] / USUAL_PARTS).max(1) as f64;
+        let dark_strips = ((share * strips as f64) as usize)
+            .min(strips - self.light[0])
+            .clamp(self.dark, usual_units(self.size) * self.dark);
         Budget {
             dark_strips,
             light_strips: strips - dark_strips,

@@ -7,11 +7,17 @@ use super::spot_check::SpotCheck;
 use crate::board::Size;
 use crate::method::checkerboard::cells::class::Class;
 use crate::method::checkerboard::cells::layout::Block;
+use crate::method::checkerboard::cost;
 use crate::method::unit::{Halt, Tally, Tick};
 
-/// The most units in a bundle. On larger boards, the tables of eight lose more in the cache than they gain.
-pub fn most_units(size: Size) -> usize {
+/// The units that a bundle of any class may have. On larger boards, the tables of eight lose more in the cache than they gain.
+pub fn usual_units(size: Size) -> usize {
     if size.get() <= 22 { 8 } else { 4 }
+}
+
+/// The most units in a bundle. Where dark has nearly all the work, its lists outweigh its tables.
+pub fn most_units(class: &Class) -> usize {
+    if cost::light_share(class) < 0.25 { 8 } else { usual_units(class.size) }
 }
 
 /// What one unit has come to so far.

@@ -68,7 +68,7 @@ impl<V: Vectors> Branches<V> {
         let limit = forks.iter().map(|fork| fork.limit).max().unwrap_or(0);
         let gaps = forks.iter().fold(0, |gaps, fork| gaps | fork.gaps);
         let free = agenda.sort(vectors, trunk.head, &trunk.layout.splits.tails, limit, gaps);
-        for part in Part::all(trunk.placements) {
+        for part in Part::all::<V>(trunk.placements) {
             let sifted = trunk.placements / part.of;
             for fork in forks.iter_mut().filter(|fork| trunk.head.first_strip < fork.limit) {
                 let row = trunk.layout.geometry.grown_squares(fork.row);

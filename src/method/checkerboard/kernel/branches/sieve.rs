@@ -13,12 +13,13 @@ use crate::simd::{Vectors, store, vectorized};
 /// The most squares in a sweep. More would not leave their ends in registers.
 pub const SWEEP: usize = 4;
 
-/// A longer list is sifted in parts, so that its branches stay in the cache and in a fixed room.
-const MOST_PER_PART: usize = 16_000;
+/// A list whose lanes are longer than this on average is sifted in parts, so that its branches stay in the
+/// cache and in a fixed room.
+const MOST_PER_LANE: usize = 500;
 
 /// The words for one branch. Each lane may have a vector too many, twice, and ends with a vacant card.
 /// The last term keeps the branches out of each other's cache sets.
-const ROOM: usize = (MOST_PER_PART + 3 * 8 * MAX_LANES).next_multiple_of(512) + 512 / SWEEP;
+const ROOM: usize = ((MOST_PER_LANE + 3 * 8) * MAX_LANES).next_multiple_of(512) + 512 / SWEEP;
 
 /// One of some equal parts of every lane.
 #[derive(Clone, Copy)]
@@ -28,8 +29,8 @@ pub struct Part {
 }
 
 impl Part {
-    pub fn all(placements: usize) -> impl Iterator<Item = Self> {
-        let of = placements.div_ceil(MOST_PER_PART);
+    pub fn all<V: Vectors>(placements: usize) -> impl Iterator<Item = Self> {
+        let of = placements.div_ceil(MOST_PER_LANE * V::BYTES);
         (0..of).map(move |number| Self { number, of })
     }
 

@@ -22,8 +22,19 @@ pub struct Room {
 }
 
 impl Room {
-    /// The bytes beyond which the kernel gets no faster.
+    /// The bytes beyond which the kernel gets no faster. On the largest boards, fewer batches still
+    /// make longer lists, which pay for more branches.
     pub fn most_bytes(size: Size) -> usize {
+        let times = match size.get() {
+            ..=27 => 1,
+            28 => 2,
+            _ => 3,
+        };
+        times * Self::ample_bytes(size)
+    }
+
+    /// The bytes that the kernel should have before the tables get room for a bundle.
+    pub fn ample_bytes(size: Size) -> usize {
         let megabytes = match size.get() {
             ..=18 => 8,
             19..=22 => 48,

@@ -10,14 +10,19 @@ use std::ops::Range;
 
 use fearless_simd::prelude::*;
 
+use super::shapes::geometry::MAX_LANES;
 use super::shapes::step::MAX_TAIL;
 use crate::method::checkerboard::cells::cell::choose;
 use crate::method::checkerboard::cells::frame::MAX_WIDTH;
-use crate::simd::{Vectors, vectorized};
+use crate::simd::{Cache, Vectors, vectorized};
 
 /// An entry that has reached this value may be too small, and must be counted another way. That
 /// happens from n = 31, in a tiny share of the cells.
 pub const SATURATED: u16 = u16::MAX;
+
+/// A spill misses the cache twice: for its strip's place, and for the entries there. So it waits for
+/// up to so many others, and all miss at once.
+const MOST_WAITING: usize = 32;
 
 /// Tables, end to end.
 pub struct Tables<V: Vectors> {
@@ -41,6 +46,8 @@ pub struct Spills {
     /// For each strip, its place in `entries`. Those that were never spilled share the zeros at 0.
     places: Vec<u32>,
     entries: Vec<u16>,
+    /// Some strips, with what is still to be added to their entries.
+    waiting: Vec<(usize, [u16; MAX_LANES])>,
 }
 
 impl<V: Vectors> Tables<V> {
@@ -51,7 +58,7 @@ impl<V: Vectors> Tables<V> {
     pub fn new(vectors: V, most: usize) -> Self {
         let mut entries = Vec::with_capacity((1 + most) * V::BYTES);
         entries.resize(V::BYTES, 0);
-        let spills = Spills { places: Vec::with_capacity(most), entries };
+        let spills = Spills { places: Vec::with_capacity(most), entries, waiting: Vec::new() };
         let none = Overflow { strip: 0, counts: [V::u8s::splat(vectors, 0); 2] };
         let overflows = vec![none; 1 + choose(MAX_WIDTH, MAX_TAIL)];
         Self { vectors, strips: Vec::with_capacity(most), spills, overflows }
@@ -60,6 +67,7 @@ impl<V: Vectors> Tables<V> {
     pub fn clear(&mut self) {
         self.strips.clear();
         self.spills.places.clear();
+        self.spills.waiting.clear();
         self.spills.entries.truncate(V::BYTES);
     }
 
@@ -103,16 +111,39 @@ impl Spills {
         &self.places[strips]
     }
 
-    /// Adds one byte to each lane's entry.
+    /// Adds a count to each lane's entry, at the latest in [`Self::settle`].
     #[inline(always)]
-    pub fn add<V: Vectors>(&mut self, strip: usize, bytes: V::u8s) {
-        for (entry, &byte) in self.of_mut::<V>(strip).iter_mut().zip(bytes.as_slice()) {
-            *entry = entry.saturating_add(byte.into());
+    pub fn add<V: Vectors>(&mut self, vectors: V, strip: usize, counts: [u16; MAX_LANES]) {
+        vectors.prefetch(Cache::L1, &self.places[strip]);
+        self.waiting.push((strip, counts));
+        if self.waiting.len() == MOST_WAITING {
+            self.settle(vectors);
         }
+    }
+
+    /// Adds all that is waiting. No entry may be read before that.
+    #[inline(never)]
+    pub fn settle<V: Vectors>(&mut self, vectors: V) {
+        vectorized!(vectors, {
+            for at in 0..self.waiting.len() {
+                let entries = self.of_mut::<V>(self.waiting[at].0);
+                for lane in [0, V::BYTES / 2, V::BYTES - 1] {
+                    vectors.prefetch(Cache::L1, &entries[lane]);
+                }
+            }
+            for &(strip, ref counts) in &self.waiting {
+                let entries = &mut self.entries[self.places[strip] as usize * V::BYTES..];
+                for (entry, &count) in entries[..V::BYTES].iter_mut().zip(counts) {
+                    *entry = entry.saturating_add(count);
+                }
+            }
+            self.waiting.clear();
+        });
     }
 
     #[inline(always)]
     fn of<V: Vectors>(&self, strip: usize) -> &[u16] {
+        debug_assert!(self.waiting.is_empty());
         &self.entries[self.places[strip] as usize * V::BYTES..][..V::BYTES]
     }
 

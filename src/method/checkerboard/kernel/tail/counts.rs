@@ -5,6 +5,7 @@ use std::cell::Cell;
 use fearless_simd::prelude::*;
 
 use super::stack::{LAYERS, MAX_OWN, MAX_SHALLOW, Pass, SHARED_LAYERS};
+use crate::method::checkerboard::kernel::shapes::geometry::MAX_LANES;
 use crate::method::checkerboard::kernel::tables::{Overflow, Spills};
 use crate::simd::{Vectors, vectorized};
 
@@ -120,16 +121,25 @@ fn spill<V: Vectors>(
 ) {
     vectorized!(vectors, {
         for &Overflow { strip, counts } in overflows {
-            spills.add::<V>(start + strip, table[strip].replace(V::u8s::splat(vectors, 0)));
+            let mut sums = [0; MAX_LANES];
+            add_bytes::<V>(&mut sums, table[strip].replace(V::u8s::splat(vectors, 0)));
             for (tier, counts) in pass.0.iter().zip(counts).filter(|(tier, _)| tier.depth > 0) {
                 if tier.is_own {
-                    spills.add::<V>(start + strip, counts);
+                    add_bytes::<V>(&mut sums, counts);
                 } else {
                     for &seats in &tier.seats {
-                        spills.add::<V>(start + strip, vectors.pick_bytes(counts, seats));
+                        add_bytes::<V>(&mut sums, vectors.pick_bytes(counts, seats));
                     }
                 }
             }
+            spills.add(vectors, start + strip, sums);
         }
     });
+}
+
+#[inline(always)]
+fn add_bytes<V: Vectors>(sums: &mut [u16; MAX_LANES], bytes: V::u8s) {
+    for (sum, &byte) in sums.iter_mut().zip(bytes.as_slice()) {
+        *sum += u16::from(byte);
+    }
 }

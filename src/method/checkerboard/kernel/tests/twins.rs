@@ -344,7 +344,7 @@ fn phase_sift() {
             let Kernel { vectors, dealt, .. } = &rig.kernel;
             for columns in ones(row.open).collect::<Vec<_>>().chunks(SWEEP) {
                 let mut found = vec![vec![Vec::new(); V::BYTES]; columns.len()];
-                for part in Part::all(dealt.placements()) {
+                for part in Part::all::<V>(dealt.placements()) {
                     sieve.sift(*vectors, &dealt.lanes(), part, row, columns);
                     for (at, found) in found.iter_mut().enumerate() {
                         let branch = each_lane::<V>(&sieve.branch(at));
