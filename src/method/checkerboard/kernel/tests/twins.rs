@@ -393,7 +393,7 @@ fn phase_tail_on_a_lane_whose_counts_outgrow_a_byte() {
         }
         // That many are sifted in parts, and make long passes.
         rig.kernel.prices = Prices::FORCING;
-        check_tail(&mut rig, 17_000)
+        check_tail(&mut rig, 33_000)
     }
     for (backend, branches) in
         Backend::available().flat_map(|backend| [(backend, false), (backend, true)])
