@@ -99,6 +99,6 @@ windows bench 13 -t 1,2 --runs 1 --label "Büro" --export-json "ä b.json" --exp
     --export-markdown "ä b.md" --export-svg "ä b.svg"
 for file in "ä b".{json,csv,md,svg}; do grep -c Büro "$file"; done
 "$linux" bench 13 -t 1,2 --runs 1 --export-json linux.json
-"$linux" compare linux.json "ä b.json" | expect "on windows"
+"$linux" compare linux.json "ä b.json" | tr -s " \n" " " | expect "on windows"
 windows compare linux.json "ä b.json" --export-csv - | expect Büro
 { windows compare "ä b.json" --export-csv '.\Ä B.JSON' 2>&1 || echo "exit $?"; } | expect $'would overwrite\nexit 2'

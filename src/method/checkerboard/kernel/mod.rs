@@ -311,12 +311,11 @@ impl<V: Vectors> Kernel<V> {
             return Ok(());
         }
         let vectors = *vectors;
-        let ahead = &mut ReadAhead::new(lists, head, next);
         let trunk = Trunk { layout, head, lanes: dealt.lanes(), placements: dealt.placements() };
         let branching = forks.paying::<V>(prices, head, trunk.placements);
         if branching > 0 {
             let branches = branches.get_or_insert_with(|| Branches::new(vectors));
-            branches.count(&trunk, &mut forks.all[..branching], planes, tables, ahead, pulse)?;
+            branches.count(&trunk, &mut forks.all[..branching], planes, tables, pulse)?;
             tables.spills.settle(vectors);
         }
 
@@ -327,7 +326,7 @@ impl<V: Vectors> Kernel<V> {
         ones(gaps).for_each(|gap| agenda.sort(vectors, head, limit, Gap(gap)));
         ahead::fetch_first(vectors, head, next, &tables.strips[targets[0].table.clone()]);
         let (mut stock, Planes { pass, slabs }) = (Stock::new(vectors, &trunk.lanes), planes);
-        let mut has_more = true;
+        let (ahead, mut has_more) = (&mut ReadAhead::new(lists, head, next), true);
         while has_more {
             has_more = stock.take(pass);
             planes::transpose(vectors, trunk.lanes.words, pass, slabs);

@@ -111,4 +111,10 @@ impl Agenda {
         let List { len, steps } = &self.0[column][gap];
         steps[..*len].iter().copied().map(PairStep)
     }
+
+    /// The same, followed by stale ones, so that no other list is longer. They are only good for prefetching.
+    #[inline(always)]
+    pub fn steps_and_more(&self, column: usize, gap: usize) -> impl Iterator<Item = PairStep> {
+        self.0[column][gap].steps.iter().copied().map(PairStep)
+    }
 }

@@ -19,7 +19,6 @@ use super::pulse::Pulse;
 use super::request::ColourLayout;
 use super::shapes::splits::Head;
 use super::tables::Tables;
-use super::tail::ahead::ReadAhead;
 use super::tail::planes::{Planes, transpose};
 use super::tail::stack::Stock;
 use crate::bits::ones;
@@ -61,7 +60,6 @@ impl<V: Vectors> Branches<V> {
         forks: &mut [Fork],
         Planes { pass, slabs }: &mut Planes<V>,
         tables: &mut Tables<V>,
-        ahead: &mut ReadAhead<V>,
         pulse: &mut Pulse,
     ) -> Result<(), Halt> {
         let (vectors, Self { sieve, agenda, slots, .. }) = (self.vectors, self);
@@ -95,7 +93,6 @@ impl<V: Vectors> Branches<V> {
                                 agenda,
                                 slots,
                                 tables,
-                                ahead,
                             }
                             .count();
                         }

@@ -14,7 +14,6 @@ use crate::method::checkerboard::cells::cell::Set;
 use crate::method::checkerboard::cells::frame::MAX_WIDTH;
 use crate::method::checkerboard::kernel::shapes::geometry::MAX_LANES;
 use crate::method::checkerboard::kernel::tables::Tables;
-use crate::method::checkerboard::kernel::tail::ahead::ReadAhead;
 use crate::method::checkerboard::kernel::tail::counts::{ByShape, Counts, Overflows};
 use crate::method::checkerboard::kernel::tail::planes::Slab;
 use crate::method::checkerboard::kernel::tail::slots::Plies;
@@ -24,9 +23,6 @@ use crate::simd::{Cache, Vectors, load, store, vectorized};
 /// The bytes that a step could reach in a row's slots, if its columns were any `u8`. With room for that, no
 /// access needs a bounds check.
 const REACH: usize = 2 * MAX_PLIES * MAX_WIDTH * MAX_LANES + (SCALE << u8::BITS);
-
-/// What each twig reads ahead. That is mostly enough to have the next head's parents by the end.
-const PIECES_AHEAD: usize = 3;
 
 /// For each row, ply and column: the placements that leave that square safe.
 #[repr(align(64))]
@@ -80,7 +76,7 @@ impl RowSlots {
 }
 
 /// The tails of one branch, for one pass over its placements.
-pub struct TwoRows<'a, 'l, V: Vectors> {
+pub struct TwoRows<'a, V: Vectors> {
     pub vectors: V,
     pub slabs: &'a [Slab<V>],
     pub pass: &'a Pass<V>,
@@ -92,10 +88,9 @@ pub struct TwoRows<'a, 'l, V: Vectors> {
     pub agenda: &'a Agenda,
     pub slots: &'a mut RowSlots,
     pub tables: &'a mut Tables<V>,
-    pub ahead: &'a mut ReadAhead<'l, V>,
 }
 
-impl<V: Vectors> TwoRows<'_, '_, V> {
+impl<V: Vectors> TwoRows<'_, V> {
     /// Adds the counts to the targets' tables.
     pub fn count(self) {
         // A constant parameter cannot be worked out from `V`.
@@ -109,9 +104,9 @@ impl<V: Vectors> TwoRows<'_, '_, V> {
     }
 }
 
-impl<V: Vectors> ByShape for TwoRows<'_, '_, V> {
+impl<V: Vectors> ByShape for TwoRows<'_, V> {
     fn run<const OWN: bool, const DEEP: usize, const SHALLOW: usize>(self) {
-        let Self { vectors, slabs, pass, fork, column, free, agenda, slots, tables, ahead } = self;
+        let Self { vectors, slabs, pass, fork, column, free, agenda, slots, tables } = self;
         // A seat's counts must fit its byte.
         const { assert!(long_plies::<V>() * V::COUNTED_BITS * 2 <= u8::MAX as usize) };
         // This keeps the shapes that never occur from being compiled.
@@ -122,19 +117,18 @@ impl<V: Vectors> ByShape for TwoRows<'_, '_, V> {
             let Tables { strips, spills, overflows, .. } = tables;
             for (at, Twig { table, rows, gap }) in fork.twigs.iter().enumerate() {
                 let next = fork.twigs.get(at + 1).unwrap_or(&fork.twigs[0]);
-                let next = strips[next.table.start..].as_ptr();
+                // The next twig has other steps if its gap differs. Their strips are in no cache yet.
+                let (coming, next) =
+                    (agenda.steps_and_more(column, next.gap), strips[next.table.start..].as_ptr());
                 let start = table.start;
                 let table = Cell::from_mut(&mut strips[table.clone()]).as_slice_of_cells();
                 let Some(mut due) = table.first() else { continue };
                 let [upper, lower] = [slots.row::<V>(rows[0]), slots.row::<V>(rows[1])];
                 let mut noted = Overflows::new(table, overflows);
                 let mut counts = Counts::<V, OWN, DEEP, SHALLOW>::zero(vectors);
-                for _ in 0..PIECES_AHEAD {
-                    ahead.advance(vectors);
-                }
-                for step in agenda.steps(column, *gap) {
+                for (step, coming) in agenda.steps(column, *gap).zip(coming) {
                     let Some(strip) = table.get(step.strip()) else { break };
-                    vectors.prefetch(Cache::L1, next.wrapping_add(step.strip()));
+                    vectors.prefetch(Cache::L1, next.wrapping_add(coming.strip()));
                     counts.add_to(vectors, &seats, due, &mut noted);
                     counts = count_orders(vectors, [upper, lower], step.columns());
                     due = strip;

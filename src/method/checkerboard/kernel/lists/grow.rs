@@ -15,8 +15,8 @@ use crate::method::checkerboard::kernel::shapes::geometry::RowSquares;
 use crate::method::checkerboard::kernel::shapes::splits::Head;
 use crate::simd::{Cache, Vectors, vectorized};
 
-/// How many bursts ahead a list is prefetched.
-const LEAD: usize = 8;
+/// How many bursts ahead a list is prefetched. Long lists come from main memory.
+const LEAD: usize = 32;
 
 /// Deals the placements of one head, which grow from its parents' `lists` by a queen on `row`.
 #[inline(never)]
