@@ -33,7 +33,7 @@ pub fn phases<V: Vectors>(vectors: V, example: &Example, measure: Measure) {
     );
     let call = &Call { layout, seed_rows, lanes, wanted: u64::MAX >> (64 - V::BYTES), targets };
     let (targets, size) = (&call.targets[..], layout.geometry.size);
-    let mut kernel = Kernel::new(vectors, Room::new::<V>(size, Room::most_bytes(size)));
+    let mut kernel = Kernel::new(vectors, Room::new::<V>(Room::most_bytes(size)));
     let (rows, levels) = (&targets[0].rows, layout.stored_levels());
     let heads = &layout.splits.levels[levels + 1];
     let head = &heads[heads.len() / 3];

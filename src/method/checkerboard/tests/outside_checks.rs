@@ -79,7 +79,7 @@ fn tables<V: Vectors>(
 
 /// The weighted cells of a class that has one choice of even rows.
 fn class_sum<V: Vectors>(vectors: V, class: &Class, prepared: &Prepared) -> u64 {
-    let room = Room::new::<V>(class.size, Room::most_bytes(class.size));
+    let room = Room::new::<V>(Room::most_bytes(class.size));
     let (n, mut kernel, mut sum) = (class.size.get(), Kernel::new(vectors, room), 0);
     let block = Block { re: 0..1, ro: prepared.row_order.clone(), ce: 0..class.columns.even.len() };
     for block in block.tiles(V::BYTES) {

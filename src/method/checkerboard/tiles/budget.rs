@@ -110,11 +110,7 @@ impl Needs {
         let dark_strips = ((share * strips as f64) as usize)
             .min(strips - self.light[0])
             .clamp(self.dark, usual_units(self.size) * self.dark);
-        Budget {
-            dark_strips,
-            light_strips: strips - dark_strips,
-            kernel: Room::new::<V>(self.size, kernel),
-        }
+        Budget { dark_strips, light_strips: strips - dark_strips, kernel: Room::new::<V>(kernel) }
     }
 
     /// The bytes that cannot shrink.

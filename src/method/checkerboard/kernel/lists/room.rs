@@ -45,14 +45,13 @@ impl Room {
         megabytes * 1_000_000
     }
 
-    pub fn new<V: Vectors>(size: Size, bytes: usize) -> Self {
+    pub fn new<V: Vectors>(bytes: usize) -> Self {
         let words = bytes / size_of::<u64>();
         // The seeds get an eighth, a dealt list a little more, and the stored lists what is left.
         let (lane, lists) = (words / 8 / V::BYTES, words / 32 * 22);
-        // Larger boards spread a batch over more heads, and short lists are slow, and seldom pay for
-        // branches. So their largest level aims at nearly half of the room, though that is now and then too much.
-        let batch = if size.get() <= 24 { (lists / 4).min(2_000_000) } else { lists / 20 * 9 };
-        Self { lane: lane.max(MOST_PER_PREFIX), lists, batch: batch.max(1) }
+        // Short lists are slow, and seldom pay for branches. So a batch's largest level aims at nearly
+        // half of the room, though that is now and then too much.
+        Self { lane: lane.max(MOST_PER_PREFIX), lists, batch: (lists / 20 * 9).max(1) }
     }
 }
 

@@ -50,7 +50,7 @@ impl Case {
         let grown: Vec<Set> = self.rows.iter().map(|rows| seeded_and_grown(rows).1).collect();
         let len = self.odd_columns.len();
         let mut entries = vec![Vec::new(); grown.len() * len];
-        let roomy = Room::new::<V>(size(self.n), Room::most_bytes(size(self.n)));
+        let roomy = Room::new::<V>(Room::most_bytes(size(self.n)));
         let cramped =
             Room { lane: 4 * lists::room::MOST_PER_PREFIX, lists: 400_000, batch: 200_000 };
         let mut kernel = Kernel::new(vectors, if self.is_cramped { cramped } else { roomy });

@@ -124,7 +124,7 @@ impl<'a, V: Vectors> Rig<'a, V> {
 }
 
 fn roomy<V: Vectors>() -> Room {
-    Room::new::<V>(size(24), Room::most_bytes(size(24)))
+    Room::new::<V>(Room::most_bytes(size(24)))
 }
 
 fn each_lane<V: Vectors>(Lanes { words, starts, ends }: &Lanes) -> Vec<Vec<u64>> {
