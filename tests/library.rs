@@ -54,7 +54,6 @@ fn both_fast_methods_are_right_on_every_instruction_set_and_thread_count() {
 }
 
 #[test]
-#[cfg(not(emulated))]
 #[ignore = "slow"]
 fn both_fast_methods_are_right_on_boards_of_many_units() {
     for simd in Simd::available() {

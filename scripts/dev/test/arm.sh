@@ -14,7 +14,8 @@ export RUSTFLAGS="--cfg emulated" QUEENS_EXPECT_SIMD=neon
 
 cargo clippy --locked --target $target -- -D warnings
 # The tests in tests/cli start the program themselves, which would need qemu in the kernel's
-# binfmt table. The last line runs it instead.
-cargo test --locked --target $target --lib --test library --test boards -- --include-ignored --skip exhaustive
+# binfmt table. The last line runs it instead. The skipped ones would take qemu many minutes.
+cargo test --locked --target $target --lib --test library --test boards -- --include-ignored \
+    --skip exhaustive --skip a_chunk_of_each_size --skip the_longest_units_tick --skip boards_of_many_units
 cargo run --locked --quiet --target $target -- count 15 --format json |
     jq --raw-output '"\(.solutions) \(.method) \(.simd)"' | expect "2279184 checkerboard neon"

@@ -355,7 +355,6 @@ fn a_small_budget_changes_no_value() {
 }
 
 #[test]
-#[cfg_attr(emulated, ignore = "too slow under emulation")]
 #[ignore = "slow"]
 fn the_longest_units_tick_after_every_sliver_of_their_work() {
     const TICKS: usize = 600;

@@ -143,7 +143,6 @@ fn chunk_sum(n: usize, chunk: u64) -> u64 {
 }
 
 #[test]
-#[cfg_attr(emulated, ignore = "too slow under emulation")]
 #[ignore = "slow"]
 fn a_chunk_of_each_size_has_the_sum_that_colorsplit_published() {
     let chunks = [(25, 4086, 48), (26, 2046, 19_384), (27, 4087, 296), (28, 2045, 4_866_336)];
