@@ -2,13 +2,18 @@
 //!
 //! All runs walk the same order. One that is alone starts at its beginning, and steps over what is recorded.
 //! One that has company jumps to a random open place: at its start, when its next group has a record, and when
-//! another has recorded a unit that it has taken itself. A run that catches up with another's stretch meets
+//! another has recorded a unit that it has taken since its last jump. A run that catches up with another's stretch meets
 //! the oldest units there, which are long recorded, so two seldom do the same until the very end.
+
+use std::collections::HashSet;
 
 use super::bundles::{Means, Pace, even_part};
 use super::schedule::Schedule;
 use crate::method::job::Job;
 use crate::method::unit::{Group, Route};
+
+/// A run remembers so many units of its stretch. One that is in step with it shows in the latest.
+const REMEMBERED_STRETCH: usize = 1 << 14;
 
 /// Where a unit stands, as one run sees it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -75,7 +80,8 @@ pub struct Backlog<'a> {
     position: u64,
     /// Only a run that has company draws lots.
     lots: Option<Lots>,
-    has_begun: bool,
+    /// The units that it has taken since its last jump.
+    stretch: HashSet<u64>,
     must_jump: bool,
     pace: Pace,
     /// The cost that is neither taken nor done.
@@ -124,7 +130,7 @@ impl<'a> Backlog<'a> {
             postponed,
             position: 0,
             lots: None,
-            has_begun: false,
+            stretch: HashSet::new(),
             must_jump: false,
             pace: Pace::default(),
             cost_open: cost,
@@ -154,7 +160,7 @@ impl<'a> Backlog<'a> {
         if !self.has_company() {
             self.lots = Some(Lots { rng: fastrand::Rng::with_seed(seed), positions: Vec::new() });
             // A run that is under way is not where the newcomers are.
-            self.must_jump |= !self.has_begun;
+            self.must_jump |= self.stretch.is_empty();
         }
     }
 
@@ -169,7 +175,9 @@ impl<'a> Backlog<'a> {
     pub fn learn(&mut self, unit: u64) {
         let Some(standing) = self.standings.get_mut(unit as usize) else { return };
         let cost = self.job.cost_of_unit(unit);
-        self.must_jump |= matches!(standing, Standing::Taken | Standing::Finished);
+        // A meeting on an earlier stretch is over. To jump for each of its records would cause more.
+        self.must_jump |= matches!(standing, Standing::Taken | Standing::Finished)
+            && self.stretch.contains(&unit);
         match *standing {
             Standing::Unwanted | Standing::Recorded | Standing::Finished => return,
             Standing::Open(_) => {
@@ -195,7 +203,10 @@ impl<'a> Backlog<'a> {
         units.truncate(even_part(units.len(), affordable.min(most(first))));
         units.iter().for_each(|&unit| self.standings[unit as usize] = Standing::Taken);
         let cost = cost_each * units.len() as f64;
-        self.has_begun = true;
+        if self.stretch.len() > REMEMBERED_STRETCH {
+            self.stretch.clear();
+        }
+        self.stretch.extend(&units);
         self.open -= units.len() as u64;
         self.cost_open -= cost;
         Some(Bundle { units, route, cost })
@@ -258,6 +269,7 @@ impl<'a> Backlog<'a> {
             }
         }
         self.lots = Some(lots);
+        self.stretch.clear();
     }
 
     fn open_the_postponed(&mut self) {
@@ -337,6 +349,21 @@ mod tests {
             units.dedup();
             assert_eq!(units.len() as u64, job.units());
         }
+    }
+
+    #[test]
+    fn one_meeting_causes_one_jump() {
+        let job = job();
+        let mut backlog = Backlog::new(&job, |_| OPEN);
+        let met = [(); 2].map(|()| next(&mut backlog).unwrap());
+        backlog.join_company(1);
+        let jumps = met.map(|unit| {
+            backlog.learn(unit);
+            let jumps = backlog.must_jump;
+            next(&mut backlog);
+            jumps
+        });
+        assert_eq!(jumps, [true, false]);
     }
 
     #[test]

@@ -9,6 +9,9 @@ pub const LONGEST_BUNDLE: f64 = 900.0;
 /// What is left must last for this many bundles on each thread.
 const ROUNDS_LEFT: f64 = 4.0;
 
+/// Another run's thread counts for so many. Its work is unseen until it ends, and so may be done twice.
+const RIVALRY: f64 = 4.0;
+
 /// A bundle may take this many times as long as expected, and still end before a time limit.
 const SLACK: f64 = 2.0;
 
@@ -62,8 +65,8 @@ impl Pace {
         if self.own_cost == 0.0 {
             return 0.0;
         }
-        // All runs together are as fast as so many threads of this one.
-        let threads = means.threads as f64 * (1.0 + self.others_cost / self.own_cost);
+        // The other runs' threads are reckoned from their speed.
+        let threads = means.threads as f64 * (1.0 + RIVALRY * self.others_cost / self.own_cost);
         let seconds = LONGEST_BUNDLE.min(means.seconds_left / SLACK);
         (open_cost / (ROUNDS_LEFT * threads)).min(seconds * self.own_cost / self.own_seconds)
     }
@@ -80,7 +83,7 @@ mod tests {
         pace.note_own(1, 10.0, 20.0, 2);
         assert_eq!([1e9, 80.0].map(|open| pace.largest_bundle(open, means)), [450.0, 10.0]);
         assert_eq!(pace.largest_bundle(1e9, Means { seconds_left: 40.0, ..means }), 10.0);
-        pace.note_others(90.0);
+        pace.note_others(22.5);
         assert_eq!(pace.largest_bundle(80.0, means), 1.0);
     }
 }
