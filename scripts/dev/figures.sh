@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Measures the figures of docs/performance.md: prints its tables, and redraws the plots in
-# docs/figures. It takes about five minutes, during which nothing else should run.
+# docs/figures. It takes about seven minutes, during which nothing else should run.
 # Needs gnuplot. To run some parts only, name them: times, estimates, map.
 set -euo pipefail
 cd "$(dirname "$0")/../.."
@@ -62,7 +62,7 @@ PLOT
 for part; do
     case $part in
         times) measure_times ;;
-        estimates) for n in {24..32}; do $queens estimate "$n" --threads 1 --quiet; done ;;
+        estimates) for n in {24..32}; do $queens estimate "$n" --threads 1 --time $((n < 28 ? 20 : 40))s --quiet; done ;;
         map) $queens map 8 --format svg -o docs/figures/map.svg ;;
         *) echo "unknown part: $part" >&2 && exit 2 ;;
     esac
