@@ -31,6 +31,8 @@ cat > root/init << 'INIT'
 #!/bin/busybox sh
 /bin/busybox --install /bin
 mount -t proc proc /proc
+# A budget reserves more than the guest has, and the tests touch little of it.
+echo 1 > /proc/sys/vm/overcommit_memory
 export QUEENS_EXPECT_SIMD=avx512
 /queens --include-ignored the_best_instruction_set vector_kernels both_routes random_cells outermost_diagonals twins \
     a_small_budget branches_change needs_too_much_memory beyond_sixteen_bits &&
