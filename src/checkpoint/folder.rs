@@ -78,7 +78,7 @@ impl Folder<'_> {
         let task = Task { verifies: false, shards: shards.clone() };
         let header = Header::new(job, origin).stamped(Some(task));
         let standing = |unit| ledger.standing(unit, Route::Direct, shards);
-        let backlog = Backlog::in_order(job, shards.order(job.strata()), standing);
+        let backlog = Backlog::in_order(job, shards.order(job), standing);
         if backlog.is_empty() {
             // A shard without units, or a board whose headers are lost, must still say what it counts.
             if listing.subject().is_err() {

@@ -79,6 +79,21 @@ impl Job {
         self.strata[self.strata.partition_point(|stratum| stratum.units.end <= unit)].cost_each
     }
 
+    /// The expected cost of some units together.
+    pub fn cost_of(&self, units: &[u64]) -> f64 {
+        units.iter().map(|&unit| self.cost_of_unit(unit)).sum()
+    }
+
+    /// See [`Plan::group_of`]. Only the method's units have neighbours.
+    pub fn group_of(&self, unit: u64) -> Vec<u64> {
+        if self.locate(unit).0 == 0 { self.parts[0].plan.group_of(unit) } else { vec![unit] }
+    }
+
+    /// The first unit of each group that starts in a stratum.
+    pub fn leaders(&self, stratum: &Stratum) -> impl Iterator<Item = u64> {
+        stratum.units.clone().filter(|&unit| self.group_of(unit)[0] == unit)
+    }
+
     /// Roughly the seconds that the job takes on one fast core.
     pub fn cost(&self) -> f64 {
         self.strata.iter().map(Stratum::cost).sum()

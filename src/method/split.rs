@@ -62,11 +62,11 @@ impl<S: Search> Split<S> {
     /// Splits after `depth` choices, of which a solution must take at least as many. `cost` is
     /// that of the whole search.
     pub fn new(search: S, size: Size, depth: usize, cost: f64) -> Self {
-        let stratum = Stratum::new(0..0, 0.0);
+        let stratum = Stratum { units: 0..0, cost_each: 0.0 };
         let mut split = Self { search, size, depth, prefixes: Vec::new(), census: 0, stratum };
         split.list_prefixes(&split.search.root(), [0; MAX_DEPTH], 0);
         let units = split.prefixes.len() as u64;
-        split.stratum = Stratum::new(0..units, cost / units.max(1) as f64);
+        split.stratum = Stratum { units: 0..units, cost_each: cost / units.max(1) as f64 };
         split
     }
 

@@ -12,6 +12,12 @@ pub trait Plan: Send + Sync {
     /// All units in order from 0, as runs of units that cost about the same.
     fn strata(&self) -> &[Stratum];
 
+    /// A unit's *group*: it and the neighbours that it shares work with, in ascending order.
+    /// Groups are fixed, so that all runs of a count have the same, but they are never stored.
+    fn group_of(&self, unit: u64) -> Vec<u64> {
+        vec![unit]
+    }
+
     /// What its workers need.
     fn memory(&self, backend: Backend) -> Memory;
 
@@ -61,7 +67,7 @@ pub trait Worker {
     /// Times a random slice of a bundle, and scales that up without bias to the whole bundle's seconds.
     fn sample(&mut self, units: &[u64], rng: &mut Rng, tick: Tick) -> Result<f64, Halt>;
 
-    /// How many units of this one's [`Group`] it has the memory to compute together.
+    /// How many units of this one's group it has the memory to compute together.
     fn largest_bundle(&self, _unit: u64) -> usize {
         1
     }
@@ -104,42 +110,9 @@ pub struct Stratum {
     /// Roughly the seconds that one of them takes on a fast core. This steers the schedule and the
     /// progress bar, and never a result.
     pub cost_each: f64,
-    /// Units that are this far apart are neighbours, and share work. It divides their number.
-    pub stride: u64,
-    /// The most neighbours in a [`Group`].
-    pub group_len: u64,
 }
 
-/// Some neighbours. Groups are fixed, so that all runs of a count have the same, but they are never stored.
-pub type Group = std::iter::StepBy<Range<u64>>;
-
 impl Stratum {
-    /// Units that share no work.
-    pub fn new(units: Range<u64>, cost_each: f64) -> Self {
-        Self { units, cost_each, stride: 1, group_len: 1 }
-    }
-
-    /// The number of its groups.
-    pub fn groups(&self) -> u64 {
-        (self.len() / self.stride).div_ceil(self.group_len) * self.stride
-    }
-
-    /// One of them, from 0. Each chain of neighbours is cut into groups of about equal length.
-    pub fn group(&self, number: u64) -> Group {
-        let (chain, cuts) = (self.len() / self.stride, self.groups() / self.stride);
-        let start = |cut: u64| self.units.start + cut * chain / cuts * self.stride;
-        let cut = number / self.stride;
-        (start(cut) + number % self.stride..start(cut + 1)).step_by(self.stride as usize)
-    }
-
-    /// The one that has a unit.
-    pub fn group_of(&self, unit: u64) -> Group {
-        let (chain, cuts) = (self.len() / self.stride, self.groups() / self.stride);
-        let within = unit - self.units.start;
-        let cut = ((within / self.stride + 1) * cuts - 1) / chain;
-        self.group(cut * self.stride + within % self.stride)
-    }
-
     /// The number of units.
     pub fn len(&self) -> u64 {
         self.units.end - self.units.start

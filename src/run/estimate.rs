@@ -10,7 +10,7 @@ use super::order::bundles::{LONGEST_BUNDLE, even_part};
 use super::resources::threads::Threads;
 use crate::clock::ThreadClock;
 use crate::method::job::Job;
-use crate::method::unit::{Group, Halt, Route, Stratum, Worker};
+use crate::method::unit::{Halt, Route, Stratum, Worker};
 use crate::simd::Backend;
 use crate::sync::lock;
 use crate::{Error, Method, Simd};
@@ -155,8 +155,9 @@ fn time_a_sample(
     let found = if 1.5 * glance.mean < allowed {
         sampler.run_all()?
     } else {
-        let groups: u64 = job.strata().iter().map(Stratum::groups).sum();
-        let sliced = glance.mean / groups.max(1) as f64 * ENOUGH_UNITS > allowed;
+        let groups = job.strata().iter().flat_map(|stratum| job.leaders(stratum));
+        let needed = glance.mean * ENOUGH_UNITS / allowed;
+        let sliced = needed > job.units() as f64 || groups.count() < needed as usize;
         sampler.sample(sliced, |_| started.elapsed() >= time)?
     };
     let is_too_few =
@@ -252,9 +253,9 @@ struct Sampler<'a, W> {
 }
 
 impl<W: Worker> Sampler<'_, W> {
-    /// The bundles that a long run would make of a group.
-    fn bundles(&self, group: Group) -> Vec<Vec<u64>> {
-        let units: Vec<u64> = group.collect();
+    /// The bundles that a long run would make of a unit's group.
+    fn bundles(&self, unit: u64) -> Vec<Vec<u64>> {
+        let units = self.job.group_of(unit);
         let in_time = (LONGEST_BUNDLE / self.job.cost_of_unit(units[0])) as usize;
         let len = even_part(units.len(), self.worker.largest_bundle(units[0]).min(in_time));
         units.chunks(len).map(Vec::from).collect()
@@ -280,9 +281,8 @@ impl<W: Worker> Sampler<'_, W> {
     /// Finds nothing if the deadline comes first.
     fn run_all(&mut self) -> Result<Sampled, Error> {
         let mut found = Sampled { samples: self.job.units(), is_whole: true, ..Sampled::default() };
-        for group in self.job.strata().iter().flat_map(|it| (0..it.groups()).map(|at| it.group(at)))
-        {
-            for units in self.bundles(group) {
+        for leader in self.job.strata().iter().flat_map(|stratum| self.job.leaders(stratum)) {
+            for units in self.bundles(leader) {
                 let Some(seconds) = self.time(&units, false)? else {
                     return Ok(Sampled::default());
                 };
@@ -309,11 +309,10 @@ impl<W: Worker> Sampler<'_, W> {
             position = (position + 0.618_033_988_749_895) % 1.0;
             let Some(stratum) = stratum_at(self.job.strata(), position * cost) else { break };
             let unit = self.rng.u64(stratum.units.clone());
-            let units =
-                self.bundles(stratum.group_of(unit)).into_iter().find(|it| it.contains(&unit));
+            let units = self.bundles(unit).into_iter().find(|it| it.contains(&unit));
             let units = units.expect("a unit is in its group");
             let Some(seconds) = self.time(&units, sliced)? else { break };
-            let whole = seconds / units.len() as f64 * cost / stratum.cost_each;
+            let whole = seconds * cost / self.job.cost_of(&units);
             found = found.join(Sampled {
                 mean: whole,
                 mean_square: whole * whole,

@@ -5,8 +5,8 @@ use std::fmt;
 use std::time::{Duration, Instant};
 
 use super::options::RunOptions;
-use super::order::backlog::{Backlog, Order, Standing};
-use super::order::schedule::costliest_first;
+use super::order::backlog::{Backlog, Standing};
+use super::order::schedule::{Order, costliest_first};
 use super::resources::memory::{MemoryPlan, Overhead};
 use super::resources::threads::{self, Threads};
 use super::runner::Runner;
@@ -142,7 +142,7 @@ impl<'a> Workload<'a> {
     ) -> Result<Vec<(Tally, Duration)>, Error> {
         let mut results: BTreeMap<_, _> =
             units.iter().map(|&unit| (unit, Default::default())).collect();
-        let order = Order::Listed(units.iter().map(|&unit| unit as u32).collect());
+        let order = Order::listed(units.iter().copied());
         let standing = |unit| {
             if results.contains_key(&unit) { Standing::Open(route) } else { Standing::Unwanted }
         };

@@ -64,9 +64,8 @@ impl Printing<'_> {
     ) -> Result<(), Error> {
         skip.warn(self.warn);
         let ledger = Ledger::load(skip, job.subject(), self.warn)?;
-        let backlog = Backlog::in_order(job, shards.order(job.strata()), |unit| {
-            ledger.standing(unit, route, shards)
-        });
+        let backlog =
+            Backlog::in_order(job, shards.order(job), |unit| ledger.standing(unit, route, shards));
         drop(ledger);
         let task = Task { verifies: route == Route::Flipped, shards: shards.clone() };
         self.record(

@@ -42,7 +42,7 @@ impl Folder<'_> {
             true => Standing::Open(ledger.other_route(unit)),
             false => Standing::Unwanted,
         };
-        let backlog = Backlog::in_order(&job, shards.order(job.strata()), standing);
+        let backlog = Backlog::in_order(&job, shards.order(&job), standing);
         let task = Task { verifies: true, shards: shards.clone() };
         let header = Header::new(&job, origin.clone()).stamped(Some(task));
         let mut computed = Vec::new();

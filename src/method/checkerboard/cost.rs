@@ -93,3 +93,8 @@ fn dark_excess(class: &Class) -> f64 {
 pub fn light_share(class: &Class) -> f64 {
     1.0 / (1.0 + (0.7 * dark_excess(class)).exp())
 }
+
+/// How evenly the colours share the cost: from 0 if one has it all, to 1.
+pub fn balance(class: &Class) -> f64 {
+    1.0 - (1.0 - 2.0 * light_share(class)).abs()
+}

@@ -1,5 +1,6 @@
 //! The method as a plan of units.
 
+use std::ops::Range;
 use std::sync::OnceLock;
 
 use fastrand::Rng;
@@ -7,12 +8,13 @@ use fastrand::Rng;
 use super::cells::blocked;
 use super::cells::cell::Squares;
 use super::cells::class::{self, Class, SCALE};
-use super::cells::layout::{Band, Block};
+use super::cells::layout::{Band, Block, Runs};
 use super::cost;
 use super::tiles::budget::{Budget, Needs};
-use super::tiles::bundle::{JoinedUnits, most_units};
-use super::tiles::cut::{self, Piece, TileLimit};
+use super::tiles::bundle::{self, most_units};
 use super::tiles::prepared::Prepared;
+use super::tiles::spot_check::SpotCheck;
+use super::tiles::tile::Tile;
 use super::tiles::tile_counter::TileCounter;
 use crate::board::Size;
 use crate::clock::ThreadClock;
@@ -50,7 +52,7 @@ impl Checkerboard {
     }
 
     /// The plan in which each cell of the classes' lists counts once.
-    fn of_classes(size: Size, classes: impl Iterator<Item = Class>) -> Self {
+    pub(super) fn of_classes(size: Size, classes: impl Iterator<Item = Class>) -> Self {
         let classes: Vec<_> = classes.map(|class| (class, OnceLock::new())).collect();
         let (mut bands, mut strata, mut units) = (Vec::new(), Vec::new(), 0);
         for (position, (class, _)) in classes.iter().enumerate() {
@@ -59,8 +61,7 @@ impl Checkerboard {
                 let cost_each = cost::PER_UNIT
                     + cost::per_cell(class, band.position(class)) * band.cells(class) as f64
                         / count as f64;
-                let (stride, group_len) = (band.ce_runs() as u64, most_units(class) as u64);
-                strata.push(Stratum { units: units..units + count, cost_each, stride, group_len });
+                strata.push(Stratum { units: units..units + count, cost_each });
                 bands.push((position, band));
                 units += count;
             }
@@ -78,20 +79,49 @@ impl Checkerboard {
         Needs::new(self.size, self.classes.iter().map(|(class, _)| class))
     }
 
+    /// The position of a unit's band, and the unit's within that.
+    fn band_of(&self, unit: u64) -> (usize, usize) {
+        let band = self.strata.partition_point(|stratum| stratum.units.end <= unit);
+        (band, (unit - self.strata[band].units.start) as usize)
+    }
+
     /// Finds a unit's cells from its number.
     pub(super) fn locate(&self, unit: u64) -> (&Class, &Prepared, Block) {
-        let stratum = self.strata.partition_point(|stratum| stratum.units.end <= unit);
-        let (position, band) = &self.bands[stratum];
+        let (at, within) = self.band_of(unit);
+        let (position, band) = &self.bands[at];
         let (class, prepared) = &self.classes[*position];
         let prepared = prepared.get_or_init(|| Prepared::new(class));
-        let within = (unit - self.strata[stratum].units.start) as usize;
         (class, prepared, band.block(within, &prepared.row_order))
     }
+}
+
+/// Cuts a `chain` of neighbours into equal groups, and returns the one with this `link`.
+fn group_with(link: usize, chain: Range<usize>, class: &Class) -> Range<usize> {
+    let (len, parts) = (chain.len(), chain.len().div_ceil(most_units(class)));
+    let part = ((link - chain.start + 1) * parts - 1) / len;
+    chain.start + part * len / parts..chain.start + (part + 1) * len / parts
 }
 
 impl Plan for Checkerboard {
     fn strata(&self) -> &[Stratum] {
         &self.strata
+    }
+
+    fn group_of(&self, unit: u64) -> Vec<u64> {
+        let (at, within) = self.band_of(unit);
+        let (position, band) = &self.bands[at];
+        let class = &self.classes[*position].0;
+        let (ro, ce) = (within / band.ce_runs(), within % band.ce_runs());
+        let unit = |at: usize, ro: usize| {
+            self.strata[at].units.start + (ro * self.bands[at].1.ce_runs() + ce) as u64
+        };
+        if Runs::of(class).is_ro_longer() {
+            return group_with(ro, 0..band.ro_runs(), class).map(|ro| unit(at, ro)).collect();
+        }
+        // All bands of such a class have the same runs of `ro`, but the early ones may lack this run of `ce`.
+        let first = self.bands.partition_point(|(of, band)| (of, band.ce_runs()) <= (position, ce));
+        let end = self.bands.partition_point(|(of, _)| of <= position);
+        group_with(at, first..end, class).map(|at| unit(at, ro)).collect()
     }
 
     fn memory(&self, backend: Backend) -> Memory {
@@ -142,32 +172,26 @@ impl<'a, V: Vectors> UnitCounter<'a, V> {
     }
 
     /// Joins some neighbours, and cuts that to fit.
-    pub fn lay_out(&self, units: &[u64], route: Route) -> (&'a Class, JoinedUnits, Vec<Piece<'a>>) {
+    pub fn lay_out(&self, units: &[u64], route: Route) -> Vec<Tile<'a>> {
         let (class, prepared, _) = self.plan.locate(units[0]);
-        let bundle =
-            JoinedUnits::new(class, units.iter().map(|&unit| (unit, self.plan.locate(unit).2)));
-        let limit = TileLimit { lanes: V::BYTES, light_strips: self.budget.light_strips };
-        let pieces = cut::pieces(class, prepared, &bundle.block, route, limit);
-        (class, bundle, pieces)
+        let blocks: Vec<Block> = units.iter().map(|&unit| self.plan.locate(unit).2).collect();
+        let tiles = bundle::tiles::<V>(class, prepared, &blocks, route);
+        tiles.flat_map(|tile| tile.cut_to_fit(self.budget.light_strips)).collect()
     }
 
-    pub fn count(
-        &mut self,
-        class: &Class,
-        mut bundle: JoinedUnits,
-        pieces: &[Piece],
-        tick: Tick,
-    ) -> Result<Vec<Tally>, Halt> {
-        let tiles = pieces.iter().filter(|piece| piece.tile.is_some()).count() as f64;
-        let mut done = 0.0;
-        for piece in pieces {
-            if let Some(tile) = &piece.tile {
-                self.tiles.count(tile, &mut bundle, &mut |part| tick((done + part) / tiles))?;
-                done += 1.0;
-            }
-            bundle.add_census(class, &piece.block);
+    /// Each unit's tally, if its spot check passes.
+    pub fn count(&mut self, units: &[u64], tiles: &[Tile], tick: Tick) -> Result<Vec<Tally>, Halt> {
+        let mut accounts: Vec<_> =
+            units.iter().map(|&unit| (Tally::default(), SpotCheck::new(unit))).collect();
+        for (done, tile) in tiles.iter().enumerate() {
+            let tick = &mut |part| tick((done as f64 + part) / tiles.len() as f64);
+            self.tiles.count(tile, &mut accounts, tick)?;
         }
-        bundle.close(class, tick)
+        let class = self.plan.locate(units[0]).0;
+        accounts
+            .into_iter()
+            .map(|(tally, spots)| spots.check(class, tick).map(|()| tally))
+            .collect()
     }
 }
 
@@ -178,16 +202,15 @@ impl<V: Vectors> Worker for UnitCounter<'_, V> {
     }
 
     fn run(&mut self, units: &[u64], route: Route, tick: Tick) -> Result<Vec<Tally>, Halt> {
-        let (class, bundle, pieces) = self.lay_out(units, route);
-        self.count(class, bundle, &pieces, tick)
+        self.count(units, &self.lay_out(units, route), tick)
     }
 
     fn sample(&mut self, units: &[u64], rng: &mut Rng, tick: Tick) -> Result<f64, Halt> {
         // What all units of a class share is worked out once, so it must not be timed.
         self.plan.locate(units[0]);
         let mut clock = ThreadClock::start();
-        let (.., pieces) = self.lay_out(units, Route::Direct);
-        let tiles: Vec<_> = pieces.iter().filter_map(|piece| piece.tile.as_ref()).collect();
+        let mut tiles = self.lay_out(units, Route::Direct);
+        tiles.retain(|tile| !tile.is_empty());
         let laying_out = clock.lap().as_secs_f64();
         let Some(tile) = rng.choice(&tiles) else { return Ok(laying_out) };
         Ok(laying_out + self.tiles.sample(tile, rng, tick)? * tiles.len() as f64)

@@ -121,7 +121,8 @@ impl Sparse {
     pub fn new(open: &[u64]) -> Self {
         let tree = Tree::new(open);
         let paths = tree.split();
-        let stratum = Stratum::new(0..paths.len() as u64, tree.cost() / paths.len() as f64);
+        let stratum =
+            Stratum { units: 0..paths.len() as u64, cost_each: tree.cost() / paths.len() as f64 };
         Self { tree, paths, stratum }
     }
 

@@ -8,9 +8,9 @@
 use std::collections::HashSet;
 
 use super::bundles::{Means, Pace, even_part};
-use super::schedule::Schedule;
+use super::schedule::Order;
 use crate::method::job::Job;
-use crate::method::unit::{Group, Route};
+use crate::method::unit::Route;
 
 /// A run remembers so many units of its stretch. One that is in step with it shows in the latest.
 const REMEMBERED_STRETCH: usize = 1 << 14;
@@ -32,33 +32,6 @@ pub enum Standing {
     Finished,
 }
 
-/// The sequence of the units.
-pub enum Order {
-    /// Group by group.
-    Usual(Schedule),
-    /// These units, each alone.
-    Listed(Vec<u32>),
-}
-
-impl Order {
-    fn len(&self) -> u64 {
-        match self {
-            Self::Usual(schedule) => schedule.len(),
-            Self::Listed(units) => units.len() as u64,
-        }
-    }
-
-    fn get(&self, position: u64) -> Group {
-        match self {
-            Self::Usual(schedule) => schedule.get(position),
-            Self::Listed(units) => {
-                let unit = units[position as usize].into();
-                (unit..unit + 1).step_by(1)
-            }
-        }
-    }
-}
-
 /// Some units of one group, which a thread computes together.
 pub struct Bundle {
     /// In ascending order.
@@ -77,7 +50,7 @@ pub struct Backlog<'a> {
     /// The units that are open, and those that are postponed.
     open: u64,
     postponed: u64,
-    position: u64,
+    position: usize,
     /// Only a run that has company draws lots.
     lots: Option<Lots>,
     /// The units that it has taken since its last jump.
@@ -106,7 +79,7 @@ impl<'a> Backlog<'a> {
 
     /// In the usual order.
     pub fn new(job: &'a Job, standing: impl Fn(u64) -> Standing) -> Self {
-        Self::in_order(job, Order::Usual(Schedule::new(job.strata())), standing)
+        Self::in_order(job, Order::usual(job), standing)
     }
 
     /// The `order` must have all units that are open or postponed.
@@ -195,14 +168,12 @@ impl<'a> Backlog<'a> {
 
     /// The next units, of which the memory allows `most` beside the first one.
     pub fn take(&mut self, means: Means, most: impl FnOnce(u64) -> usize) -> Option<Bundle> {
-        let (first, route) = self.walk_on()?;
-        let cost_each = self.job.cost_of_unit(first);
+        let (mut units, route) = self.walk_on()?;
+        let cost_each = self.job.cost_of(&units) / units.len() as f64;
         let affordable = (self.pace.largest_bundle(self.cost_open, means) / cost_each) as usize;
-        let is_open = |unit: &u64| self.standings[*unit as usize] == Standing::Open(route);
-        let mut units: Vec<u64> = self.order.get(self.position).filter(is_open).collect();
-        units.truncate(even_part(units.len(), affordable.min(most(first))));
+        units.truncate(even_part(units.len(), affordable.min(most(units[0]))));
         units.iter().for_each(|&unit| self.standings[unit as usize] = Standing::Taken);
-        let cost = cost_each * units.len() as f64;
+        let cost = self.job.cost_of(&units);
         if self.stretch.len() > REMEMBERED_STRETCH {
             self.stretch.clear();
         }
@@ -224,13 +195,13 @@ impl<'a> Backlog<'a> {
             if std::mem::replace(&mut self.standings[unit as usize], Standing::Finished)
                 == Standing::Taken
             {
-                self.cost_done += bundle.cost / bundle.units.len() as f64;
+                self.cost_done += self.job.cost_of_unit(unit);
             }
         }
     }
 
-    /// Moves to a position that has an open unit, and returns that.
-    fn walk_on(&mut self) -> Option<(u64, Route)> {
+    /// Moves to a position that has an open unit, and returns what is open there.
+    fn walk_on(&mut self) -> Option<(Vec<u64>, Route)> {
         if self.open == 0 && self.postponed > 0 {
             self.open_the_postponed();
         }
@@ -242,17 +213,22 @@ impl<'a> Backlog<'a> {
                 return Some(found);
             }
             self.position = (self.position + 1) % self.order.len();
-            let is_recorded = |unit| self.standings[unit as usize] == Standing::Recorded;
-            self.must_jump = self.has_company() && self.order.get(self.position).any(is_recorded);
+            let is_recorded = |&unit: &u64| self.standings[unit as usize] == Standing::Recorded;
+            self.must_jump = self.has_company()
+                && self.order.get(self.job, self.position).iter().any(is_recorded);
         }
         None
     }
 
-    fn open_at(&self, position: u64) -> Option<(u64, Route)> {
-        self.order.get(position).find_map(|unit| match self.standings[unit as usize] {
-            Standing::Open(route) => Some((unit, route)),
+    /// The open units of a position that take the same route as the first of them.
+    fn open_at(&self, position: usize) -> Option<(Vec<u64>, Route)> {
+        let mut units = self.order.get(self.job, position);
+        let route = units.iter().find_map(|&unit| match self.standings[unit as usize] {
+            Standing::Open(route) => Some(route),
             _ => None,
-        })
+        })?;
+        units.retain(|&unit| self.standings[unit as usize] == Standing::Open(route));
+        Some((units, route))
     }
 
     /// Every open position is as likely. The first one after a random place would mostly be where another run is.
@@ -263,7 +239,7 @@ impl<'a> Backlog<'a> {
                 lots.positions = (0..self.order.len() as u32).collect();
             }
             let drawn = lots.rng.usize(..lots.positions.len());
-            self.position = lots.positions.swap_remove(drawn).into();
+            self.position = lots.positions.swap_remove(drawn) as usize;
             if self.open_at(self.position).is_some() {
                 break;
             }

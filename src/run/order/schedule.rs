@@ -4,70 +4,47 @@
 //! done, so a fair share of every stratum goes ahead as a preview. Within a stratum the groups are
 //! scattered, because their cost drifts with their number.
 
-use crate::method::unit::{Group, Stratum};
+use crate::method::job::Job;
+use crate::method::unit::Stratum;
 
-/// The share of each stratum that runs in the preview.
-const PREVIEW: f64 = 0.1;
+/// One group in so many runs in the preview.
+const PREVIEW_PERIOD: usize = 10;
 
-/// All groups of units in a fixed order, without listing them.
-pub struct Schedule {
-    legs: Vec<Leg>,
-    len: u64,
+/// A sequence of positions, each with some units.
+pub struct Order {
+    units: Vec<u32>,
+    /// Whether each of those stands for its whole group.
+    is_grouped: bool,
 }
 
-/// Consecutive positions that take their groups from one stratum.
-struct Leg {
-    first_position: u64,
-    stratum: Stratum,
-    /// How many of the stratum's groups earlier legs have taken.
-    taken: u64,
-    stride: u64,
-}
-
-impl Schedule {
-    /// Orders the units of non-empty strata.
-    pub fn new(strata: &[Stratum]) -> Self {
-        let by_cost = costliest_first(strata);
-
-        // Rounding is carried over, so that small strata get their share between them.
-        let mut owed = 0.5;
-        let previews = by_cost.iter().map(|stratum| {
-            owed += PREVIEW * stratum.groups() as f64;
-            let whole = owed as u64;
-            owed -= whole as f64;
-            whole
-        });
-        let previews: Vec<u64> = previews.collect();
-
-        let mut schedule = Self { legs: Vec::new(), len: 0 };
-        let ahead = by_cost.iter().zip(&previews).map(|(stratum, &preview)| (stratum, 0..preview));
-        let rest = by_cost
-            .iter()
-            .zip(&previews)
-            .map(|(stratum, &preview)| (stratum, preview..stratum.groups()));
-        for (&stratum, part) in ahead.chain(rest).filter(|(_, part)| !part.is_empty()) {
-            let (first_position, stride) = (schedule.len, scattering_stride(stratum.groups()));
-            schedule.legs.push(Leg {
-                first_position,
-                stratum: stratum.clone(),
-                taken: part.start,
-                stride,
-            });
-            schedule.len += part.end - part.start;
+impl Order {
+    /// All groups of a job.
+    pub fn usual(job: &Job) -> Self {
+        let (mut preview, mut rest) = (Vec::new(), Vec::new());
+        for stratum in costliest_first(job.strata()) {
+            for leader in scattered(job.leaders(stratum).collect()) {
+                // The count goes on through all strata, so that small ones get their share between them.
+                let is_ahead = (preview.len() + rest.len()) % PREVIEW_PERIOD == PREVIEW_PERIOD / 2;
+                if is_ahead { &mut preview } else { &mut rest }.push(leader);
+            }
         }
-        schedule
+        Self { is_grouped: true, ..Self::listed(preview.into_iter().chain(rest)) }
+    }
+
+    /// These units, each alone.
+    pub fn listed(units: impl Iterator<Item = u64>) -> Self {
+        Self { units: units.map(|unit| unit as u32).collect(), is_grouped: false }
     }
 
     /// The number of positions.
-    pub fn len(&self) -> u64 {
-        self.len
+    pub fn len(&self) -> usize {
+        self.units.len()
     }
 
-    /// The group at a position.
-    pub fn get(&self, position: u64) -> Group {
-        let leg = &self.legs[self.legs.partition_point(|leg| leg.first_position <= position) - 1];
-        let step = leg.taken + position - leg.first_position + 1;
-        leg.stratum.group(step * leg.stride % leg.stratum.groups())
+    /// The units at a position.
+    pub fn get(&self, job: &Job, position: usize) -> Vec<u64> {
+        let unit = self.units[position].into();
+        if self.is_grouped { job.group_of(unit) } else { vec![unit] }
     }
 }
 
@@ -77,51 +54,46 @@ pub fn costliest_first(strata: &[Stratum]) -> Vec<&Stratum> {
     by_cost
 }
 
-/// A step that visits all of `len` positions, and spreads any stretch of them evenly: the first
-/// from the golden section on that shares no factor with `len`.
-fn scattering_stride(len: u64) -> u64 {
-    fn gcd(a: u64, b: u64) -> u64 {
+/// The units in an order that spreads any stretch of them evenly. Its step is the first from the golden
+/// section on that shares no factor with their number.
+fn scattered(units: Vec<u64>) -> impl Iterator<Item = u64> {
+    fn gcd(a: usize, b: usize) -> usize {
         if b == 0 { a } else { gcd(b, a % b) }
     }
-    ((0.618 * len as f64) as u64..len).find(|&stride| gcd(stride, len) == 1).unwrap_or(1)
+    let len = units.len();
+    let step = ((0.618 * len as f64) as usize..len).find(|&step| gcd(step, len) == 1).unwrap_or(1);
+    (0..len).scan(0, move |at, _| {
+        *at = (*at + step) % len;
+        Some(units[*at])
+    })
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    fn strata(lens: &[u64]) -> Vec<Stratum> {
-        let mut end = 0;
-        let stratum = |(at, len): (usize, &u64)| {
-            end += len;
-            Stratum::new(end - len..end, at as f64)
-        };
-        lens.iter().enumerate().map(stratum).collect()
-    }
-
-    fn all_units(strata: &[Stratum]) -> Vec<u64> {
-        let schedule = Schedule::new(strata);
-        (0..schedule.len()).flat_map(|at| schedule.get(at)).collect()
-    }
+    use crate::Method;
+    use crate::method::testing::plain;
 
     #[test]
-    fn every_unit_comes_exactly_once() {
-        for len in 1..200 {
-            let mut strata = strata(&[len, 1, 3 * len, 7]);
-            (strata[2].stride, strata[2].group_len) = (3, 4);
-            assert!(
-                strata[2].units.clone().all(|unit| strata[2].group_of(unit).any(|it| it == unit))
-            );
-            let mut units = all_units(&strata);
+    fn every_unit_comes_once_in_a_group_that_all_its_units_agree_on() {
+        for n in 1..=23 {
+            let job = Job::new(&plain(n, Method::Checkerboard), n < 16);
+            let (order, mut units) = (Order::usual(&job), Vec::new());
+            for group in (0..order.len()).map(|at| order.get(&job, at)) {
+                assert!(group.iter().all(|&unit| job.group_of(unit) == group));
+                units.extend(group);
+            }
             units.sort_unstable();
-            assert!(units.into_iter().eq(0..4 * len + 8), "len {len}");
+            assert!(units.into_iter().eq(0..job.units()), "n = {n}");
         }
     }
 
     #[test]
-    fn after_a_preview_of_every_stratum_the_costliest_go_first() {
-        let are_costly: Vec<bool> =
-            all_units(&strata(&[10, 20])).iter().map(|&it| it >= 10).collect();
-        assert_eq!(are_costly, [&[true, true, false][..], &[true; 18], &[false; 9]].concat());
+    fn after_a_preview_of_a_tenth_the_costliest_go_first() {
+        let job = Job::new(&plain(24, Method::Checkerboard), false);
+        let cost = |&unit: &u32| job.cost_of_unit(unit.into());
+        let costs: Vec<f64> = Order::usual(&job).units.iter().map(cost).collect();
+        let legs: Vec<usize> = costs.chunk_by(|a, b| a >= b).map(<[f64]>::len).collect();
+        assert!(legs.len() == 2 && legs[0].abs_diff(costs.len() / 10) <= 1, "{legs:?}");
     }
 }

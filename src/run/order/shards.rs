@@ -4,10 +4,9 @@ use std::fmt;
 use std::ops::Range;
 use std::str::FromStr;
 
-use super::backlog::Order;
-use super::schedule::{Schedule, costliest_first};
+use super::schedule::{Order, costliest_first};
 use super::shard::Shard;
-use crate::method::unit::Stratum;
+use crate::method::job::Job;
 
 /// Some of the K shards of a count. It reads and prints as in `0-5,9/16`.
 ///
@@ -65,14 +64,14 @@ impl Shards {
     }
 
     /// Several shards go one after the other, so that a run which is lost halfway leaves whole shards.
-    pub(crate) fn order(&self, strata: &[Stratum]) -> Order {
+    pub(crate) fn order(&self, job: &Job) -> Order {
         if self.iter().nth(1).is_none() {
-            return Order::Usual(Schedule::new(strata));
+            return Order::usual(job);
         }
-        let by_cost = costliest_first(strata);
+        let by_cost = costliest_first(job.strata());
         let of_shard =
             |shard: Shard| by_cost.iter().flat_map(move |it| shard.units_among(it.units.clone()));
-        Order::Listed(self.iter().flat_map(of_shard).map(|unit| unit as u32).collect())
+        Order::listed(self.iter().flat_map(of_shard))
     }
 }
 
@@ -125,13 +124,12 @@ mod tests {
 
     #[test]
     fn the_queue_has_shard_after_shard_each_with_its_costliest_units_first() {
-        let strata =
-            [(0..50, 1.0), (50..99, 2.0)].map(|(units, cost_each)| Stratum::new(units, cost_each));
+        let job = Job::new(&crate::method::testing::plain(20, crate::Method::Checkerboard), false);
         let shards: Shards = "1,4-5/7".parse().unwrap();
-        let mut expected: Vec<u64> = (0..99).filter(|&unit| shards.holds(unit)).collect();
-        expected.sort_by_key(|&unit| (Shard::owner(unit, 7), unit < 50));
+        let mut expected: Vec<u64> = (0..job.units()).filter(|&unit| shards.holds(unit)).collect();
+        expected.sort_by_key(|&unit| (Shard::owner(unit, 7), !job.cost_of_unit(unit).to_bits()));
         assert!(expected.len() >= 42);
-        let Order::Listed(units) = shards.order(&strata) else { panic!("it is no list") };
-        assert!(units.into_iter().map(u64::from).eq(expected));
+        let order = shards.order(&job);
+        assert!((0..order.len()).flat_map(|at| order.get(&job, at)).eq(expected));
     }
 }

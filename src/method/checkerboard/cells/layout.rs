@@ -5,11 +5,11 @@
 
 use std::ops::Range;
 
-use super::class::{Class, Index};
+use super::class::Class;
 
 /// The lengths of the runs of `re` and `ro`: a short one, and a long one for even and for odd n.
-pub const SHORT_RUN: usize = 16;
-pub const LONG_RUNS: [usize; 2] = [48, 64];
+const SHORT_RUN: usize = 16;
+const LONG_RUNS: [usize; 2] = [48, 64];
 
 /// The lengths of the runs.
 #[derive(Clone, Copy)]
@@ -28,6 +28,10 @@ impl Runs {
         let (short, long) = (SHORT_RUN, LONG_RUNS[n % 2]);
         let (re, ro) = if 2 * class.dark_queens() >= n { (short, long) } else { (long, short) };
         Self { re, ro, ce: if n <= 31 { 64 } else { 128 } }
+    }
+
+    pub fn is_ro_longer(self) -> bool {
+        self.re < self.ro
     }
 }
 
@@ -49,20 +53,6 @@ impl Block {
     /// The kept choices of `ce` for one `re`.
     pub fn kept_ce(&self, class: &Class, re: usize) -> Range<usize> {
         self.ce.start..self.ce.end.min(class.ce_limit(re))
-    }
-
-    /// The sum of the weights of its cells, the empty ones included.
-    pub fn census(&self, class: &Class) -> u64 {
-        let mut census = 0;
-        for (re, ro) in self.row_pairs(class) {
-            for run in class.co_runs(re) {
-                let weights = self
-                    .kept_ce(class, re)
-                    .map(|ce| class.weight(Index { re, ro, ce, co: run.start }));
-                census += run.len() as u64 * weights.sum::<u64>();
-            }
-        }
-        census
     }
 
     /// The block, in the terms of the specification.
@@ -102,8 +92,12 @@ impl Band {
         self.ce_limit.div_ceil(self.runs.ce)
     }
 
+    pub fn ro_runs(&self) -> usize {
+        self.ro_limit.div_ceil(self.runs.ro)
+    }
+
     pub fn units(&self) -> usize {
-        self.ro_limit.div_ceil(self.runs.ro) * self.ce_runs()
+        self.ro_runs() * self.ce_runs()
     }
 
     /// The cells of one of its units, given [`Class::row_order`].

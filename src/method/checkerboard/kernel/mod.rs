@@ -316,7 +316,7 @@ impl<V: Vectors> Kernel<V> {
         if branching > 0 {
             let branches = branches.get_or_insert_with(|| Branches::new(vectors));
             branches.count(&trunk, &mut forks.all[..branching], planes, tables, pulse)?;
-            tables.spills.settle(vectors);
+            tables.spills.flush(vectors);
         }
 
         let &Unbranched { ref targets, gaps, limit } = forks.left(branching);
@@ -334,7 +334,7 @@ impl<V: Vectors> Kernel<V> {
                 .run_for(pass);
             pulse.add(STEP_WORK * head.steps.len() * targets.len())?;
         }
-        tables.spills.settle(vectors);
+        tables.spills.flush(vectors);
         Ok(())
     }
 }

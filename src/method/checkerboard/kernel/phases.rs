@@ -55,7 +55,7 @@ pub fn phases<V: Vectors>(vectors: V, example: &Example, measure: Measure) {
         black_box(Stock::new(vectors, &dealt.lanes()).take(pass));
     });
     phase("transpose", &mut || planes::transpose(vectors, dealt.lanes().words, pass, slabs));
-    agenda.sort(vectors, head, table.len(), targets[0].tail.gap);
+    agenda.sort(vectors, head, table.len(), targets[0].gap);
     phase("tail", &mut || {
         let (targets, tables) = (&[&targets[0]], &mut tables);
         let ahead = &mut ReadAhead::new(lists, head, None);

@@ -8,10 +8,9 @@ use super::cover::{self, Lengths};
 use super::shapes::geometry::Geometry;
 use super::shapes::splits::Splits;
 use super::shapes::step::MAX_TAIL;
-use super::tail::orders::{Orders, TailRows};
+use super::tail::orders::{Orders, Pattern};
 use super::tail::target::Target;
-use crate::method::checkerboard::cells::cell::{Colour, Set, choose};
-use crate::method::unit::Route;
+use crate::method::checkerboard::cells::cell::{Set, choose};
 use crate::simd::Vectors;
 
 /// One colour of one class: where its squares lie in a placement, and how its column sets split.
@@ -52,13 +51,9 @@ pub struct Call<'a> {
     pub targets: Vec<Target>,
 }
 
-/// Makes the targets for one board, and keeps the tails, which recur.
+/// Makes the targets for one board, and keeps their tails' orders, which recur.
 #[derive(Default)]
-pub struct Requester {
-    /// By their colour, their rows and the last of those.
-    tails: HashMap<(bool, Set, Option<usize>), Rc<TailRows>>,
-    route: Option<Route>,
-}
+pub struct Requester(HashMap<Pattern, Rc<[Orders]>>);
 
 impl Requester {
     /// The most memory that it keeps, on a board with `width` odd lines.
@@ -76,18 +71,19 @@ impl Requester {
         tables: impl Iterator<Item = Range<usize>>,
     ) -> Vec<Target> {
         let ColourLayout { geometry, splits } = layout;
-        if self.route.replace(geometry.route) != Some(geometry.route) {
-            self.tails.clear();
-        }
         let lengths = Lengths::new(geometry, seed_rows);
-        let as_set = |rows: &[usize]| rows.iter().map(|row| 1 << row).sum::<Set>();
+        let all_but_last =
+            |rows: &[usize]| rows.iter().rev().skip(1).map(|row| 1 << row).sum::<Set>();
         let target = |(rows, table): (Vec<usize>, _)| {
             let (head, tail) = rows.split_at(splits.head_len());
-            let key = (geometry.colour == Colour::Dark, as_set(tail), tail.last().copied());
-            let new_tail = || Rc::new(TailRows::new::<V>(geometry, &splits.tails, tail));
-            let tail = Rc::clone(self.tails.entry(key).or_insert_with(new_tail));
-            let bulk = lengths.of(as_set(&head[..head.len().saturating_sub(1)]));
-            Target { rows, tail, table, bulk }
+            let pattern = Pattern::new(geometry, tail);
+            let gap = pattern.gap();
+            let orders = Rc::clone(self.0.entry(pattern).or_insert_with_key(|pattern| {
+                splits.tails.iter().map(|&columns| pattern.orders::<V>(columns)).collect()
+            }));
+            let (bulk, pair_key) = (lengths.of(all_but_last(head)), all_but_last(tail));
+            let tail = tail.iter().map(|&row| geometry.grown_diagonals(row)).collect();
+            Target { rows, tail, pair_key, gap, orders, table, bulk }
         };
         let sequences = cover::sequences(&lengths, row_sets, splits.tail_len);
         let mut targets: Vec<Target> = sequences.into_iter().zip(tables).map(target).collect();

@@ -4,6 +4,8 @@ mod outside_checks;
 
 use std::collections::HashMap;
 
+use fearless_simd::Fallback;
+
 use super::Checkerboard;
 use super::cells::bound::{HalfMoments, Slack};
 use super::cells::cell::{Cell, Colour, Lines, Set, reversed, subsets};
@@ -15,12 +17,9 @@ use super::cells::reference;
 use super::kernel::lists::room::MOST_PER_PREFIX;
 use super::kernel::lists::room::Room;
 use super::plan::UnitCounter;
-use super::tiles::budget::{Budget, Needs};
-use super::tiles::bundle::JoinedUnits;
+use super::tiles::budget::Budget;
 use super::tiles::prepared::{Prepared, TableShape};
 use super::tiles::spot_check::SpotCheck;
-use super::tiles::tile::Tile;
-use super::tiles::tile_counter::TileCounter;
 use crate::bits::ones;
 use crate::board::Size;
 use crate::method::testing::{count_serially, is_emulated};
@@ -144,12 +143,10 @@ fn the_census_of_all_units_is_the_number_of_cells() {
     }
     for n in 1..=21 {
         let plan = Checkerboard::new(size(n));
-        let units = (0..plan.units()).map(|unit| plan.locate(unit));
-        assert_eq!(
-            units.map(|(class, _, block)| block.census(class)).sum::<u64>(),
-            census(size(n)),
-            "n = {n}"
-        );
+        let counter = UnitCounter::new(Fallback::new(), &plan, plan.needs().budget::<Fallback>(0));
+        let tiles = (0..plan.units()).flat_map(|unit| counter.lay_out(&[unit], Route::Direct));
+        let sums = tiles.map(|tile| tile.pairs.iter().map(|pair| tile.census(pair)).sum::<u64>());
+        assert_eq!(sums.sum::<u64>(), census(size(n)), "n = {n}");
     }
 }
 
@@ -228,20 +225,19 @@ fn a_lost_unit_or_a_stray_fraction_fails_the_checks_on_the_sum() {
 #[test]
 fn a_lost_tile_fails_the_count_even_if_it_is_empty() {
     let plan = Checkerboard::new(size(14));
-    let vectors = fearless_simd::Fallback::new();
-    let budget = Budget { light_strips: 1, ..plan.needs().budget::<fearless_simd::Fallback>(0) };
-    let mut counter = UnitCounter::new(vectors, &plan, budget);
+    let budget = Budget { light_strips: 1, ..plan.needs().budget::<Fallback>(0) };
+    let mut counter = UnitCounter::new(Fallback::new(), &plan, budget);
     let mut total = |mut lose_one_that_is_empty: Option<bool>| {
         let mut sum = Tally::default();
         for unit in 0..plan.units() {
-            let (class, bundle, mut pieces) = counter.lay_out(&[unit], Route::Direct);
+            let mut tiles = counter.lay_out(&[unit], Route::Direct);
             if let Some(at) =
-                pieces.iter().position(|it| Some(it.tile.is_none()) == lose_one_that_is_empty)
+                tiles.iter().position(|it| Some(it.is_empty()) == lose_one_that_is_empty)
             {
-                pieces.remove(at);
+                tiles.remove(at);
                 lose_one_that_is_empty = None;
             }
-            sum.add(counter.count(class, bundle, &pieces, &mut |_| Ok(())).unwrap()[0]);
+            sum.add(counter.count(&[unit], &tiles, &mut |_| Ok(())).unwrap()[0]);
         }
         plan.total(sum)
     };
@@ -403,36 +399,33 @@ fn entries_beyond_sixteen_bits_are_counted_exactly() {
         });
         let a = cell.rows.even.count_ones() as usize;
         let class = Class::unsymmetric(size(32).into(), a, rows, columns).unwrap();
-        let (prepared, block) = (Prepared::new(&class), Block { re: 0..1, ro: vec![0], ce: 0..1 });
-        let expected = dark * light;
+        let plan = Checkerboard::of_classes(size(32), std::iter::once(class));
         for backend in Backend::available() {
-            let value =
-                with_vectors!(backend, vectors => count_tile(vectors, &class, &prepared, &block));
-            assert_eq!(value, expected.into());
+            let tallies = plan.worker(backend, 0).run(&[0], Route::Direct, &mut |_| Ok(()));
+            assert_eq!(tallies.unwrap()[0].value, (dark * light).into());
         }
     }
 }
 
-fn count_tile<V: Vectors>(vectors: V, class: &Class, prepared: &Prepared, block: &Block) -> u128 {
-    let tile = Tile::new(class, prepared, block, Route::Direct).unwrap();
-    let budget = Needs::new(class.size, std::iter::once(class)).budget::<V>(0);
-    let mut bundle = JoinedUnits::new(class, [(0, block.clone())]);
-    TileCounter::new(vectors, budget).count(&tile, &mut bundle, &mut |_| Ok(())).unwrap();
-    bundle.account(block.ro[0]).tally.value
-}
-
 #[test]
 fn every_unit_of_a_bundle_has_the_tally_that_it_has_alone() {
-    fn check<V: Vectors>(vectors: V, plan: &Checkerboard, rng: &mut fastrand::Rng) {
+    fn check<V: Vectors>(vectors: V, n: usize, plan: &Checkerboard, rng: &mut fastrand::Rng) {
         let roomy = plan.needs().budget::<V>(u64::MAX);
         let [mut whole, mut cut] =
             [roomy, Budget { light_strips: roomy.light_strips / 6, ..roomy }]
                 .map(|budget| UnitCounter::new(vectors, plan, budget));
-        let with_neighbours = plan.strata.iter().filter(|it| it.groups() < it.len());
-        let strata = rng.choose_multiple(with_neighbours, if is_emulated() { 1 } else { 3 });
-        assert!(!strata.is_empty());
-        for stratum in strata {
-            let mut units: Vec<u64> = stratum.group(rng.u64(..stratum.groups())).collect();
+        let mut groups: Vec<_> = (0..plan.units()).map(|unit| plan.group_of(unit)).collect();
+        groups.retain(|group| group.len() > 1);
+        rng.shuffle(&mut groups);
+        // Those joined along `re` have their units in different bands.
+        let across_bands =
+            |group: &&Vec<u64>| plan.locate(group[0]).2.re != plan.locate(group[1]).2.re;
+        let (along_re, along_ro): (Vec<_>, Vec<_>) = groups.iter().partition(across_bands);
+        assert_eq!([along_re.is_empty(), along_ro.is_empty()], [n == 18, false]);
+        let some = if is_emulated() { 1 } else { 3 };
+        for mut units in
+            along_re.into_iter().take(some).chain(along_ro.into_iter().take(some)).cloned()
+        {
             assert!(whole.largest_bundle(units[0]) >= units.len());
             // Another run may have done one in the middle.
             if units.len() > 2 && rng.bool() {
@@ -448,9 +441,11 @@ fn every_unit_of_a_bundle_has_the_tally_that_it_has_alone() {
         }
     }
     let mut rng = fastrand::Rng::with_seed(4);
-    let on_board = Checkerboard::on_board(size(16), &[&[0xfff7][..], &[0xffff; 15]].concat());
-    for plan in [Checkerboard::new(size(18)), Checkerboard::new(size(19)), on_board] {
-        with_vectors!(Backend::best(), vectors => check(vectors, &plan, &mut rng));
+    let on_board = Checkerboard::on_board(size(17), &[&[0x1fff7][..], &[0x1ffff; 16]].concat());
+    for (n, plan) in
+        [(17, on_board), (18, Checkerboard::new(size(18))), (19, Checkerboard::new(size(19)))]
+    {
+        with_vectors!(Backend::best(), vectors => check(vectors, n, &plan, &mut rng));
     }
 }
 
@@ -462,9 +457,8 @@ fn a_bundle_grows_with_the_budget_and_its_tables_always_fit() {
             let budget = needs.budget::<V>(bytes);
             let counter = UnitCounter::new(vectors, plan, budget);
             let len = counter.largest_bundle(stratum.units.start);
-            let units: Vec<u64> = stratum.group(0).take(len).collect();
-            let (.., pieces) = counter.lay_out(&units, Route::Direct);
-            for tile in pieces.iter().filter_map(|piece| piece.tile.as_ref()) {
+            let units = plan.group_of(stratum.units.start);
+            for tile in &counter.lay_out(&units[..len.min(units.len())], Route::Direct) {
                 let strips = |own| tile.groups(own).into_iter().map(|group| group.strips());
                 assert!(strips(&tile.dark).all(|call| call <= budget.dark_strips));
                 assert!(strips(&tile.light).sum::<usize>() <= budget.light_strips);
@@ -476,10 +470,7 @@ fn a_bundle_grows_with_the_budget_and_its_tables_always_fit() {
         let (plan, mut single) = (Checkerboard::new(size(n)), 0);
         for stratum in plan.strata.iter().step_by(if is_emulated() { 29 } else { 3 }) {
             let lens = with_vectors!(Backend::best(), vectors => check(vectors, &plan, stratum));
-            assert!(
-                lens.is_sorted() && (4..=stratum.group_len).contains(&(lens[2] as u64)),
-                "{lens:?}"
-            );
+            assert!(lens.is_sorted() && (4..=8).contains(&lens[2]), "{lens:?}");
             single += usize::from(lens[0] == 1);
         }
         assert!(single > 0, "the least memory has no room for the bundles of long tables");

@@ -17,6 +17,7 @@ use crate::method::checkerboard::kernel::Kernel;
 use crate::method::checkerboard::kernel::lists::room::Room;
 use crate::method::checkerboard::kernel::request::{Call, Requester};
 use crate::method::checkerboard::kernel::tables::{SATURATED, Tables};
+use crate::method::checkerboard::tiles::bundle;
 use crate::method::checkerboard::tiles::prepared::Prepared;
 use crate::method::checkerboard::tiles::tile::{SeedGroup, Tile, TileColour};
 use crate::method::unit::Route;
@@ -82,8 +83,7 @@ fn class_sum<V: Vectors>(vectors: V, class: &Class, prepared: &Prepared) -> u64 
     let room = Room::new::<V>(Room::most_bytes(class.size));
     let (n, mut kernel, mut sum) = (class.size.get(), Kernel::new(vectors, room), 0);
     let block = Block { re: 0..1, ro: prepared.row_order.clone(), ce: 0..class.columns.even.len() };
-    for block in block.tiles(V::BYTES) {
-        let Some(tile) = Tile::new(class, prepared, &block, Route::Direct) else { continue };
+    for tile in bundle::tiles::<V>(class, prepared, &[block], Route::Direct) {
         let [dark, light] =
             [&tile.dark, &tile.light].map(|own| tables(&mut kernel, vectors, &tile, own));
         for pair in &tile.pairs {

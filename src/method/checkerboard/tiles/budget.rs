@@ -52,14 +52,17 @@ pub struct Budget {
 }
 
 impl Budget {
-    /// How many units like this `block` have room for their tables at once. The less of the work
-    /// is light's, the more its tables may be cut for the sake of dark's sharing.
+    /// How many units like this `block` have room for their tables at once. The less work the one colour
+    /// has, the more a tile may be cut for the sake of the other's sharing.
     pub fn largest_bundle(&self, class: &Class, prepared: &Prepared, block: &Block) -> usize {
-        let (ro, last) = (class.rows.odd.len().min(Runs::of(class).ro), block.re.end - 1);
-        let dark = self.dark_strips / (ro * prepared.dark.lens[last]).max(1);
-        let re =
-            (block.re.len() as f64 * (2.0 * cost::light_share(class)).min(1.0)).ceil() as usize;
-        let light = self.light_strips / (re * ro * prepared.light.lens[last]).max(1);
+        let (runs, last) = (Runs::of(class), block.re.end - 1);
+        let (re, ro) = (class.keys().min(runs.re), class.rows.odd.len().min(runs.ro));
+        let (short, long, dark) = match runs.is_ro_longer() {
+            true => (re, ro, self.dark_strips / (ro * prepared.dark.lens[last]).max(1)),
+            false => (ro, re, usize::MAX),
+        };
+        let part = (short as f64 * cost::balance(class)).ceil() as usize * long;
+        let light = self.light_strips / (part * prepared.light.lens[last]).max(1);
         dark.min(light).clamp(1, most_units(class))
     }
 }
@@ -76,7 +79,7 @@ impl Needs {
                 needs.shared += Splits::bytes(Frame::new(size).odd_lines(), queens, strips);
                 strips
             });
-            let uncut_run = if runs.re < runs.ro { ro } else { re };
+            let uncut_run = if runs.is_ro_longer() { ro } else { re };
             needs.dark = needs.dark.max(ro * dark);
             needs.light[0] = needs.light[0].max(uncut_run * light);
             needs.light[1] = needs.light[1].max(re * ro * light);

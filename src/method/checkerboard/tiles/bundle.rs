@@ -1,73 +1,52 @@
-//! Counting neighbouring units as one block, and crediting each with its own cells.
+//! Joining neighbouring units.
 //!
-//! Neighbours differ only in their run of `ro`. Joined, they give a call more targets, so that more of
-//! those share each list.
+//! Neighbours differ only in their longer run of rows. Joined, they give the calls of the colour with more
+//! queens more targets, so that more of those share each list. To join the shorter runs too gains nothing.
 
-use super::spot_check::SpotCheck;
+use super::prepared::Prepared;
+use super::tile::{RowPair, Tile};
 use crate::board::Size;
 use crate::method::checkerboard::cells::class::Class;
 use crate::method::checkerboard::cells::layout::Block;
 use crate::method::checkerboard::cost;
-use crate::method::unit::{Halt, Tally, Tick};
+use crate::method::unit::Route;
+use crate::simd::Vectors;
 
 /// The units that a bundle of any class may have. On larger boards, the tables of eight lose more in the cache than they gain.
 pub fn usual_units(size: Size) -> usize {
     if size.get() <= 22 { 8 } else { 4 }
 }
 
-/// The most units in a bundle. Where dark has nearly all the work, its lists outweigh its tables.
+/// The most units in a bundle. Where one colour has nearly all the work, its lists outweigh its tables.
 pub fn most_units(class: &Class) -> usize {
-    if cost::light_share(class) < 0.25 { 8 } else { usual_units(class.size) }
+    if cost::balance(class) < 0.5 { 8 } else { usual_units(class.size) }
 }
 
-/// What one unit has come to so far.
-pub struct Account {
-    pub tally: Tally,
-    pub spot_check: SpotCheck,
+/// All cells of some neighbours, in tiles of one vector.
+pub fn tiles<'a, V: Vectors>(
+    class: &'a Class,
+    prepared: &'a Prepared,
+    blocks: &[Block],
+    route: Route,
+) -> impl Iterator<Item = Tile<'a>> + use<'a, V> {
+    let (start, mut end, mut pairs) = (blocks[0].ce.start, 0, Vec::new());
+    for (owner, block) in blocks.iter().enumerate() {
+        // A run of `ce` ends early only where the symmetry keeps no more.
+        assert!(block.ce.start == start, "only neighbours can be joined");
+        end = block.ce.end.max(end);
+        pairs.extend(block.row_pairs(class).map(|(re, ro)| RowPair { re, ro, owner, lanes: 0 }));
+    }
+    let tile = move |first| Tile::new(class, prepared, pairs.clone(), lanes::<V>(first), route);
+    (start..end).step_by(V::BYTES).map(tile)
 }
 
-pub struct JoinedUnits {
-    /// The cells of all its units.
-    pub block: Block,
-    accounts: Vec<Account>,
-    /// For each `ro` of the class, the position of the unit that has it.
-    owners: Vec<u8>,
-}
-
-impl JoinedUnits {
-    /// From at least one unit, each with its block.
-    pub fn new(class: &Class, units: impl IntoIterator<Item = (u64, Block)>) -> Self {
-        let (mut accounts, mut owners) = (Vec::new(), vec![0; class.rows.odd.len()]);
-        let open_account = |(unit, block): (u64, Block)| {
-            block.ro.iter().for_each(|&ro| owners[ro] = accounts.len() as u8);
-            accounts.push(Account { tally: Tally::default(), spot_check: SpotCheck::new(unit) });
-            block
-        };
-        let block = units.into_iter().map(open_account).reduce(|mut all, next| {
-            assert!(all.re == next.re && all.ce == next.ce, "only neighbours can be joined");
-            all.ro.extend(next.ro);
-            all
-        });
-        Self { block: block.expect("a bundle has a unit"), accounts, owners }
-    }
-
-    /// That of the unit which has these odd rows.
-    pub fn account(&mut self, ro: usize) -> &mut Account {
-        &mut self.accounts[usize::from(self.owners[ro])]
-    }
-
-    /// The census is that of the pieces, and not of the units, so that a lost piece shows in the total.
-    pub fn add_census(&mut self, class: &Class, piece: &Block) {
-        for ro in piece.ro.chunk_by(|&a, &b| self.owners[a] == self.owners[b]) {
-            let census =
-                Block { ro: ro.to_vec(), re: piece.re.clone(), ce: piece.ce.clone() }.census(class);
-            self.accounts[usize::from(self.owners[ro[0]])].tally.census += census;
-        }
-    }
-
-    /// Each unit's tally, if its spot check passes.
-    pub fn close(self, class: &Class, tick: Tick) -> Result<Vec<Tally>, Halt> {
-        let checked = |it: Account| it.spot_check.check(class, tick).map(|()| it.tally);
-        self.accounts.into_iter().map(checked).collect()
-    }
+/// The `ce` of each lane, from the `first` on. The tail shares out its bytes only within each block of a vector, and
+/// waits for the fullest. So the blocks take turns, in an order that follows no pattern of the sets.
+fn lanes<V: Vectors>(first: usize) -> Vec<usize> {
+    let blocks = V::BYTES / V::REACH;
+    let ce = |lane: usize| {
+        let (block, round) = (lane / V::REACH, lane % V::REACH);
+        first + round * blocks + (block + round.count_ones() as usize) % blocks
+    };
+    (0..V::BYTES).map(ce).collect()
 }

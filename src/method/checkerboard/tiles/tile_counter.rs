@@ -8,7 +8,6 @@ use std::hint::black_box;
 use std::ops::Range;
 
 use super::budget::Budget;
-use super::bundle::{Account, JoinedUnits};
 use super::spot_check::SpotCheck;
 use super::tile::{OwnRows, RowPair, SeedGroup, Tile, TileColour};
 use crate::bits::ones;
@@ -20,7 +19,7 @@ use crate::method::checkerboard::kernel::Kernel;
 use crate::method::checkerboard::kernel::request::{Call, Requester};
 use crate::method::checkerboard::kernel::tables::multiply::{Factor, multiply};
 use crate::method::checkerboard::kernel::tables::{SATURATED, Tables};
-use crate::method::unit::{Halt, Tick};
+use crate::method::unit::{Halt, Tally, Tick};
 use crate::simd::Vectors;
 
 /// One colour's tables, and where each is.
@@ -60,6 +59,9 @@ impl<V: Vectors> Shelf<V> {
     }
 }
 
+/// What one unit of a bundle has come to so far.
+pub type Account = (Tally, SpotCheck);
+
 /// Counts the tiles of one board, and keeps the memory from one to the next.
 pub struct TileCounter<V: Vectors> {
     vectors: V,
@@ -78,7 +80,7 @@ impl<V: Vectors> TileCounter<V> {
     }
 
     /// Adds the weighted sum of dark times light over the tile's cells to the units that have them.
-    pub fn count(&mut self, tile: &Tile, bundle: &mut JoinedUnits, tick: Tick) -> Result<(), Halt> {
+    pub fn count(&mut self, tile: &Tile, accounts: &mut [Account], tick: Tick) -> Result<(), Halt> {
         let light_share = cost::light_share(tile.class);
         let groups = tile.groups(&tile.light);
         self.light.clear();
@@ -97,10 +99,12 @@ impl<V: Vectors> TileCounter<V> {
             let call = self.dark.call(&tile.dark, group, &mut self.requester);
             self.kernel.tabulate(&call, &mut self.dark.tables, &mut tick)?;
             for pair in &group.pairs {
-                let Account { tally, spot_check } = bundle.account(pair.ro);
+                let (tally, spot_check) = &mut accounts[pair.owner];
                 tally.value += self.weighted_product(tile, pair, spot_check, &mut || tick(1.0))?;
             }
         }
+        // The census is that of the tiles, and not of the units, so that a lost tile shows in the total.
+        tile.pairs.iter().for_each(|pair| accounts[pair.owner].0.census += tile.census(pair));
         Ok(())
     }
 

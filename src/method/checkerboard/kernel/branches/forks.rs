@@ -98,7 +98,7 @@ pub struct Unbranched<'a> {
 
 impl<'a> Unbranched<'a> {
     fn new(targets: Vec<&'a Target>) -> Self {
-        let gaps = targets.iter().fold(0, |gaps, target| gaps | 1 << target.tail.gap.0);
+        let gaps = targets.iter().fold(0, |gaps, target| gaps | 1 << target.gap.0);
         Self { limit: widest(targets.iter().copied()), gaps, targets }
     }
 }

@@ -22,6 +22,7 @@ use super::tables::Tables;
 use super::tail::planes::{Planes, transpose};
 use super::tail::stack::Stock;
 use crate::bits::ones;
+use crate::method::checkerboard::cells::cell::Set;
 use crate::method::checkerboard::cells::frame::MAX_WIDTH;
 use crate::method::unit::Halt;
 use crate::simd::Vectors;
@@ -58,14 +59,14 @@ impl<V: Vectors> Branches<V> {
         &mut self,
         trunk: &Trunk,
         forks: &mut [Fork],
-        Planes { pass, slabs }: &mut Planes<V>,
+        planes: &mut Planes<V>,
         tables: &mut Tables<V>,
         pulse: &mut Pulse,
     ) -> Result<(), Halt> {
-        let (vectors, Self { sieve, agenda, slots, .. }) = (self.vectors, self);
         let limit = forks.iter().map(|fork| fork.limit).max().unwrap_or(0);
         let gaps = forks.iter().fold(0, |gaps, fork| gaps | fork.gaps);
-        let free = agenda.sort(vectors, trunk.head, &trunk.layout.splits.tails, limit, gaps);
+        let free =
+            self.agenda.sort(self.vectors, trunk.head, &trunk.layout.splits.tails, limit, gaps);
         for part in Part::all::<V>(trunk.placements) {
             let sifted = trunk.placements / part.of;
             for fork in forks.iter_mut().filter(|fork| trunk.head.first_strip < fork.limit) {
@@ -74,28 +75,10 @@ impl<V: Vectors> Branches<V> {
                 let mut columns = [0; MAX_WIDTH];
                 columns.iter_mut().zip(ones(open)).for_each(|(place, column)| *place = column);
                 for sweep in columns[..open.count_ones() as usize].chunks(SWEEP) {
-                    sieve.sift(vectors, &trunk.lanes, part, row, sweep);
+                    self.sieve.sift(self.vectors, &trunk.lanes, part, row, sweep);
                     for (at, &column) in sweep.iter().enumerate() {
-                        fork.note_branch(sifted, sieve.placements(at));
-                        let (branch, fork) = (sieve.branch(at), &*fork);
-                        let mut stock = Stock::new(vectors, &branch);
-                        let mut has_more = sieve.placements(at) > 0;
-                        while has_more {
-                            has_more = stock.take_long(pass);
-                            transpose(vectors, branch.words, pass, slabs);
-                            TwoRows {
-                                vectors,
-                                slabs,
-                                pass,
-                                fork,
-                                column,
-                                free,
-                                agenda,
-                                slots,
-                                tables,
-                            }
-                            .count();
-                        }
+                        fork.note_branch(sifted, self.sieve.placements(at));
+                        self.count_branch(at, fork, column, free, planes, tables);
                     }
                     // A sweep is about as much work as growing the list, and so are two twigs.
                     pulse.add(sifted * (2 + fork.twigs.len()) / 2)?;
@@ -103,5 +86,25 @@ impl<V: Vectors> Branches<V> {
             }
         }
         Ok(())
+    }
+
+    /// Counts the last sweep's branch `at`, whose queen is on `column`.
+    fn count_branch(
+        &mut self,
+        at: usize,
+        fork: &Fork,
+        column: usize,
+        free: Set,
+        Planes { pass, slabs }: &mut Planes<V>,
+        tables: &mut Tables<V>,
+    ) {
+        let (vectors, Self { sieve, agenda, slots, .. }) = (self.vectors, self);
+        let (branch, mut has_more) = (sieve.branch(at), sieve.placements(at) > 0);
+        let mut stock = Stock::new(vectors, &branch);
+        while has_more {
+            has_more = stock.take_long(pass);
+            transpose(vectors, branch.words, pass, slabs);
+            TwoRows { vectors, slabs, pass, fork, column, free, agenda, slots, tables }.count();
+        }
     }
 }

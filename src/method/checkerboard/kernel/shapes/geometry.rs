@@ -25,6 +25,7 @@ const FALLING: usize = u64::BITS as usize / 2;
 const _: () = assert!(2 * MAX_WIDTH - 2 <= FALLING);
 
 /// The squares of one row that have the colour, by column.
+#[derive(Clone)]
 pub struct RowSquares {
     /// The diagonals through each.
     pub diagonals: [u64; MAX_WIDTH],
@@ -49,10 +50,10 @@ pub struct RowShifts {
     pub open: Set,
 }
 
+#[derive(Clone)]
 pub struct Geometry {
     pub size: Size,
-    pub colour: Colour,
-    pub route: Route,
+    route: Route,
     seed: Vec<RowSquares>,
     grown: Vec<RowSquares>,
 }
@@ -87,7 +88,7 @@ impl Geometry {
             frame.positions(row_parity).map(row_squares).collect()
         };
         let (seed, grown) = (squares(seed_parity, 0), squares(1 - seed_parity, 1));
-        Self { size: board.size, colour, route, seed, grown }
+        Self { size: board.size, route, seed, grown }
     }
 
     /// The squares of some seed rows, in the order to fill them. Central rows come first because they

@@ -111,33 +111,41 @@ impl Spills {
         &self.places[strips]
     }
 
-    /// Adds a count to each lane's entry, at the latest in [`Self::settle`].
+    /// Adds a count to each lane's entry, at the latest in [`Self::flush`].
     #[inline(always)]
     pub fn add<V: Vectors>(&mut self, vectors: V, strip: usize, counts: [u16; MAX_LANES]) {
         vectors.prefetch(Cache::L1, &self.places[strip]);
         self.waiting.push((strip, counts));
         if self.waiting.len() == MOST_WAITING {
-            self.settle(vectors);
+            self.add_waiting(vectors);
         }
     }
 
     /// Adds all that is waiting. No entry may be read before that.
+    #[inline(always)]
+    pub fn flush<V: Vectors>(&mut self, vectors: V) {
+        if !self.waiting.is_empty() {
+            self.add_waiting(vectors);
+        }
+    }
+
     #[inline(never)]
-    pub fn settle<V: Vectors>(&mut self, vectors: V) {
+    fn add_waiting<V: Vectors>(&mut self, vectors: V) {
         vectorized!(vectors, {
-            for at in 0..self.waiting.len() {
-                let entries = self.of_mut::<V>(self.waiting[at].0);
+            let mut waiting = std::mem::take(&mut self.waiting);
+            for &(strip, _) in &waiting {
+                let entries = self.of_mut::<V>(strip);
                 for lane in [0, V::BYTES / 2, V::BYTES - 1] {
                     vectors.prefetch(Cache::L1, &entries[lane]);
                 }
             }
-            for &(strip, ref counts) in &self.waiting {
-                let entries = &mut self.entries[self.places[strip] as usize * V::BYTES..];
-                for (entry, &count) in entries[..V::BYTES].iter_mut().zip(counts) {
+            for (strip, counts) in &waiting {
+                for (entry, &count) in self.of_mut::<V>(*strip).iter_mut().zip(counts) {
                     *entry = entry.saturating_add(count);
                 }
             }
-            self.waiting.clear();
+            waiting.clear();
+            self.waiting = waiting;
         });
     }
 

@@ -55,12 +55,12 @@ pub struct NextTarget<V: Vectors> {
 impl<V: Vectors> NextTarget<V> {
     #[inline(always)]
     pub fn new(target: &Target, strips: &[V::u8s]) -> Self {
-        Self { table: strips[target.table.start..].as_ptr(), orders: target.tail.orders.as_ptr() }
+        Self { table: strips[target.table.start..].as_ptr(), orders: target.orders.as_ptr() }
     }
 
     #[inline(always)]
     pub fn fetch(self, vectors: V, step: Step) {
-        vectors.prefetch(Cache::L2, self.table.wrapping_add(step.strip()));
+        vectors.prefetch(Cache::L1, self.table.wrapping_add(step.strip()));
         vectors.prefetch(Cache::L1, self.orders.wrapping_add(step.tail()));
     }
 }

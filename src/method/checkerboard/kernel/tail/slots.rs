@@ -3,7 +3,7 @@
 //!
 //! There is one slot for each ordered pair of columns (j, k), which holds the placements that leave
 //! both j on the first row and k on the second safe. Further slots hold the last row's squares, and
-//! one is always zero. Targets that differ only in their last row share the pairs.
+//! two never change. Targets that differ only in their last row share the pairs.
 
 use fearless_simd::prelude::*;
 
@@ -22,34 +22,48 @@ const MAX_SLOT_BYTES: usize = 5 * MAX_LANES;
 /// An x86 load can multiply its index by this for free.
 const SCALE: usize = 8;
 
-/// A slot, as its offset in units of [`SCALE`].
-#[derive(Clone, Copy, PartialEq)]
+/// Where the slots of the last row start, in bytes, and where those of the pairs do.
+const LASTS: usize = 2 * MAX_SLOT_BYTES;
+const PAIRS: usize = LASTS + MAX_WIDTH * MAX_SLOT_BYTES;
+
+/// The slot of a pair, as its offset in units of [`SCALE`].
+#[derive(Clone, Copy)]
 pub struct Slot(u16);
 
 impl Slot {
-    /// The slot that is always zero.
+    /// The slots of no placement, and of all.
     pub const NEVER: Self = Self(0);
+    pub const ALWAYS: Self = Self((MAX_SLOT_BYTES / SCALE) as u16);
 
     #[inline(always)]
-    pub const fn pair<V: Vectors>(first: usize, second: usize) -> Self {
-        Self((offset::<V>(first, second, 0) / SCALE) as u16)
-    }
-
-    #[inline(always)]
-    pub const fn last<V: Vectors>(column: usize) -> Self {
-        Self::pair::<V>(LAST, column)
+    pub fn pair<V: Vectors>(first: usize, second: usize) -> Self {
+        Self((pair_offset::<V>(first, second, 0) / SCALE) as u16)
     }
 }
 
-/// In place of a first column, this stands for the last row.
-const LAST: usize = MAX_WIDTH;
+/// The slot of a square in the last row. Those of one ply lie together, so that a byte can tell them apart.
+#[derive(Clone, Copy)]
+pub struct LastSlot(u8);
+
+impl LastSlot {
+    pub fn new<V: Vectors>(column: usize) -> Self {
+        const { assert!(MAX_WIDTH * V::BYTES / SCALE <= u8::MAX as usize) };
+        Self((column * V::BYTES / SCALE) as u8)
+    }
+}
 
 /// Where one ply of the slot for two columns lies, in bytes.
 #[inline(always)]
-const fn offset<V: Vectors>(first: usize, second: usize, ply: usize) -> usize {
-    const { assert!((1 + (LAST + 1) * MAX_WIDTH) * MAX_SLOT_BYTES <= SCALE << u16::BITS) };
+const fn pair_offset<V: Vectors>(first: usize, second: usize, ply: usize) -> usize {
+    const { assert!(PAIRS + MAX_WIDTH * MAX_WIDTH * MAX_SLOT_BYTES <= SCALE << u16::BITS) };
     const { assert!(max_plies::<V>() * V::BYTES <= MAX_SLOT_BYTES) };
-    ((1 + first * MAX_WIDTH + second) * max_plies::<V>() + ply) * V::BYTES
+    PAIRS + ((first * MAX_WIDTH + second) * max_plies::<V>() + ply) * V::BYTES
+}
+
+/// The same for a column of the last row.
+#[inline(always)]
+const fn last_offset<V: Vectors>(column: usize, ply: usize) -> usize {
+    LASTS + (ply * MAX_WIDTH + column) * V::BYTES
 }
 
 /// The slots of a pass. It has room for any `u16` offset, so no access needs a bounds check; what
@@ -59,7 +73,9 @@ pub struct Slots([u8; (SCALE << u16::BITS) + MAX_SLOT_BYTES]);
 
 impl Slots {
     pub fn new() -> Box<Self> {
-        Box::new(Self([0; _]))
+        let mut slots = Box::new(Self([0; _]));
+        slots.0[MAX_SLOT_BYTES..LASTS].fill(!0);
+        slots
     }
 
     #[inline(always)]
@@ -67,12 +83,17 @@ impl Slots {
         load(vectors, &self.0, usize::from(slot.0) * SCALE + ply * V::BYTES)
     }
 
+    #[inline(always)]
+    pub fn get_last<V: Vectors>(&self, vectors: V, slot: LastSlot, ply: usize) -> V::u8s {
+        load(vectors, &self.0, usize::from(slot.0) * SCALE + last_offset::<V>(0, ply))
+    }
+
     /// Fills the slots of the last row's `free` columns.
     #[inline(always)]
     pub fn fill_last<V: Vectors>(&mut self, plies: Plies<V>, row: &RowDiagonals, free: Set) {
         for column in ones(free) {
             for ply in 0..plies.count {
-                store(plies.safe(ply, row[column]), &mut self.0, offset::<V>(LAST, column, ply));
+                store(plies.safe(ply, row[column]), &mut self.0, last_offset::<V>(column, ply));
             }
         }
     }
@@ -92,7 +113,7 @@ impl Slots {
             Some(second) => self.fill_last(plies, second, free),
             None => ones(free).for_each(|k| {
                 (0..plies.count)
-                    .for_each(|ply| store(everywhere, &mut self.0, offset::<V>(LAST, k, ply)));
+                    .for_each(|ply| store(everywhere, &mut self.0, last_offset::<V>(k, ply)));
             }),
         }
         for j in ones(free) {
@@ -102,8 +123,8 @@ impl Slots {
             }
             for k in ones(free ^ 1 << j) {
                 for (ply, &safe) in safe.iter().enumerate().take(plies.count) {
-                    let second: V::u8s = load(vectors, &self.0, offset::<V>(LAST, k, ply));
-                    store(safe & second, &mut self.0, offset::<V>(j, k, ply));
+                    let second: V::u8s = load(vectors, &self.0, last_offset::<V>(k, ply));
+                    store(safe & second, &mut self.0, pair_offset::<V>(j, k, ply));
                 }
             }
         }

@@ -3,14 +3,24 @@
 use std::ops::Range;
 use std::rc::Rc;
 
-use super::orders::TailRows;
+use super::orders::Orders;
 use crate::method::checkerboard::cells::cell::Set;
+use crate::method::checkerboard::kernel::shapes::geometry::RowDiagonals;
+use crate::method::checkerboard::kernel::shapes::step::Gap;
 
 /// A table to fill.
+#[derive(Clone)]
 pub struct Target {
     /// The rows of the queens on odd columns, in the sequence to fill them.
     pub rows: Vec<usize>,
-    pub tail: Rc<TailRows>,
+    /// The rows of its tail. All but the last are *paired*.
+    pub tail: Vec<RowDiagonals>,
+    /// The paired rows as a set, to see quickly whether two tails share them.
+    pub pair_key: Set,
+    /// That between the paired rows.
+    pub gap: Gap,
+    /// For each set of columns that can be a tail.
+    pub orders: Rc<[Orders]>,
     /// Its strips. A short table leaves out the last sets of columns.
     pub table: Range<usize>,
     /// How long its largest stored lists are expected to be, compared with those of the other targets.

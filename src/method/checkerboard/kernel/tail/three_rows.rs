@@ -15,7 +15,7 @@ use std::cell::Cell;
 use super::agenda::Agenda;
 use super::ahead::{NextTarget, ReadAhead};
 use super::counts::{ByShape, Counts, Overflows};
-use super::orders::Group;
+use super::orders::Orders;
 use super::planes::Slab;
 use super::slots::{Plies, Slots};
 use super::stack::{Pass, max_plies};
@@ -54,36 +54,38 @@ impl<V: Vectors> ByShape for Tail<'_, '_, V> {
             let plies = Plies::new(slabs, DEEP + SHALLOW);
             let seats = [pass.0[0].seats, pass.0[1].seats];
             let (Tables { strips, spills, overflows, .. }, mut pair_key) = (tables, None);
-            for (at, Target { tail: rows, table, .. }) in targets.iter().enumerate() {
+            for (at, target) in targets.iter().enumerate() {
                 let next = targets.get(at + 1).unwrap_or(&targets[0]);
                 let next = NextTarget::new(next, strips);
                 let (start, table, orders) =
-                    (table.start, &mut strips[table.clone()], &rows.orders[..]);
+                    (target.table.start, &mut strips[target.table.clone()], &target.orders[..]);
                 if head.first_strip >= table.len() {
                     continue;
                 }
-                if pair_key.replace(rows.pair_key) != Some(rows.pair_key) {
-                    slots.fill_pairs(vectors, plies, &rows.paired, free);
+                let (last, paired) = target.tail.split_last().expect("a tail has a row");
+                if pair_key.replace(target.pair_key) != Some(target.pair_key) {
+                    slots.fill_pairs(vectors, plies, paired, free);
                 }
-                slots.fill_last(plies, &rows.last, free);
+                slots.fill_last(plies, last, free);
                 let table = Cell::from_mut(table).as_slice_of_cells();
                 let mut noted = Overflows::new(table, overflows);
                 let (mut counts, mut due) =
                     (Counts::<V, OWN, DEEP, SHALLOW>::zero(vectors), &table[0]);
-                let [full, short] = agenda.steps(rows.gap);
+                let [full, short] = agenda.steps(target.gap);
                 for step in full {
                     let Some(strip) = table.get(step.strip()) else { break };
                     next.fetch(vectors, step);
                     counts.add_to(vectors, &seats, due, &mut noted);
-                    (counts, due) = (count_orders(vectors, slots, &orders[step.tail()]), strip);
+                    counts = count_orders(vectors, slots, &orders[step.tail()], MAX_TAIL);
+                    due = strip;
                 }
                 for step in short {
                     let Some(strip) = table.get(step.strip()) else { break };
                     next.fetch(vectors, step);
                     ahead.advance(vectors);
                     counts.add_to(vectors, &seats, due, &mut noted);
-                    let groups = &orders[step.tail()][..MAX_TAIL - 1];
-                    (counts, due) = (count_orders(vectors, slots, groups), strip);
+                    counts = count_orders(vectors, slots, &orders[step.tail()], MAX_TAIL - 1);
+                    due = strip;
                 }
                 counts.add_to(vectors, &seats, due, &mut noted);
                 noted.settle(vectors, pass, start, spills);
@@ -92,17 +94,18 @@ impl<V: Vectors> ByShape for Tail<'_, '_, V> {
     }
 }
 
-/// The ways to put the queens on one set of three columns.
+/// The ways to put the queens on one set of three columns, of which the last queen has so many `choices`.
 #[inline(always)]
 fn count_orders<V: Vectors, const OWN: bool, const DEEP: usize, const SHALLOW: usize>(
     vectors: V,
     slots: &Slots,
-    groups: &[Group],
+    orders: &Orders,
+    choices: usize,
 ) -> Counts<V, OWN, DEEP, SHALLOW> {
     let mut counts = Counts::zero(vectors);
-    for &Group { last, pairs } in groups {
+    for (&last, pairs) in orders.lasts[..choices].iter().zip(&orders.pairs) {
         for ply in 0..DEEP + SHALLOW {
-            let last = slots.get(vectors, last, ply);
+            let last = slots.get_last(vectors, last, ply);
             let [a, b] = [slots.get(vectors, pairs[0], ply), slots.get(vectors, pairs[1], ply)];
             counts.count(vectors, ply, [last & a, last & b]);
         }

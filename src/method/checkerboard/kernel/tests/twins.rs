@@ -215,12 +215,12 @@ fn phase_prune() {
 fn phase_prune_keeps_what_any_target_can_complete() {
     fn prune<V: Vectors>(mut rig: Rig<V>) -> usize {
         let (case, head_len, mut dropped) = (rig.case, rig.case.splits.head_len(), 0);
-        let Target { rows, tail, .. } = &rig.call.targets[0];
+        let target @ Target { rows, .. } = &rig.call.targets[0];
         // These differ in their last row only.
         let other_rows = (0..case.geometry.grown_rows()).filter(|row| !rows.contains(row)).take(2);
         let users: Vec<Target> = other_rows
             .map(|last| rows.iter().rev().skip(1).rev().copied().chain([last]).collect())
-            .map(|rows| Target { rows, tail: tail.clone(), table: 0..0, bulk: 0.0 })
+            .map(|rows| Target { rows, ..target.clone() })
             .collect();
         let pruner = Pruner::new(&case.geometry, users.iter().map(|it| it.rows_after(head_len)));
         rig.for_each_head(|rig, head, mut lanes| {
