@@ -7,15 +7,16 @@
 //! ```
 
 use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+use std::collections::{BinaryHeap, HashMap};
 
 use anyhow::{Context, Result};
-use queens::internal::{Backlog, Bundle, Job, Means, Standing, Timings, look_interval, shard_of};
+use queens::checkpoint::{Shard, status};
+use queens::internal::{Backlog, Bundle, Job, Means, Order, Standing, look_interval};
 use queens::{Counter, Route};
 
 fn main() -> Result<()> {
     match std::env::args().nth(1).filter(|word| word != "--bench") {
-        Some(folder) => alone(&Timings::read(folder.as_ref())?),
+        Some(folder) => alone(&folder),
         None => shared(),
     }
 }
@@ -42,8 +43,22 @@ fn shared() -> Result<()> {
     Ok(())
 }
 
-fn alone(Timings { subject, seconds }: &Timings) -> Result<()> {
-    let job = Job::new(subject, false);
+/// The seconds in a record of each unit. Its fields are the unit, the route, the value, the census and those.
+fn recorded_seconds(folder: &str) -> Result<HashMap<u64, f64>> {
+    let record = |line: &str| {
+        let mut fields = line.split(' ');
+        Some((fields.next()?.parse().ok()?, fields.nth(3)?.parse().ok()?))
+    };
+    let mut seconds = HashMap::new();
+    for file in std::fs::read_dir(folder)? {
+        seconds.extend(std::fs::read_to_string(file?.path())?.lines().filter_map(record));
+    }
+    Ok(seconds)
+}
+
+fn alone(folder: &str) -> Result<()> {
+    let (subject, seconds) = (status(&[folder], |_| {})?.subject, recorded_seconds(folder)?);
+    let job = Job::new(&subject, false);
     let time = |unit| seconds.get(&unit).copied().context("the checkpoint is not finished");
     let times: Vec<f64> = (0..job.units()).map(time).collect::<Result<_>>()?;
     let total: f64 = times.iter().sum();
@@ -57,7 +72,9 @@ fn alone(Timings { subject, seconds }: &Timings) -> Result<()> {
 
     let excess = |count: u64| {
         let mut shares = vec![0.0; count as usize];
-        (0..).zip(&times).for_each(|(unit, time)| shares[shard_of(unit, count) as usize] += time);
+        (0..)
+            .zip(&times)
+            .for_each(|(unit, time)| shares[Shard::owner(unit, count) as usize] += time);
         shares.into_iter().fold(0.0, f64::max) * count as f64 / total - 1.0
     };
     let excess = (2..=16).map(excess).fold(0.0, f64::max);
@@ -84,7 +101,7 @@ type Record = (f64, usize, u64);
 fn replay(job: &Job, times: &[f64], machines: &[Machine], seed: u64) -> (f64, Vec<Record>) {
     let lateness = look_interval(job).as_secs_f64();
     let new_run = |run: usize| {
-        let mut backlog = Backlog::new(job, |_| Standing::Open(Route::Direct));
+        let mut backlog = Backlog::new(job, Order::usual(job), |_| Standing::Open(Route::Direct));
         if machines.len() > 1 {
             backlog.join_company(1000 * seed + run as u64);
         }

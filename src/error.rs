@@ -114,6 +114,13 @@ pub enum Error {
     Checkpoint(#[from] crate::checkpoint::CheckpointError),
 }
 
+impl Error {
+    /// For a failed check on the sum of all units.
+    pub(crate) fn of_total(detail: String) -> Self {
+        Self::SelfCheck { unit: None, detail }
+    }
+}
+
 const AT_FAULT: &str =
     "Either the hardware (overclocking, heat, bad memory) or this program is at fault";
 

@@ -116,12 +116,9 @@ struct ReadmeExamples;
 #[doc(hidden)]
 pub mod internal {
     #[cfg(feature = "checkpoint")]
-    pub use crate::checkpoint::{
-        look_interval,
-        timings::{Timings, shard_of},
-    };
+    pub use crate::checkpoint::look_interval;
     pub use crate::method::checkerboard::{FEATURES, Features, for_each_phase, observe_cells};
     pub use crate::method::job::Job;
-    pub use crate::run::{Backlog, Bundle, Means, Standing};
+    pub use crate::run::{Backlog, Bundle, Means, Order, Standing};
     pub use crate::simd::Backend;
 }

@@ -4,134 +4,61 @@
 //! is from SergeyChere/colorsplit-nqueens and peterallenwebb/pnqueens, which agree. Q(29) is from
 //! pnqueens alone, and has no second computation.
 
-/// All solutions, by n from 0: OEIS A000170.
-const ALL: &[u128] = &[
-    1,
-    1,
-    0,
-    0,
-    2,
-    10,
-    4,
-    40,
-    92,
-    352,
-    724,
-    2_680,
-    14_200,
-    73_712,
-    365_596,
-    2_279_184,
-    14_772_512,
-    95_815_104,
-    666_090_624,
-    4_968_057_848,
-    39_029_188_884,
-    314_666_222_712,
-    2_691_008_701_644,
-    24_233_937_684_440,
-    227_514_171_973_736,
-    2_207_893_435_808_352,
-    22_317_699_616_364_044,
-    234_907_967_154_122_528,
-    2_564_269_152_506_723_832,
-    28_898_919_943_828_158_328,
-];
-
-/// Families under rotation and reflection, by n from 1: OEIS A002562.
-const UNIQUE: &[u128] = &[
-    1,
-    0,
-    0,
-    1,
-    2,
-    1,
-    6,
-    12,
-    46,
-    92,
-    341,
-    1_787,
-    9_233,
-    45_752,
-    285_053,
-    1_846_955,
-    11_977_939,
-    83_263_591,
-    621_012_754,
-    4_878_666_808,
-    39_333_324_973,
-    336_376_244_042,
-    3_029_242_658_210,
-    28_439_272_956_934,
-    275_986_683_743_434,
-    2_789_712_466_510_289,
-    29_363_495_934_315_694,
-];
-
-/// Solutions that a half turn leaves unchanged, by n from 1: OEIS A032522.
-const HALF_TURN: &[u128] = &[
-    1,
-    0,
-    0,
-    2,
-    2,
-    4,
-    8,
-    4,
-    16,
-    12,
-    48,
-    80,
-    136,
-    420,
-    1_240,
-    3_000,
-    8_152,
-    18_104,
-    44_184,
-    144_620,
-    375_664,
-    1_250_692,
-    3_581_240,
-    11_675_080,
-    34_132_592,
-    115_718_268,
-    320_403_024,
-    1_250_901_440,
-    3_600_075_088,
-    14_589_438_024,
-    43_266_334_696,
-    181_254_386_312,
-];
-
-/// Solutions that a quarter turn leaves unchanged, by n from 1: OEIS A033148.
-const QUARTER_TURN: &[u128] = &[
-    1, 0, 0, 2, 2, 0, 0, 0, 0, 0, 0, 8, 8, 0, 0, 64, 128, 0, 0, 480, 704, 0, 0, 3_328, 3_264, 0, 0,
-    32_896, 43_776, 0, 0, 406_784,
-];
+/// For each n: all solutions (A000170), their families under rotation and reflection (A002562), and those that a half
+/// turn (A032522) and a quarter turn (A033148) leave unchanged.
+const TABLE: &str = "\
+ 0                    1                 -            -      -
+ 1                    1                 1            1      1
+ 2                    0                 0            0      0
+ 3                    0                 0            0      0
+ 4                    2                 1            2      2
+ 5                   10                 2            2      2
+ 6                    4                 1            4      0
+ 7                   40                 6            8      0
+ 8                   92                12            4      0
+ 9                  352                46           16      0
+10                  724                92           12      0
+11                 2680               341           48      0
+12                14200              1787           80      8
+13                73712              9233          136      8
+14               365596             45752          420      0
+15              2279184            285053         1240      0
+16             14772512           1846955         3000     64
+17             95815104          11977939         8152    128
+18            666090624          83263591        18104      0
+19           4968057848         621012754        44184      0
+20          39029188884        4878666808       144620    480
+21         314666222712       39333324973       375664    704
+22        2691008701644      336376244042      1250692      0
+23       24233937684440     3029242658210      3581240      0
+24      227514171973736    28439272956934     11675080   3328
+25     2207893435808352   275986683743434     34132592   3264
+26    22317699616364044  2789712466510289    115718268      0
+27   234907967154122528 29363495934315694    320403024      0
+28  2564269152506723832                 -   1250901440  32896
+29 28898919943828158328                 -   3600075088  43776
+30                    -                 -  14589438024      0
+31                    -                 -  43266334696      0
+32                    -                 - 181254386312 406784";
 
 /// The largest n whose solutions have been published.
-pub const LARGEST: usize = ALL.len() - 1;
+pub const LARGEST: usize = 29;
 
-/// The published number of solutions.
+fn figure(n: usize, column: usize) -> Option<u128> {
+    TABLE.lines().nth(n)?.split_whitespace().nth(column)?.parse().ok()
+}
+
 pub fn all(n: usize) -> Option<u128> {
-    ALL.get(n).copied()
+    figure(n, 1)
 }
 
-/// The published number of families.
 pub fn unique(n: usize) -> Option<u128> {
-    UNIQUE.get(n.checked_sub(1)?).copied()
+    figure(n, 2)
 }
 
-/// The published number of solutions that a half turn leaves unchanged.
-pub fn half_turn(n: usize) -> Option<u128> {
-    HALF_TURN.get(n.checked_sub(1)?).copied()
-}
-
-/// The published number of solutions that a quarter turn leaves unchanged.
-pub fn quarter_turn(n: usize) -> Option<u128> {
-    QUARTER_TURN.get(n.checked_sub(1)?).copied()
+/// For the half turn and the quarter turn.
+pub fn turns(n: usize) -> Option<[u128; 2]> {
+    Some([figure(n, 3)?, figure(n, 4)?])
 }
 
 #[cfg(test)]
@@ -139,10 +66,12 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_four_tables_agree_with_each_other() {
+    fn the_columns_agree_with_each_other() {
         for n in 2..=27 {
-            let fixed = all(n).unwrap() + half_turn(n).unwrap() + 2 * quarter_turn(n).unwrap();
-            assert_eq!(8 * unique(n).unwrap(), fixed, "n = {n}");
+            let [half, quarter] = turns(n).unwrap();
+            assert_eq!(8 * unique(n).unwrap(), all(n).unwrap() + half + 2 * quarter, "n = {n}");
         }
+        assert!((0..=32).all(|n| figure(n, 0) == Some(n as u128)));
+        assert!((0..=32).all(|n| all(n).is_some() == (n <= LARGEST)));
     }
 }

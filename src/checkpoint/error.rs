@@ -133,6 +133,10 @@ pub(crate) fn list(disputes: &[Dispute]) -> String {
     lines.join("\n")
 }
 
+pub(crate) fn unusable(path: &Path, reason: impl Into<String>) -> CheckpointError {
+    CheckpointError::Unusable { path: path.to_owned(), reason: reason.into() }
+}
+
 /// Describes a failure to `action` a path.
 pub(crate) fn cannot(action: &'static str, path: &Path) -> impl Fn(io::Error) -> CheckpointError {
     move |source| CheckpointError::Io { action, path: path.to_owned(), source }

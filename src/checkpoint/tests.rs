@@ -9,14 +9,13 @@ use tempfile::TempDir;
 
 use super::format::{Header, RecordFormat};
 use super::ledger::Ledger;
-use super::status::timings::Timings;
-use super::store::listing::Listing;
+use super::store::{Entry, Listing, Outlet, RecordFile, Writer};
 use super::warning::SILENT;
 use super::*;
 use crate::method::job::Job;
 use crate::method::testing::{plain, seeded};
 use crate::method::unit::{Route, Tally};
-use crate::run::{Backlog, Finished, RunOptions, Standing};
+use crate::run::{Backlog, Finished, Order, Overhead, RunOptions, Standing};
 use crate::{CancelToken, Counter, Error, Method, Subject};
 
 fn subject() -> Subject {
@@ -36,12 +35,12 @@ fn header(host: &str) -> Header {
 }
 
 fn all_of(job: &Job) -> Mutex<Backlog<'_>> {
-    Backlog::new(job, |_| Standing::Open(Route::Direct)).into()
+    Backlog::new(job, Order::usual(job), |_| Standing::Open(Route::Direct)).into()
 }
 
 fn records() -> Vec<Finished> {
     let (mut records, options, job) = (Vec::new(), RunOptions::default(), job());
-    let runner = options.start(&job, crate::run::Overhead::NONE, 0.0, 0.0).unwrap();
+    let runner = options.start(&job, Overhead::NONE, 0.0, 0.0).unwrap();
     runner.run(&all_of(&job), &mut |record| records.push(record)).unwrap();
     records.sort_by_key(|record| record.unit);
     records
@@ -81,9 +80,9 @@ fn solutions(ledger: &Ledger) -> Option<u128> {
 
 /// Adds the missing units in memory, as a resumed count would, and returns their number.
 fn resume(ledger: &mut Ledger, records: &[Finished]) -> usize {
-    ledger.begin_section("resumed".as_ref(), &header("here"));
+    ledger.add(Entry::Section("resumed".as_ref(), &header("here")));
     let missing: Vec<_> = records.iter().filter(|record| !ledger.has(record.unit)).collect();
-    missing.iter().for_each(|&&record| _ = ledger.add(record));
+    missing.iter().for_each(|&&record| _ = ledger.add(Entry::Record(record)));
     missing.len()
 }
 
@@ -163,7 +162,7 @@ fn strangers_are_ignored() {
         fs::write(files.path().join(name), "queens-checkpoint 9\n").unwrap();
     }
     fs::create_dir(files.path().join("folder.queens")).unwrap();
-    assert_eq!((Listing::of(&[&files]).unwrap().files().len(), warnings(&files).len()), (1, 0));
+    assert_eq!((Listing::of(&[&files]).unwrap().files.len(), warnings(&files).len()), (1, 0));
     assert_eq!(solutions(&load(&files).unwrap()), Some(4));
 }
 
@@ -212,7 +211,7 @@ fn records_after_a_damaged_header_are_not_laid_to_the_host_before_it() {
 #[test]
 fn only_a_folder_that_does_not_exist_is_taken_for_empty() {
     let files = folder(&[b"", b""]);
-    let count = |name| Listing::of_new_or_old(&files.path().join(name)).map(|it| it.files().len());
+    let count = |name| Listing::of_new_or_old(&files.path().join(name)).map(|it| it.files.len());
     assert_eq!(
         [count("").ok(), count("new").ok(), count("0.queens").ok()],
         [Some(2), Some(0), None]
@@ -223,13 +222,6 @@ fn only_a_folder_that_does_not_exist_is_taken_for_empty() {
 fn a_later_format_is_refused_whatever_its_checksum() {
     let refusal = load(&folder(&[b"queens-checkpoint 9 ?"])).err().unwrap().to_string();
     assert!(refusal.contains("has format version 9"), "{refusal}");
-}
-
-#[test]
-fn the_units_seconds_are_read_back() {
-    let files = folder(&[text("a", &records()).as_bytes()]);
-    let seconds = Timings::read(files.path()).unwrap().seconds;
-    assert_eq!(seconds, (0..job().units()).map(|unit| (unit, 0.25)).collect());
 }
 
 #[test]
@@ -339,9 +331,7 @@ fn merging_keeps_every_record_and_its_host() {
 fn of_two_counts_that_start_at_once_the_second_leaves_no_file() {
     let files = folder(&[]);
     let before = Listing::of(&[&files]).unwrap();
-    let start = |header| {
-        store::record_file::RecordFile::create(files.path(), &header, &before, SILENT).map(drop)
-    };
+    let start = |header| RecordFile::create(files.path(), &header, &before, SILENT).map(drop);
     start(header("a")).and(start(header("b"))).unwrap();
     let rival = start(Header::new(&Job::new(&plain(6, Method::Rows), false), origin("c")));
     assert!(matches!(rival, Err(CheckpointError::OtherCount { .. })));
@@ -386,7 +376,7 @@ fn the_rate_is_that_of_the_units_which_were_first_done_lately() {
 #[test]
 fn a_run_repeats_its_header_while_no_unit_finishes() {
     struct Listener<'a>(Vec<Header>, &'a CancelToken);
-    impl store::writer::Outlet for Listener<'_> {
+    impl Outlet for Listener<'_> {
         fn save(&mut self, lines: &str, _: bool) -> Result<(), CheckpointError> {
             self.0.extend(lines.lines().filter_map(|line| Header::parse(line).ok()));
             self.1.cancel();
@@ -396,9 +386,9 @@ fn a_run_repeats_its_header_while_no_unit_finishes() {
     let job = Job::new(&plain(26, Method::Rows), false);
     let options = RunOptions { threads: Some(1), ..RunOptions::default() };
     let listener = Listener(Vec::new(), &options.cancel);
-    let mut writer = store::writer::Writer::new(Some(listener), Header::new(&job, origin("a")));
+    let mut writer = Writer::new(Some(listener), Header::new(&job, origin("a")));
     writer.header_every = Duration::ZERO;
-    let runner = options.start(&job, crate::run::Overhead::NONE, 0.0, 0.0).unwrap();
+    let runner = options.start(&job, Overhead::NONE, 0.0, 0.0).unwrap();
     writer.record(&runner, &all_of(&job), &mut |_, _| {}).unwrap_err();
     let [first, .., last] = &writer.outlet.unwrap().0[..] else {
         panic!("one is due, and one at the end")
@@ -415,13 +405,13 @@ fn a_look_reads_each_new_record_once_wherever_the_file_is_cut() {
         let (known, mut seen) = (whole[..cut].matches('\n').count().saturating_sub(1), Vec::new());
         fs::write(files.path().join("0.queens"), &whole).unwrap();
         for _ in 0..2 {
-            ledger.look(files.path(), None, |_, record| seen.push(record));
+            ledger.look(files.path(), None, &mut |_, record| seen.push(record));
         }
         assert_eq!(seen, records[known..], "cut at {cut}");
         assert!(ledger.is_intact() && ledger.is_counted_by(records.len() as u64 - 1, "a"));
 
         fs::write(files.path().join("0.queens"), text("b", &[wrong(records[0])])).unwrap();
-        ledger.look(files.path(), None, |_, _| {});
+        ledger.look(files.path(), None, &mut |_, _| {});
         assert!(!ledger.is_intact() && ledger.open_disputes()[0].claims[1].host == "b");
     }
 }

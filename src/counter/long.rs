@@ -3,14 +3,14 @@
 use std::io::{BufRead, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::Instant;
 
 use super::Counter;
 use super::subject::Reach;
 use crate::checkpoint::{
-    self, CheckpointError, Folder, Listing, Printing, Relay, Scope, Shard, Shards, Verification,
-    Warn, Warning,
+    self, CheckpointError, Listing, Recorder, Relay, Scope, Shard, Shards, Verification, Warning,
 };
-use crate::{Error, Route, Subject};
+use crate::{Count, Error, Route, Subject};
 
 type OnWarning<'a> = Arc<dyn Fn(&Warning) + Send + Sync + 'a>;
 type OnUnsaved<'a> = Arc<dyn Fn(&CheckpointError) + Send + Sync + 'a>;
@@ -18,7 +18,7 @@ type OnUnsaved<'a> = Arc<dyn Fn(&CheckpointError) + Send + Sync + 'a>;
 /// Where the work is recorded, under which name, and who hears of trouble with that.
 #[derive(Clone, Default)]
 pub struct Recording<'a> {
-    folder: Option<PathBuf>,
+    pub folder: Option<PathBuf>,
     /// What an audit reads: that folder, or any folders and files.
     sources: Vec<PathBuf>,
     skip: Option<PathBuf>,
@@ -69,10 +69,7 @@ impl<'a> Counter<'a> {
     }
 
     fn for_subject(subject: &Subject) -> Self {
-        subject
-            .board()
-            .map_or_else(|| Self::new(subject.n()), Self::for_board)
-            .method(subject.method())
+        Self { board: subject.board().cloned(), ..Self::new(subject.n()) }.method(subject.method())
     }
 
     /// The files whose subject this count must have, if there is a place for any.
@@ -127,7 +124,7 @@ impl<'a> Counter<'a> {
     ///
     /// As for [`run_shard`](Self::run_shard).
     pub fn run_shards(&self, shards: &Shards) -> Result<(), Error> {
-        self.required_folder()?.count_shards(&self.job(Reach::AnyMachine)?, shards)
+        self.recorder().count_shards(self.folder()?, &self.job(Reach::AnyMachine)?, shards)
     }
 
     /// Computes the units of some shards by one route, and writes their records to `out` as they
@@ -144,15 +141,7 @@ impl<'a> Counter<'a> {
         out: impl Write + Send,
     ) -> Result<(), Error> {
         let skip = Listing::of(self.recording.skip.as_slice())?;
-        self.printing().print(&self.job(Reach::AnyMachine)?, shards, route, &skip, out)
-    }
-
-    fn printing(&self) -> Printing<'_> {
-        Printing {
-            options: &self.options,
-            label: self.recording.label.as_deref(),
-            warn: self.warn(),
-        }
+        self.recorder().print(&self.job(Reach::AnyMachine)?, shards, route, &skip, out)
     }
 
     /// A relay between the checkpoint and runs on other machines, which compute some shards by one route.
@@ -162,10 +151,8 @@ impl<'a> Counter<'a> {
     ///
     /// If no [checkpoint](Self::checkpoint) is set, or if it is unreadable or for another count.
     pub fn relay(&self, shards: &Shards, route: Route) -> Result<Arc<Relay>, Error> {
-        let folder = self.required_folder()?;
-        folder.origin(&self.subject()?)?;
-        Relay::new(folder.path, &self.subject()?, self.unique, shards.clone(), route, folder.warn)
-            .map(Arc::new)
+        let (folder, job) = (self.folder()?, self.job(Reach::AnyMachine)?);
+        self.recorder().relay(folder, job, shards.clone(), route).map(Arc::new)
     }
 
     /// Is the run at the other end of a [relay](Self::relay): computes what `input` asks for, and writes the
@@ -182,7 +169,7 @@ impl<'a> Counter<'a> {
         let header = checkpoint::read_header(&mut input)?;
         let mut counter = configure(Self::for_subject(&header.subject));
         counter.options.cancel = counter.options.cancel.child();
-        counter.printing().serve(header, input, out)
+        counter.recorder().serve(header, input, out)
     }
 
     /// Computes recorded units again by the route that they lack, and records that too. Units that
@@ -201,7 +188,7 @@ impl<'a> Counter<'a> {
     ///
     /// As for [`verify`](Self::verify).
     pub fn verify_shards(&self, scope: &Scope, shards: &Shards) -> Result<Verification, Error> {
-        self.required_folder()?.verify(&self.subject()?, scope, shards)
+        self.recorder().verify(self.folder()?, &self.subject()?, scope, shards)
     }
 
     /// Like [`verify`](Self::verify), for a record that is not trusted: it computes every chosen
@@ -224,21 +211,22 @@ impl<'a> Counter<'a> {
         if sources.is_empty() {
             return Err(CheckpointError::NoFolder.into());
         }
-        checkpoint::audit(sources, &self.subject()?, scope, shards, &self.options, self.warn())
+        self.recorder().audit(sources, &self.subject()?, scope, shards)
     }
 
-    pub(super) fn folder(&self) -> Option<Folder<'_>> {
-        let (path, label) = (self.recording.folder.as_deref()?, self.recording.label.as_deref());
+    pub(super) fn run_recorded(&self, folder: &Path, started: Instant) -> Result<Count, Error> {
         let on_unsaved = self.recording.on_unsaved.as_deref().map(|callback| callback as _);
-        Some(Folder { path, options: &self.options, label, warn: self.warn(), on_unsaved })
+        Recorder { on_unsaved, ..self.recorder() }.count(folder, &self.job(Reach::Here)?, started)
     }
 
-    /// For work whose only result is its records.
-    fn required_folder(&self) -> Result<Folder<'_>, CheckpointError> {
-        Ok(Folder { on_unsaved: None, ..self.folder().ok_or(CheckpointError::NoFolder)? })
+    /// For work whose only result is its records, and which so cannot go on unsaved.
+    fn recorder(&self) -> Recorder<'_> {
+        let (options, label) = (&self.options, self.recording.label.as_deref());
+        let warn = self.recording.on_warning.as_deref().unwrap_or(&|_| {});
+        Recorder { options, label, warn, on_unsaved: None }
     }
 
-    fn warn(&self) -> Warn<'_> {
-        self.recording.on_warning.as_deref().unwrap_or(&|_| {})
+    fn folder(&self) -> Result<&Path, CheckpointError> {
+        self.recording.folder.as_deref().ok_or(CheckpointError::NoFolder)
     }
 }

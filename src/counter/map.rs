@@ -42,8 +42,9 @@ impl Counter<'_> {
         let solutions = counts.pop().expect("the board's own count comes last");
         Map::checked(board, &squares, &counts, solutions).map_err(|detail| {
             #[cfg(feature = "checkpoint")]
-            let detail = detail + self.folder().map_or("", |_| ", if the checkpoints are right");
-            Error::SelfCheck { unit: None, detail }
+            let detail = detail
+                + self.recording.folder.as_ref().map_or("", |_| ", if the checkpoints are right");
+            Error::of_total(detail)
         })
     }
 
@@ -52,8 +53,8 @@ impl Counter<'_> {
     fn part(&self, name: &str, board: Option<Board>) -> Self {
         let part = Self { board, ..self.clone() };
         #[cfg(feature = "checkpoint")]
-        if let Some(folder) = self.folder() {
-            return part.checkpoint(folder.path.join(name));
+        if let Some(folder) = &self.recording.folder {
+            return part.checkpoint(folder.join(name));
         }
         part
     }

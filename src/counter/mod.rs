@@ -11,15 +11,9 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use crate::board::Board;
-use crate::run::{Overhead, RunOptions};
+use crate::run::{Order, Overhead, RunOptions};
 use crate::{CancelToken, Count, Error, Estimate, Method, Progress, Simd, Start, Workload};
 use subject::Reach;
-
-/// An estimate allows for a checkpoint, since every long count has one.
-#[cfg(feature = "checkpoint")]
-const LONG_RUN: Overhead = crate::checkpoint::OVERHEAD;
-#[cfg(not(feature = "checkpoint"))]
-const LONG_RUN: Overhead = Overhead::NONE;
 
 /// A count with options. Those that are left out are chosen for speed.
 ///
@@ -140,13 +134,15 @@ impl<'a> Counter<'a> {
     /// If an option is out of range, if threads or memory cannot be had, if the count is cancelled,
     /// if its checkpoint cannot be used, or if its result fails a check.
     pub fn run(&self) -> Result<Count, Error> {
-        #[cfg(feature = "checkpoint")]
-        if let Some(folder) = self.folder() {
-            return folder.count(&self.subject()?, self.unique);
-        }
         let started = Instant::now();
+        #[cfg(feature = "checkpoint")]
+        if let Some(folder) = &self.recording.folder {
+            return self.run_recorded(folder, started);
+        }
         let job = self.job(Reach::Here)?;
-        self.options.start(&job, Overhead::NONE, job.cost(), 0.0)?.count(started)
+        self.options
+            .start(&job, Overhead::NONE, job.cost(), 0.0)?
+            .count(Order::usual(&job), started)
     }
 
     /// Finds what the count would cost, by timing a sample of it on the calling thread for about
@@ -164,7 +160,7 @@ impl<'a> Counter<'a> {
     ///
     /// As for [`run`](Self::run).
     pub fn estimate(&self, time: Duration, seed: u64) -> Result<Estimate, Error> {
-        self.options.estimate(&self.job(Reach::Here)?, LONG_RUN, time, seed)
+        self.options.estimate(&self.job(Reach::Here)?, false, time, seed)
     }
 
     /// Like [`estimate`](Self::estimate), on all of the count's threads at once, and by the wall clock. So its
@@ -174,7 +170,7 @@ impl<'a> Counter<'a> {
     ///
     /// As for [`run`](Self::run).
     pub fn estimate_on_threads(&self, time: Duration, seed: u64) -> Result<Estimate, Error> {
-        self.options.estimate_on_threads(&self.job(Reach::Here)?, LONG_RUN, time, seed)
+        self.options.estimate(&self.job(Reach::Here)?, true, time, seed)
     }
 
     /// Plans the count without running it. If [`threads`](Self::threads) is set, this checks that

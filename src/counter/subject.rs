@@ -1,13 +1,12 @@
 //! The one place that chooses what is counted.
 
 use super::Counter;
-use crate::board::Size;
 #[cfg(feature = "checkpoint")]
 use crate::checkpoint::CheckpointError;
 use crate::method::PORTABLE_SIMD;
 use crate::method::job::Job;
-use crate::method::subject::Problem;
-use crate::{Error, Simd, Subject};
+use crate::method::subject::fastest_for;
+use crate::{Error, Method, Simd, Subject};
 
 /// Who sees a count's units.
 #[derive(Clone, Copy, PartialEq)]
@@ -34,30 +33,28 @@ impl Counter<'_> {
 
     /// The method is the one that was set, or else that of the records, or else the fastest.
     fn choose_subject(&self, reach: Reach) -> Result<Subject, Error> {
-        let problem = match &self.board {
-            None => Problem::Plain(Size::new(self.n)?),
-            Some(board) if !self.unique => Problem::Board(board.clone()),
-            Some(_) => {
-                let why =
-                    "unique solutions need an empty board, which has all rotations and reflections";
-                return Err(Error::Unsupported(why.into()));
-            }
-        };
+        let (n, board) = (self.n, self.board.as_ref());
+        if board.is_some() && self.unique {
+            let why =
+                "unique solutions need an empty board, which has all rotations and reflections";
+            return Err(Error::Unsupported(why.into()));
+        }
         let new = |reach| {
             let own_simd = self.options.simd.unwrap_or_else(Simd::best);
             let simd = if reach == Reach::Here { own_simd } else { PORTABLE_SIMD };
-            Subject::new(
-                problem.clone(),
-                self.method.unwrap_or_else(|| problem.fastest_method(simd)),
-            )
+            let fastest = || board.map_or(Method::fastest(n, simd), fastest_for);
+            Subject::new(n, board, self.method.unwrap_or_else(fastest))
         };
         #[cfg(feature = "checkpoint")]
         if let Some(records) = self.records(reach)? {
-            let Some((found, path)) = records.subject_if_any(Subject::all_for(problem.clone()))?
+            let Some((found, path)) =
+                records.subject_if_any(Subject::all_for(n, board).collect())?
             else {
                 return new(Reach::AnyMachine);
             };
-            if *found.problem() == problem && self.method.is_none_or(|own| own == found.method()) {
+            if Some(&found)
+                == Subject::new(n, board, self.method.unwrap_or(found.method())).as_ref().ok()
+            {
                 return Ok(found);
             }
             let expected = new(Reach::AnyMachine)?;

@@ -4,7 +4,6 @@ use fastrand::Rng;
 
 use super::subject::Subject;
 use super::symmetric::{Symmetric, Turn};
-use super::total::{self, Totals};
 use super::unit::{Halt, Memory, Plan, Route, Stratum, Tally, Tick, Worker};
 use crate::Error;
 use crate::simd::Backend;
@@ -29,22 +28,23 @@ pub struct Sums([Tally; 3]);
 impl Job {
     /// Plans a count of all solutions and, if `unique`, of their families.
     pub fn new(subject: &Subject, unique: bool) -> Self {
-        let mut job = Self { subject: subject.clone(), parts: Vec::new(), strata: Vec::new() };
-        job.append(subject.plan());
+        let mut plans = vec![subject.plan()];
         if let Some(size) = subject.plain_size().filter(|_| unique) {
-            job.append(Box::new(Symmetric::plan(size, Turn::Half)));
-            job.append(Box::new(Symmetric::plan(size, Turn::Quarter)));
+            plans.extend(
+                [Turn::Half, Turn::Quarter].map(|it| Box::new(Symmetric::plan(size, it)) as _),
+            );
+        }
+        let mut job = Self { subject: subject.clone(), parts: Vec::new(), strata: Vec::new() };
+        for plan in plans {
+            let first_unit = job.units();
+            for &Stratum { ref units, cost_each } in plan.strata().iter().filter(|it| it.len() > 0)
+            {
+                let units = first_unit + units.start..first_unit + units.end;
+                job.strata.push(Stratum { units, cost_each });
+            }
+            job.parts.push(Part { first_unit, plan });
         }
         job
-    }
-
-    fn append(&mut self, plan: Box<dyn Plan>) {
-        let first_unit = self.units();
-        self.strata.extend(plan.strata().iter().filter(|own| !own.is_empty()).map(|own| Stratum {
-            units: first_unit + own.units.start..first_unit + own.units.end,
-            ..*own
-        }));
-        self.parts.push(Part { first_unit, plan });
     }
 
     /// What it counts.
@@ -66,7 +66,7 @@ impl Job {
     /// The number of units that count all solutions. They come first.
     #[cfg(any(feature = "checkpoint", test))]
     pub fn method_units(&self) -> u64 {
-        self.parts[0].plan.units()
+        self.parts.get(1).map_or(self.units(), |next| next.first_unit)
     }
 
     /// All units in order, as non-empty runs of like ones.
@@ -82,6 +82,12 @@ impl Job {
     /// The expected cost of some units together.
     pub fn cost_of(&self, units: &[u64]) -> f64 {
         units.iter().map(|&unit| self.cost_of_unit(unit)).sum()
+    }
+
+    /// The same for all units that a test chooses.
+    pub fn cost_where(&self, is_chosen: impl Fn(u64) -> bool) -> f64 {
+        let chosen = |stratum: &Stratum| stratum.units.clone().filter(|&it| is_chosen(it)).count();
+        self.strata.iter().map(|stratum| stratum.cost_each * chosen(stratum) as f64).sum()
     }
 
     /// See [`Plan::group_of`]. Only the method's units have neighbours.
@@ -144,13 +150,10 @@ impl Job {
         format!("{search}{}", self.parts[part].plan.describe(unit))
     }
 
-    /// Checks the sums of all units, and turns them into counts.
-    pub fn totals(&self, sums: &Sums) -> Result<Totals, Error> {
+    /// Checks the sums of all units, and turns them into a count for each part.
+    pub fn totals(&self, sums: &Sums) -> Result<Vec<u128>, Error> {
         let total = |(part, sum): (&Part, Tally)| part.plan.total(sum.expect_exact()?);
-        let parts = self.parts.iter().zip(sums.0).map(total).collect::<Result<Vec<_>, _>>();
-        let totals = parts
-            .and_then(|parts| total::checked(&self.subject, parts[0], parts[1..].try_into().ok()));
-        totals.map_err(|detail| Error::SelfCheck { unit: None, detail })
+        self.parts.iter().zip(sums.0).map(total).collect::<Result<_, _>>().map_err(Error::of_total)
     }
 }
 

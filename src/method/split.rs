@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 
-use super::unit::{Halt, Memory, Plan, Route, Stratum, Tally, Tick, Worker, sole};
+use super::unit::{Halt, Plan, Route, Stratum, Tally, Tick, Worker, sole};
 use crate::bits::ones;
 use crate::board::Size;
 use crate::clock::ThreadClock;
@@ -104,11 +104,6 @@ impl<S: Search> Split<S> {
 impl<S: Search> Plan for Split<S> {
     fn strata(&self) -> &[Stratum] {
         std::slice::from_ref(&self.stratum)
-    }
-
-    fn memory(&self, _: Backend) -> Memory {
-        // The vector kernel's stacks are the largest, at 17 kB a row.
-        Memory::fixed(1 << 20)
     }
 
     fn worker(&self, backend: Backend, _: u64) -> Box<dyn Worker + '_> {

@@ -8,21 +8,11 @@ use crate::bits::ones;
 use crate::board::{MAX_N, Size};
 use crate::simd::Backend;
 
-/// A rotation of the board.
+/// A rotation of the board, as the number of squares that a square off the centre visits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Turn {
-    Half,
-    Quarter,
-}
-
-impl Turn {
-    /// The number of squares that a square off the centre visits.
-    fn order(self) -> usize {
-        match self {
-            Self::Half => 2,
-            Self::Quarter => 4,
-        }
-    }
+    Half = 2,
+    Quarter = 4,
 }
 
 /// The lines that some queens take. Diagonals are numbered so that a shift lines them up with a
@@ -80,11 +70,11 @@ impl Symmetric {
         for (row, column) in (0..n).flat_map(|row| (0..n).map(move |column| (row, column))) {
             let quarters =
                 std::iter::successors(Some((row, column)), |&(r, c)| Some((c, n - 1 - r)));
-            let images = quarters.take(4).step_by(4 / turn.order());
+            let images = quarters.take(4).step_by(4 / turn as usize);
             let orbit =
                 images.fold(Attacked::default(), |all, (r, c)| all.with(Attacked::through(r, c)));
             orbits[row][column] = orbit;
-            usable[row] |= u64::from(orbit.count() == 4 * turn.order()) << column;
+            usable[row] |= u64::from(orbit.count() == 4 * turn as usize) << column;
         }
         let (depth, cost) = match turn {
             Turn::Half => ((n / 7).min(n / 2), 2e-11 * 3.1f64.powi(n as i32)),
@@ -129,7 +119,7 @@ impl Search for Symmetric {
     }
 
     fn is_quick(&self, board: &Attacked, _: Backend) -> bool {
-        (self.size.get() - board.rows.count_ones() as usize) / self.turn.order() <= 9
+        (self.size.get() - board.rows.count_ones() as usize) / self.turn as usize <= 9
     }
 
     fn kernel(&self, _: Backend) -> Kernel<'_, Attacked> {
@@ -149,10 +139,10 @@ mod tests {
             count_serially(&Symmetric::plan(Size::new(n).unwrap(), turn), Backend::Scalar)
         };
         for n in 1..=20 {
-            assert_eq!(Some(count(n, Turn::Half)), published::half_turn(n), "n = {n}");
+            assert_eq!(count(n, Turn::Half), published::turns(n).unwrap()[0], "n = {n}");
         }
         for n in 1..=MAX_N {
-            assert_eq!(Some(count(n, Turn::Quarter)), published::quarter_turn(n), "n = {n}");
+            assert_eq!(count(n, Turn::Quarter), published::turns(n).unwrap()[1], "n = {n}");
         }
     }
 }

@@ -3,9 +3,8 @@
 use proptest::test_runner::{Config, RngSeed};
 
 use super::Method;
-use super::subject::{Problem, Subject};
+use super::subject::Subject;
 use super::unit::{Plan, Route, Tally};
-use crate::board::Size;
 use crate::simd::Backend;
 
 /// Whether the CPU is emulated, and so up to 500 times slower. Tests then try less.
@@ -35,5 +34,5 @@ pub fn count_serially(plan: &dyn Plan, backend: Backend) -> u128 {
 
 /// The count of all solutions of one size.
 pub fn plain(n: usize, method: Method) -> Subject {
-    Subject::new(Problem::Plain(Size::new(n).unwrap()), method).unwrap()
+    Subject::new(n, None, method).unwrap()
 }

@@ -6,43 +6,27 @@ use crate::published;
 /// How far a total may be from the trend, one, two and three sizes beyond the published counts.
 const TREND_TOLERANCE: [f64; 3] = [0.05, 0.10, 0.25];
 
-/// What a complete job has found.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Totals {
-    /// All solutions.
-    pub solutions: u128,
-    /// Their families, if the job counts them.
-    pub unique: Option<u128>,
-    /// Then also the solutions that a half turn and a quarter turn leave unchanged.
-    pub turns: Option<[u128; 2]>,
-}
-
-/// The totals, or the check that they fail. `turns` are the solutions that a half turn and a
-/// quarter turn leave unchanged, if they were counted.
-pub fn checked(subject: &Subject, all: u128, turns: Option<[u128; 2]>) -> Result<Totals, String> {
-    let Some(size) = subject.plain_size() else {
-        return Ok(Totals { solutions: all, unique: None, turns: None });
-    };
-    let n = size.get();
-    let published_turns = published::half_turn(n).zip(published::quarter_turn(n)).map(Into::into);
-    if let Some((found, published)) = turns.zip(published_turns) {
-        expect_turns(found, published)?;
-    }
-    if let (None, Some(turns)) = (subject.published_solutions(), published_turns) {
-        families(n, all, turns)?;
-        expect_trend(n, all)?;
-    }
-    let unique = turns.map(|turns| families(n, all, turns)).transpose()?;
-    Ok(Totals { solutions: all, unique, turns })
-}
-
-fn expect_turns(found: [u128; 2], published: [u128; 2]) -> Result<(), String> {
-    for (turn, (found, published)) in ["half", "quarter"].iter().zip(found.iter().zip(published)) {
-        if *found != published {
-            return Err(format!("a {turn} turn fixes {published} solutions, not {found}"));
+/// Checks the number of `all` solutions. If the `turns` were counted, which are the solutions that a half turn and a
+/// quarter turn leave unchanged, it returns the number of families.
+pub fn checked(
+    subject: &Subject,
+    all: u128,
+    turns: Option<[u128; 2]>,
+) -> Result<Option<u128>, String> {
+    let n = subject.n();
+    if let Some(published) = published::turns(n).filter(|_| subject.board().is_none()) {
+        for (at, found) in turns.into_iter().flatten().enumerate() {
+            let (turn, published) = (["half", "quarter"][at], published[at]);
+            if found != published {
+                return Err(format!("a {turn} turn fixes {published} solutions, not {found}"));
+            }
+        }
+        if n > published::LARGEST {
+            families(n, all, published)?;
+            expect_trend(n, all)?;
         }
     }
-    Ok(())
+    turns.map(|turns| families(n, all, turns)).transpose()
 }
 
 /// Burnside's lemma: the families number the mean, over the eight symmetries, of the solutions that
@@ -101,17 +85,14 @@ mod tests {
     #[test]
     fn an_unpublished_total_must_divide_into_families_and_follow_the_trend() {
         for (n, tolerance) in [(30, 0.05), (31, 0.10), (32, 0.25)] {
-            let symmetric =
-                published::half_turn(n).unwrap() + 2 * published::quarter_turn(n).unwrap();
-            let near = |factor: f64| (trend(29, n - 29) * factor) as u128 / 8 * 8 - symmetric;
+            let [half, quarter] = published::turns(n).unwrap();
+            let near =
+                |factor: f64| (trend(29, n - 29) * factor) as u128 / 8 * 8 - half - 2 * quarter;
             let check = |all| checked(&plain(n, Method::Backtrack), all, None);
             for sign in [-1.0, 1.0] {
                 let (inside, outside) =
                     (near(1.0 + 0.99 * sign * tolerance), near(1.0 + 1.01 * sign * tolerance));
-                assert_eq!(
-                    check(inside),
-                    Ok(Totals { solutions: inside, unique: None, turns: None })
-                );
+                assert_eq!(check(inside), Ok(None));
                 assert!(check(inside + 4).unwrap_err().contains("no multiple of 8"));
                 assert!(check(outside).unwrap_err().contains(&format!("{outside}, is not within")));
             }
@@ -121,10 +102,7 @@ mod tests {
     #[test]
     fn wrong_symmetric_counts_and_huge_totals_fail() {
         let check = |all, turns| checked(&plain(8, Method::Backtrack), all, Some(turns));
-        assert_eq!(
-            check(92, [4, 0]),
-            Ok(Totals { solutions: 92, unique: Some(12), turns: Some([4, 0]) })
-        );
+        assert_eq!(check(92, [4, 0]), Ok(Some(12)));
         assert_eq!(check(92, [12, 0]), Err("a half turn fixes 4 solutions, not 12".into()));
         assert!(check(u128::MAX - 3, [4, 0]).is_err());
     }

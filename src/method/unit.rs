@@ -18,8 +18,10 @@ pub trait Plan: Send + Sync {
         vec![unit]
     }
 
-    /// What its workers need.
-    fn memory(&self, backend: Backend) -> Memory;
+    /// What its workers need. Of the searches, the vector kernel's stacks are the largest, at 17 kB a row.
+    fn memory(&self, _: Backend) -> Memory {
+        Memory { shared: 0, least: 1 << 20, most: 1 << 20 }
+    }
 
     /// A worker for one thread, which stays within so many `bytes`, or else within the least.
     fn worker(&self, backend: Backend, bytes: u64) -> Box<dyn Worker + '_>;
@@ -35,7 +37,7 @@ pub trait Plan: Send + Sync {
     fn fingerprint(&self, write: &mut dyn FnMut(u64));
 
     /// The number of units.
-    #[cfg(any(feature = "checkpoint", test))]
+    #[cfg(test)]
     fn units(&self) -> u64 {
         self.strata().last().map_or(0, |last| last.units.end)
     }
@@ -50,13 +52,6 @@ pub struct Memory {
     pub least: u64,
     /// The most that it has a use for.
     pub most: u64,
-}
-
-impl Memory {
-    /// For a worker that always takes the same.
-    pub fn fixed(bytes: u64) -> Self {
-        Self { shared: 0, least: bytes, most: bytes }
-    }
 }
 
 /// Computes units, and owns the scratch memory for it.
@@ -102,6 +97,13 @@ pub enum Route {
     Flipped,
 }
 
+#[cfg(feature = "checkpoint")]
+impl Route {
+    pub(crate) fn other(self) -> Self {
+        if self == Self::Direct { Self::Flipped } else { Self::Direct }
+    }
+}
+
 /// A run of like units.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Stratum {
@@ -114,19 +116,26 @@ pub struct Stratum {
 
 impl Stratum {
     /// The number of units.
-    pub fn len(&self) -> u64 {
+    pub(crate) fn len(&self) -> u64 {
         self.units.end - self.units.start
-    }
-
-    /// Whether it has no units.
-    pub fn is_empty(&self) -> bool {
-        self.units.is_empty()
     }
 
     /// The cost of all its units.
     pub fn cost(&self) -> f64 {
         self.cost_each * self.len() as f64
     }
+}
+
+/// The one of some `strata` in which the running sum of costs reaches `cost`, or else the last.
+pub fn stratum_at<'a>(
+    strata: impl Iterator<Item = &'a Stratum>,
+    mut cost: f64,
+) -> Option<&'a Stratum> {
+    let starts_in_time = |stratum: &&Stratum| {
+        cost -= stratum.cost();
+        cost + stratum.cost() >= 0.0
+    };
+    strata.take_while(starts_in_time).last()
 }
 
 /// What a work unit adds to a count, or the sum of several units.

@@ -1,8 +1,8 @@
-//! From a job's totals to a result that has been compared with the published one.
+//! From a job's totals to a result that has passed all checks.
 
 use std::time::Duration;
 
-use crate::method::total::Totals;
+use crate::method::total;
 use crate::{Check, Count, Error, Simd, Subject};
 
 /// What went into a count. See [`Count`] for the fields.
@@ -14,70 +14,61 @@ pub struct Effort {
     pub core_time: Duration,
 }
 
-pub fn conclude(subject: &Subject, totals: Totals, effort: Effort) -> Result<Count, Error> {
-    let (Totals { solutions, unique, turns }, Effort { simd, threads, elapsed, core_time }) =
-        (totals, effort);
-    let all = subject.published_solutions().map(|published| (solutions, published));
-    let mut pairs = [all, unique.zip(subject.published_unique())].into_iter().flatten();
-    let mismatch = pairs.find(|(computed, published)| computed != published);
-    let check = match (mismatch, all) {
-        (Some(_), _) => Check::Differs,
-        (None, Some(_)) => Check::Matches,
-        (None, None) => Check::Unpublished,
+/// The `totals` are those of [`Job::totals`](crate::method::job::Job::totals).
+pub fn conclude(subject: &Subject, totals: &[u128], effort: Effort) -> Result<Count, Error> {
+    let unique = total::checked(subject, totals[0], totals[1..].try_into().ok());
+    let mut count = Count {
+        n: subject.n(),
+        board: subject.board().cloned(),
+        solutions: totals[0],
+        unique: unique.map_err(Error::of_total)?,
+        half_turn: totals.get(1).copied(),
+        quarter_turn: totals.get(2).copied(),
+        method: subject.method(),
+        simd: effort.simd,
+        threads: effort.threads,
+        elapsed: effort.elapsed,
+        core_time: effort.core_time,
+        check: Check::Unpublished,
     };
-    let (n, board, method) = (subject.n(), subject.board().cloned(), subject.method());
-    let (half_turn, quarter_turn) = turns.map(|[half, quarter]| (half, quarter)).unzip();
-    let count = Count {
-        n,
-        board,
-        solutions,
-        unique,
-        half_turn,
-        quarter_turn,
-        method,
-        simd,
-        threads,
-        elapsed,
-        core_time,
-        check,
-    };
-    match mismatch {
-        Some((computed, published)) => {
-            Err(Error::Mismatch { count: Box::new(count), computed, published })
+    let all = Some(count.solutions).zip(subject.published_solutions());
+    for (computed, published) in all.into_iter().chain(count.unique.zip(subject.published_unique()))
+    {
+        if computed != published {
+            count.check = Check::Differs;
+            return Err(Error::Mismatch { count: Box::new(count), computed, published });
         }
-        None => Ok(count),
+        count.check = Check::Matches;
     }
+    Ok(count)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::Method;
     use crate::method::testing::plain;
+    use crate::{Method, published};
 
-    fn conclude_with(n: usize, solutions: u128, unique: Option<u128>) -> Result<Count, Error> {
+    fn conclude_with(n: usize, totals: &[u128]) -> Result<Count, Error> {
         let (elapsed, core_time) = Default::default();
         let effort = Effort { simd: Simd::Scalar, threads: 1, elapsed, core_time };
-        conclude(&plain(n, Method::Backtrack), Totals { solutions, unique, turns: None }, effort)
+        conclude(&plain(n, Method::Backtrack), totals, effort)
     }
 
     #[test]
     fn a_wrong_count_is_an_error_that_carries_it() {
-        let Err(Error::Mismatch { count, computed: 93, published: 92 }) =
-            conclude_with(8, 93, None)
+        let Err(Error::Mismatch { count, computed: 100, published: 92 }) =
+            conclude_with(8, &[100, 4, 0])
         else {
-            panic!("93 passed for Q(8)");
+            panic!("100 passed for Q(8)");
         };
-        assert_eq!((count.solutions, count.check), (93, Check::Differs));
-        assert!(matches!(
-            conclude_with(8, 92, Some(13)),
-            Err(Error::Mismatch { published: 12, .. })
-        ));
+        assert_eq!((count.solutions, count.unique, count.check), (100, Some(13), Check::Differs));
     }
 
     #[test]
     fn counts_beyond_the_table_are_unpublished() {
-        assert_eq!(conclude_with(8, 92, Some(12)).unwrap().check, Check::Matches);
-        assert_eq!(conclude_with(30, 8, None).unwrap().check, Check::Unpublished);
+        assert_eq!(conclude_with(8, &[92, 4, 0]).unwrap().check, Check::Matches);
+        let likely = 336 * 10u128.pow(18) - published::turns(30).unwrap()[0];
+        assert_eq!(conclude_with(30, &[likely]).unwrap().check, Check::Unpublished);
     }
 }

@@ -1,18 +1,17 @@
 //! What a count will cost, from timing a sample of it.
 
-use std::sync::{Mutex, mpsc};
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
 use fastrand::Rng;
 
 use super::cancel::CancelToken;
 use super::order::bundles::{LONGEST_BUNDLE, even_part};
-use super::resources::threads::Threads;
+use super::runner::Runner;
 use crate::clock::ThreadClock;
 use crate::method::job::Job;
-use crate::method::unit::{Halt, Route, Stratum, Worker};
-use crate::simd::Backend;
-use crate::sync::lock;
+use crate::method::unit::{Halt, Route, Worker, stratum_at};
 use crate::{Error, Method, Simd};
 
 /// Whole bundles of units are timed if at least this many fit in the time allowed, and else slices of them.
@@ -61,9 +60,9 @@ pub struct Estimate {
     /// The number of threads that were timed side by side, if it was [made so](crate::Counter::estimate_on_threads).
     pub threads_timed: Option<usize>,
     /// The share of the core time that one of the costliest units takes.
-    longest_share: f64,
+    pub(super) longest_share: f64,
     /// The wall time that those threads took for a second of CPU time.
-    stretch: f64,
+    pub(super) stretch: f64,
 }
 
 impl Estimate {
@@ -84,62 +83,27 @@ impl Estimate {
     }
 }
 
-/// Times units on the calling thread for about `time`, chosen in proportion to their expected cost.
+/// Times units on each of a runner's threads for about `time`, and pools the timings. They are chosen in proportion to their expected cost.
 /// Each timing, divided by that chance, is an unbiased estimate of the whole however poor the
 /// expectation is. A job that is quick enough is simply run.
-pub(super) fn estimate(
-    job: &Job,
-    backend: Backend,
-    bytes: u64,
-    time: Duration,
-    seed: u64,
-    cancel: &CancelToken,
-) -> Result<Estimate, Error> {
-    Ok(conclude(job, backend, time_a_sample(job, backend, bytes, time, seed, cancel)?))
-}
-
-/// Like [`estimate`], on all `threads` at once. Each takes a sample of its own, and their timings are pooled.
-pub(super) fn estimate_on_threads(
-    job: &Job,
-    backend: Backend,
-    threads: Threads,
-    time: Duration,
-    seed: u64,
-    cancel: &CancelToken,
-) -> Result<Estimate, Error> {
-    let seeds = Mutex::new(Rng::with_seed(seed));
-    let (sender, outcomes) = mpsc::channel();
-    threads.run(|| {
-        let seed = lock(&seeds).u64(..);
+pub(super) fn estimate(runner: &Runner, time: Duration, seed: u64) -> Result<Estimate, Error> {
+    let (seeds, (sender, outcomes)) = (AtomicU64::new(seed), mpsc::channel());
+    runner.threads.run(|| {
         let (started, clock) = (Instant::now(), ThreadClock::start());
-        let found = time_a_sample(job, backend, threads.bytes_each, time, seed, cancel);
-        let _ = sender.send(found.map(|found| (found, started.elapsed(), clock.total())));
+        let found = time_a_sample(runner, time, seeds.fetch_add(1, Ordering::Relaxed));
+        let _ = sender.send(found.map(|found| (found, (started.elapsed(), clock.total()))));
     })?;
-    let (mut pooled, mut wall, mut cpu) = (Vec::new(), Duration::ZERO, Duration::ZERO);
-    for outcome in outcomes.try_iter() {
-        let (found, own_wall, own_cpu) = outcome?;
-        pooled.push(found);
-        wall += own_wall;
-        cpu += own_cpu;
-    }
-    let stretch = if cpu.is_zero() { 1.0 } else { wall.div_duration_f64(cpu).max(1.0) };
-    Ok(Estimate {
-        threads_timed: Some(threads.count),
-        stretch,
-        ..conclude(job, backend, Sampled::pool(&pooled))
-    })
+    let (found, (wall, cpu)): (Vec<_>, (Vec<_>, Vec<_>)) =
+        outcomes.try_iter().collect::<Result<_, _>>()?;
+    let stretch = wall.iter().sum::<Duration>().div_duration_f64(cpu.iter().sum());
+    let stretch = if stretch.is_finite() { stretch.max(1.0) } else { 1.0 };
+    Ok(Estimate { stretch, ..conclude(runner, Sampled::pool(&found)) })
 }
 
-fn time_a_sample(
-    job: &Job,
-    backend: Backend,
-    bytes: u64,
-    time: Duration,
-    seed: u64,
-    cancel: &CancelToken,
-) -> Result<Sampled, Error> {
+fn time_a_sample(runner: &Runner, time: Duration, seed: u64) -> Result<Sampled, Error> {
+    let Runner { job, backend, threads, cancel, .. } = *runner;
     let (started, mut clock) = (Instant::now(), ThreadClock::start());
-    let (worker, rng) = (&mut job.worker(backend, bytes), Rng::with_seed(seed));
+    let (worker, rng) = (&mut job.worker(backend, threads.bytes_each), Rng::with_seed(seed));
     let deadline = started.checked_add(time.saturating_add(GRACE.max(time / 8)));
     let mut sampler = Sampler { job, worker, cancel, deadline, rng };
 
@@ -165,7 +129,7 @@ fn time_a_sample(
     Ok(if is_too_few { glance } else { found })
 }
 
-fn conclude(job: &Job, backend: Backend, found: Sampled) -> Estimate {
+fn conclude(&Runner { job, backend, threads, .. }: &Runner, found: Sampled) -> Estimate {
     let (costliest, memory) = (costliest_unit(job), job.memory(backend));
     let (mean, factor) = match found {
         Sampled { is_whole: true, mean, .. } => (mean, 1.0),
@@ -181,13 +145,13 @@ fn conclude(job: &Job, backend: Backend, found: Sampled) -> Estimate {
         core_seconds: mean,
         core_seconds_low: mean / factor,
         core_seconds_high: mean * factor,
-        memory_bytes_per_thread: memory.most,
+        memory_bytes_per_thread: threads.bytes_each,
         least_memory_bytes_per_thread: memory.least,
         shared_memory_bytes: memory.shared,
         units: job.units(),
         samples: found.samples,
         sliced: found.sliced,
-        threads_timed: None,
+        threads_timed: Some(threads.count),
         stretch: 1.0,
         longest_share: if costliest > 0.0 { costliest / job.cost() } else { 1.0 },
     }
@@ -231,10 +195,8 @@ impl Sampled {
     /// If any thread has run the whole count, the samples of the others add nothing.
     fn pool(all: &[Self]) -> Self {
         let is_whole = all.iter().any(|found| found.is_whole);
-        all.iter()
-            .copied()
-            .filter(|found| found.is_whole == is_whole)
-            .fold(Self::default(), Self::join)
+        let kept = all.iter().copied().filter(|found| found.is_whole == is_whole);
+        kept.fold(Self::default(), Self::join)
     }
 
     /// The standard error of the mean.
@@ -303,34 +265,22 @@ impl<W: Worker> Sampler<'_, W> {
         let mut found = Sampled { sliced, ..Sampled::default() };
         let mut position = self.rng.f64();
         // Most slices of a large search are dead ends, so a few timings may all be zero.
-        while found.samples < if found.mean > 0.0 { FEWEST_SAMPLES } else { 1000 }
-            || !is_enough(&found)
-        {
+        let fewest = |found: &Sampled| if found.mean > 0.0 { FEWEST_SAMPLES } else { 1000 };
+        while found.samples < fewest(&found) || !is_enough(&found) {
             position = (position + 0.618_033_988_749_895) % 1.0;
-            let Some(stratum) = stratum_at(self.job.strata(), position * cost) else { break };
+            let Some(stratum) = stratum_at(self.job.strata().iter(), position * cost) else {
+                break;
+            };
             let unit = self.rng.u64(stratum.units.clone());
             let units = self.bundles(unit).into_iter().find(|it| it.contains(&unit));
             let units = units.expect("a unit is in its group");
             let Some(seconds) = self.time(&units, sliced)? else { break };
             let whole = seconds * cost / self.job.cost_of(&units);
-            found = found.join(Sampled {
-                mean: whole,
-                mean_square: whole * whole,
-                samples: 1,
-                ..found
-            });
+            let timing = Sampled { mean: whole, mean_square: whole * whole, samples: 1, ..found };
+            found = found.join(timing);
         }
         Ok(found)
     }
-}
-
-/// The stratum in which the running sum of costs passes `cost`.
-fn stratum_at(strata: &[Stratum], mut cost: f64) -> Option<&Stratum> {
-    let passed = strata.iter().find(|stratum| {
-        cost -= stratum.cost();
-        cost < 0.0
-    });
-    passed.or(strata.last())
 }
 
 #[cfg(test)]

@@ -18,6 +18,7 @@ pub use estimate::Estimate;
 pub use options::RunOptions;
 pub use order::backlog::{Backlog, Bundle, Standing};
 pub use order::bundles::Means;
+pub use order::schedule::Order;
 pub use progress::Progress;
 pub use resources::memory::Overhead;
 pub use resources::threads::{MAX_THREADS, default_threads, usable_cpus};
@@ -28,5 +29,5 @@ pub use {
     conclude::{Effort, conclude},
     order::shard::{Shard, split_mix},
     order::shards::{InvalidShards, Shards},
-    runner::{Finished, Runner, cost_of},
+    runner::{Finished, Runner},
 };

@@ -4,13 +4,14 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::cancel::CancelToken;
-use super::estimate::{Estimate, estimate, estimate_on_threads};
+use super::estimate::{Estimate, estimate};
 use super::progress::Progress;
 use super::resources::memory::{MemoryPlan, Overhead};
 use super::resources::threads::{self, Threads, default_threads};
 use super::runner::Runner;
 use super::start::Start;
 use crate::method::job::Job;
+use crate::method::unit::Memory;
 use crate::simd::Backend;
 use crate::{Error, Method, Simd};
 
@@ -56,59 +57,41 @@ impl RunOptions<'_> {
         } else {
             Threads::choose(self.threads, &memory.on_this_machine())?
         };
-        let on_progress = self.on_progress.as_deref().map(|callback| callback as _);
-        let runner = Runner {
-            job,
-            backend,
-            threads,
-            cancel: &self.cancel,
-            deadline: self.deadline,
-            takes_bundles: true,
-            on_progress,
-        };
+        let runner = self.runner(job, backend, threads);
         if let Some(on_start) = &self.on_start {
             on_start(&Start::new(&runner, cost, cost_before));
         }
         Ok(runner)
     }
 
-    /// Times a sample, with the memory that one thread of such a run would have.
+    pub fn runner<'r>(&'r self, job: &'r Job, backend: Backend, threads: Threads) -> Runner<'r> {
+        let on_progress = self.on_progress.as_deref().map(|callback| callback as _);
+        Runner { job, backend, threads, cancel: &self.cancel, deadline: self.deadline, on_progress }
+    }
+
+    /// Times a sample with the memory that a thread of such a run would have: `on_all` the threads that it would
+    /// have here, or else on the calling one.
     pub fn estimate(
         &self,
         job: &Job,
-        overhead: Overhead,
+        on_all: bool,
         time: Duration,
         seed: u64,
     ) -> Result<Estimate, Error> {
         let backend = self.backend(job.subject().method())?;
+        let memory = MemoryPlan::new(job, backend, Overhead::RECORDED, self.memory);
+        let Memory { shared, most, .. } = memory.needs();
+        let time_on = |threads| estimate(&self.runner(job, backend, threads), time, seed);
+        if on_all {
+            let found = time_on(Threads::choose(self.threads, &memory.on_this_machine())?)?;
+            return Ok(Estimate { shared_memory_bytes: shared, ..found });
+        }
         // The count may be meant for another machine, so only a limit that is given shapes it.
-        let memory = MemoryPlan::new(job, backend, overhead, self.memory);
-        let planned = match self.memory {
-            Some(_) => Threads::choose(self.threads, &memory)?.bytes_each,
-            None => memory.needs().most,
-        };
+        let planned = self.memory.map(|_| Threads::choose(self.threads, &memory)).transpose()?;
+        let planned = planned.map_or(most, |threads| threads.bytes_each);
         let here = MemoryPlan::new(job, backend, Overhead::NONE, None).on_this_machine();
-        let bytes = here.bytes_each(1)?.min(planned);
-        let mut found = estimate(job, backend, bytes, time, seed, &self.cancel)?;
-        found.memory_bytes_per_thread = planned;
-        found.shared_memory_bytes = memory.needs().shared;
-        Ok(found)
-    }
-
-    /// Times a sample on the threads, and with the memory, that such a run would have here.
-    pub fn estimate_on_threads(
-        &self,
-        job: &Job,
-        overhead: Overhead,
-        time: Duration,
-        seed: u64,
-    ) -> Result<Estimate, Error> {
-        let backend = self.backend(job.subject().method())?;
-        let memory = MemoryPlan::new(job, backend, overhead, self.memory).on_this_machine();
-        let threads = Threads::choose(self.threads, &memory)?;
-        let mut found = estimate_on_threads(job, backend, threads, time, seed, &self.cancel)?;
-        found.memory_bytes_per_thread = threads.bytes_each;
-        found.shared_memory_bytes = memory.needs().shared;
-        Ok(found)
+        let found = time_on(Threads::borrow(1, here.bytes_each(1)?.min(planned)))?;
+        let found = Estimate { threads_timed: None, stretch: 1.0, ..found };
+        Ok(Estimate { memory_bytes_per_thread: planned, shared_memory_bytes: shared, ..found })
     }
 }

@@ -5,7 +5,7 @@ use std::fmt;
 use std::time::Duration;
 
 use super::estimate::{costliest_unit, estimate};
-use super::resources::threads::usable_cpus;
+use super::resources::threads::{Threads, usable_cpus};
 use super::runner::Runner;
 use crate::method::job::Job;
 use crate::{Simd, Subject};
@@ -69,7 +69,6 @@ impl<'a> Start<'a> {
     /// Roughly the run's wall time in seconds, if that is `at_least` so long. This takes up to half a
     /// second, and no time for a run that is clearly shorter.
     pub fn forecast(&self, at_least: Duration) -> Option<f64> {
-        let Runner { backend, cancel, threads, .. } = *self.runner;
         // Asking for the CPUs reads several files, which takes as long as a tiny count.
         let cores = LazyCell::new(|| self.threads.min(usable_cpus()) as f64);
         let (slowest, at_least) = (self.cost * MODEL_MARGIN, at_least.as_secs_f64());
@@ -78,11 +77,12 @@ impl<'a> Start<'a> {
         }
         // The cost model, scaled by how this machine compares with it.
         let sampled = Job::new(&self.subject.quick_to_sample(), false);
-        let time =
-            Duration::from_secs_f64(FORECAST_SECONDS.min(FORECAST_SHARE * self.cost / *cores));
-        let found = estimate(&sampled, backend, threads.bytes_each, time, 0, cancel).ok()?;
-        Some(self.cost * found.core_seconds / sampled.cost() / *cores)
-            .filter(|&time| time >= at_least)
+        let seconds = FORECAST_SECONDS.min(FORECAST_SHARE * self.cost / *cores);
+        let threads = Threads::borrow(1, self.memory_bytes_per_thread);
+        let runner = Runner { job: &sampled, threads, ..*self.runner };
+        let found = estimate(&runner, Duration::from_secs_f64(seconds), 0).ok()?;
+        let forecast = self.cost * found.core_seconds / sampled.cost() / *cores;
+        (forecast >= at_least).then_some(forecast)
     }
 }
 

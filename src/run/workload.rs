@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fmt;
+use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
 use super::options::RunOptions;
@@ -11,7 +12,7 @@ use super::resources::memory::{MemoryPlan, Overhead};
 use super::resources::threads::{self, Threads};
 use super::runner::Runner;
 use crate::method::job::Job;
-use crate::method::unit::{Route, Stratum, Tally};
+use crate::method::unit::{Route, Stratum, Tally, stratum_at};
 use crate::simd::Backend;
 use crate::{Count, Error, Simd, Subject};
 
@@ -30,7 +31,11 @@ pub struct Workload<'a> {
     options: RunOptions<'a>,
     /// By the limits as they were at the start, since reading them takes as long as a small count.
     memory: MemoryPlan,
+    order: OnceLock<Order>,
 }
+
+/// Each unit's result and CPU time.
+type Results = Vec<(Tally, Duration)>;
 
 impl<'a> Workload<'a> {
     pub(crate) fn new(job: Job, options: RunOptions<'a>) -> Result<Self, Error> {
@@ -40,7 +45,7 @@ impl<'a> Workload<'a> {
         if let Some(threads) = options.threads {
             memory.bytes_each(threads::valid(threads)?)?;
         }
-        Ok(Self { job, backend, options, memory })
+        Ok(Self { job, backend, options, memory, order: OnceLock::new() })
     }
 
     /// What it counts.
@@ -66,21 +71,16 @@ impl<'a> Workload<'a> {
     ///
     /// As for [`Counter::run`](crate::Counter::run). The memory is that which was free when this was planned.
     pub fn run(&self, threads: usize) -> Result<Count, Error> {
-        self.runner(threads)?.count(Instant::now())
+        // The size of a bundle depends on the threads, and so the work would too.
+        let order = self.order.get_or_init(|| Order::usual(&self.job).ungrouped(&self.job));
+        self.runner(threads)?.count(order.clone(), Instant::now())
     }
 
     fn runner(&self, threads: usize) -> Result<Runner<'_>, Error> {
-        let bytes_each = self.bytes_each(threads::valid(threads)?)?;
-        Ok(Runner {
-            job: &self.job,
-            backend: self.backend,
-            threads: Threads::borrow(threads, bytes_each),
-            cancel: &self.options.cancel,
-            deadline: None,
-            // Their size depends on the threads, and so the work would too.
-            takes_bundles: false,
-            on_progress: self.options.on_progress.as_deref().map(|callback| callback as _),
-        })
+        // The threads that the workload was planned for may each be running a count of their own.
+        let sharers = threads::valid(threads)?.max(self.options.threads.unwrap_or(1));
+        let threads = Threads::borrow(threads, self.memory.bytes_each(sharers)?);
+        Ok(self.options.runner(&self.job, self.backend, threads))
     }
 
     /// Computes one unit, on the calling thread.
@@ -92,7 +92,7 @@ impl<'a> Workload<'a> {
         self.expect_unit(unit)?;
         let options = RunOptions { threads: Some(1), ..self.options.clone() };
         let runner = options.start(&self.job, Overhead::NONE, self.job.cost_of_unit(unit), 0.0)?;
-        Ok(self.run_listed(&runner, &[unit], route)?[0].0)
+        Ok(Self::run_listed(&runner, &[unit], route)?[0].0)
     }
 
     /// So many of its units, of typical cost and in ascending order. Every machine gets the same.
@@ -106,21 +106,16 @@ impl<'a> Workload<'a> {
             return Err(Error::Unsupported(format!("{} has only {all} units", self.subject())));
         }
         // Half of the work is in costlier units than the median.
-        let by_cost = costliest_first(self.job.strata());
-        let mut left = self.job.cost() / 2.0;
-        let median = by_cost.iter().find(|stratum| {
-            left -= stratum.cost();
-            left <= 0.0
-        });
+        let median =
+            stratum_at(costliest_first(self.job.strata()).into_iter(), self.job.cost() / 2.0);
         let median = median.map_or(0.0, |stratum| stratum.cost_each);
         let is_near =
             |stratum: &&Stratum| (0.5 * median..=1.5 * median).contains(&stratum.cost_each);
         let near: Vec<u64> =
             self.job.strata().iter().filter(is_near).flat_map(|it| it.units.clone()).collect();
         let pool = if near.len() as u64 >= count { near } else { (0..all).collect() };
-        Ok((0..count)
-            .map(|nth| pool[((2 * nth + 1) * pool.len() as u64 / (2 * count)) as usize])
-            .collect())
+        let middle_of = |part: u64| (2 * part + 1) * pool.len() as u64 / (2 * count);
+        Ok((0..count).map(|part| pool[middle_of(part) as usize]).collect())
     }
 
     /// Computes some units, in that order and on the calling thread. Returns each one's result and CPU time.
@@ -131,22 +126,17 @@ impl<'a> Workload<'a> {
     /// As for [`unit`](Self::unit).
     pub fn run_units(&self, units: &[u64]) -> Result<Vec<(Tally, Duration)>, Error> {
         units.iter().try_for_each(|&unit| self.expect_unit(unit))?;
-        self.run_listed(&self.runner(1)?, units, Route::Direct)
+        Self::run_listed(&self.runner(1)?, units, Route::Direct)
     }
 
-    fn run_listed(
-        &self,
-        runner: &Runner,
-        units: &[u64],
-        route: Route,
-    ) -> Result<Vec<(Tally, Duration)>, Error> {
+    fn run_listed(runner: &Runner, units: &[u64], route: Route) -> Result<Results, Error> {
         let mut results: BTreeMap<_, _> =
             units.iter().map(|&unit| (unit, Default::default())).collect();
         let order = Order::listed(units.iter().copied());
         let standing = |unit| {
             if results.contains_key(&unit) { Standing::Open(route) } else { Standing::Unwanted }
         };
-        let backlog = Backlog::in_order(&self.job, order, standing).into();
+        let backlog = Backlog::new(runner.job, order, standing).into();
         runner.run(&backlog, &mut |done| _ = results.insert(done.unit, (done.tally, done.time)))?;
         Ok(units.iter().map(|unit| results[unit]).collect())
     }
@@ -158,11 +148,6 @@ impl<'a> Workload<'a> {
     /// If there is no such unit.
     pub fn describe(&self, unit: u64) -> Result<String, Error> {
         self.expect_unit(unit).map(|()| self.job.describe(unit))
-    }
-
-    /// The threads that the workload was planned for may each be running a count of their own.
-    fn bytes_each(&self, threads: usize) -> Result<u64, Error> {
-        self.memory.bytes_each(threads.max(self.options.threads.unwrap_or(1)))
     }
 
     fn expect_unit(&self, unit: u64) -> Result<(), Error> {

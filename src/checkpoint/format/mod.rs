@@ -9,15 +9,15 @@ use std::time::{Duration, SystemTime};
 
 use serde::{Deserialize, Serialize};
 
-use crate::Subject;
-use crate::board::{Board, Size};
+use crate::board::Board;
 use crate::method::job::Job;
-use crate::method::subject::{PlanVersion, Problem};
+use crate::method::subject::{PLAN_VERSION, Subject};
 use crate::method::unit::{Route, Tally};
 use crate::run::{Finished, Shards};
 use origin::Origin;
 
 const MAGIC: &str = "queens-checkpoint";
+const VERIFY: &str = "verify";
 
 /// How often a run repeats its header, to show that it is alive.
 pub const HEADER_EVERY: Duration = Duration::from_secs(180);
@@ -52,17 +52,11 @@ pub struct Header {
     pub origin: Origin,
     /// When, by the writer's clock. The first releases did not say.
     pub time: Option<SystemTime>,
-    /// What the writer set out to do. Only its first header says.
-    pub task: Option<Task>,
+    /// What the writer set out to do, and on which shards. Only its first header says.
+    pub task: Option<String>,
+    pub shards: Option<String>,
     /// Whether the run has ended with it.
     pub is_last: bool,
-}
-
-/// What a run does.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Task {
-    pub verifies: bool,
-    pub shards: Shards,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -94,10 +88,19 @@ pub enum Unusable {
 }
 
 impl Header {
-    /// The header for a job's records.
+    /// The header for a job's records, where nothing is known of their run.
     pub fn new(job: &Job, origin: Origin) -> Self {
         let (subject, unique, units) = (job.subject().clone(), job.is_unique(), job.units());
-        Self { subject, unique, units, origin, time: None, task: None, is_last: false }
+        Self {
+            subject,
+            unique,
+            units,
+            origin,
+            time: None,
+            task: None,
+            shards: None,
+            is_last: false,
+        }
     }
 
     /// What stands in for a damaged header.
@@ -105,16 +108,28 @@ impl Header {
         Self { unique: false, units: job.method_units(), ..Self::new(job, Origin::unknown()) }
     }
 
+    /// The first header of a run that starts now. One by the flipped `route` verifies.
+    pub fn first(job: &Job, origin: Origin, route: Route, shards: &Shards) -> Self {
+        let task = Some(if route == Route::Flipped { VERIFY } else { "count" }.into());
+        let shards = Some(shards.to_string()).filter(|list| list.len() <= LONGEST_LIST);
+        Self { task, shards, ..Self::new(job, origin).repeated(false) }
+    }
+
+    /// The header that the same run writes now.
+    pub fn repeated(&self, is_last: bool) -> Self {
+        // A clock before 1970 cannot be written.
+        let time = Some(SystemTime::now()).filter(|now| *now >= SystemTime::UNIX_EPOCH);
+        Self { time, task: None, shards: None, is_last, ..self.clone() }
+    }
+
+    /// That of its task.
+    pub fn route(&self) -> Route {
+        if self.task.as_deref() == Some(VERIFY) { Route::Flipped } else { Route::Direct }
+    }
+
     /// Whether its run may still be at work: it has not ended, and is not overdue with another header.
     pub fn is_alive(&self, now: SystemTime) -> bool {
         !self.is_last && self.time.is_some_and(|time| time + LONGEST_SILENCE >= now)
-    }
-
-    /// This header as a run writes it now, with its task the first time.
-    pub fn stamped(&self, task: Option<Task>) -> Self {
-        // A clock before 1970 cannot be written.
-        let time = Some(SystemTime::now()).filter(|now| *now >= SystemTime::UNIX_EPOCH);
-        Self { time, task, ..self.clone() }
     }
 
     /// Where a header starts that `cat` has joined to a line without an end.
@@ -130,8 +145,6 @@ impl Header {
     }
 
     pub(crate) fn to_line(&self) -> String {
-        let task = self.task.as_ref();
-        let shards = task.map(|task| task.shards.to_string());
         let fields = HeaderFields {
             n: self.subject.n(),
             method: self.subject.method().to_string(),
@@ -141,8 +154,8 @@ impl Header {
             board: self.subject.board().map(|board| format!("{board:#}")),
             origin: self.origin.clone(),
             time: self.time.map(|time| humantime::format_rfc3339_millis(time).to_string()),
-            task: task.map(|task| if task.verifies { "verify" } else { "count" }.into()),
-            shards: shards.filter(|list| list.len() <= LONGEST_LIST),
+            task: self.task.clone(),
+            shards: self.shards.clone(),
             last: self.is_last,
         };
         let json = serde_json::to_string(&fields).expect("strings and numbers are valid JSON");
@@ -167,45 +180,31 @@ impl Header {
             _ => return Err(DAMAGED),
         };
         let json = checked(0, line).and_then(|text| text.splitn(3, ' ').nth(2)).ok_or(DAMAGED)?;
-        let HeaderFields {
-            n,
-            method,
-            plan,
-            units,
-            unique,
-            board,
-            origin,
-            time,
-            task,
-            shards,
-            last,
-        } = serde_json::from_str(json).or(Err(DAMAGED))?;
-        let known = PlanVersion::ALL.into_iter().find(|&known| known as u32 == plan);
-        let plan = known.ok_or_else(|| Unusable::TooNew(format!("plan version {plan}")))?;
-        let too_large = || Unusable::TooNew(format!("n = {n}"));
-        let problem = match (version, board.as_deref()) {
-            (PLAIN_FORMAT, None) => Problem::Plain(Size::new(n).map_err(|_| too_large())?),
+        let fields: HeaderFields = serde_json::from_str(json).or(Err(DAMAGED))?;
+        let subject = fields.subject(version).map_err(Unusable::TooNew)?;
+        let HeaderFields { unique, units, origin, time, task, shards, last, .. } = fields;
+        let time = time.and_then(|time| humantime::parse_rfc3339(&time).ok());
+        let origin = origin.without_login();
+        Ok(Self { subject, unique, units, origin, time, task, shards, is_last: last })
+    }
+}
+
+impl HeaderFields {
+    /// What they count, or what is unknown about that.
+    fn subject(&self, version: u64) -> Result<Subject, String> {
+        let &Self { n, ref method, plan, .. } = self;
+        let board = match (version, self.board.as_deref()) {
+            _ if plan != PLAN_VERSION => return Err(format!("plan version {plan}")),
+            (PLAIN_FORMAT, None) if n <= crate::MAX_N => None,
+            (PLAIN_FORMAT, None) => return Err(format!("n = {n}")),
             (BOARD_FORMAT, Some(grid)) => {
                 let board = if n == 0 { Board::new(n) } else { grid.parse() };
-                Problem::Board(board.ok().filter(|board| board.n() == n).ok_or_else(too_large)?)
+                Some(board.ok().filter(|board| board.n() == n).ok_or(format!("n = {n}"))?)
             }
-            _ => return Err(Unusable::TooNew(format!("these fields in format version {version}"))),
+            _ => return Err(format!("these fields in format version {version}")),
         };
-        let subject =
-            method.parse().ok().and_then(|known| Subject::with_plan(problem, known, plan).ok());
-        let subject = subject.ok_or_else(|| Unusable::TooNew(format!("the method {method:?}")))?;
-        let time = time.and_then(|time| humantime::parse_rfc3339(&time).ok());
-        let task = task.zip(shards.and_then(|list| list.parse().ok()));
-        let task = task.map(|(name, shards)| Task { verifies: name == "verify", shards });
-        Ok(Self {
-            subject,
-            unique,
-            units,
-            origin: origin.without_login(),
-            time,
-            task,
-            is_last: last,
-        })
+        let subject = method.parse().ok().and_then(|it| Subject::new(n, board.as_ref(), it).ok());
+        subject.ok_or_else(|| format!("the method {method:?}"))
     }
 }
 
@@ -214,32 +213,27 @@ impl Header {
 /// A record's checksum covers the subject too. So a record outlives a damaged header, and is never
 /// taken for one of another count.
 #[derive(Clone, Copy)]
-pub struct RecordFormat {
-    subject_checksum: u32,
-}
+pub struct RecordFormat(u32);
 
 impl RecordFormat {
     pub fn new(subject: &Subject) -> Self {
-        Self { subject_checksum: checksum(0, &(canonical(subject) + " ")) }
+        Self(checksum(0, &(canonical(subject) + " ")))
     }
 
     /// Appends a record's line.
     pub fn write(self, Finished { unit, route, tally, time }: Finished, out: &mut String) {
         let start = out.len();
-        let route = match route {
-            Route::Direct => 'd',
-            Route::Flipped => 'f',
-        };
+        let route = if route == Route::Direct { 'd' } else { 'f' };
         let (seconds, micros) = (time.as_secs(), time.subsec_micros());
         // Writing to a string cannot fail.
         let _ =
             write!(out, "{unit} {route} {} {} {seconds}.{micros:06}", tally.value, tally.census);
-        let _ = writeln!(out, " {:08x}", checksum(self.subject_checksum, &out[start..]));
+        let _ = writeln!(out, " {:08x}", checksum(self.0, &out[start..]));
     }
 
     pub fn parse(self, line: &str) -> Result<Finished, Unusable> {
-        let text = checked(self.subject_checksum, line)
-            .ok_or(Unusable::Damaged("the checksum is wrong or missing"))?;
+        let text =
+            checked(self.0, line).ok_or(Unusable::Damaged("the checksum is wrong or missing"))?;
         parse_fields(text).ok_or(Unusable::Damaged("the record's fields are malformed"))
     }
 }

@@ -4,10 +4,7 @@ use serde::{Deserialize, Serialize};
 use sysinfo::System;
 
 use super::login::{is_login, machine_in};
-use crate::{Error, Simd, cpu_model};
-
-/// As long as a host name can be.
-const LONGEST_LABEL: usize = 255;
+use crate::{Simd, cpu_model};
 
 /// Where and by what some records were computed.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -34,27 +31,11 @@ impl Origin {
         }
     }
 
-    /// This process under the name `label`, if it has one.
-    pub(crate) fn labelled(simd: Simd, label: Option<&str>) -> Result<Self, Error> {
-        let here = Self::here(simd);
-        match label {
-            None => Ok(here),
-            Some(label) if !label.trim().is_empty() && label.len() <= LONGEST_LABEL => {
-                Ok(Self { host: label.into(), ..here })
-            }
-            Some(_) => Err(Error::Unsupported(format!(
-                "a label must not be empty, nor longer than {LONGEST_LABEL} bytes"
-            ))),
-        }
-    }
-
     /// Up to 0.1.1, `queens spread` wrote its whole line for a machine as the host.
     pub(super) fn without_login(self) -> Self {
         let is_old = matches!(self.program.split('+').next(), Some("0.1.0" | "0.1.1"));
-        match is_old && is_login(&self.host) {
-            true => Self { host: machine_in(&self.host), ..self },
-            false => self,
-        }
+        let is_line = is_old && is_login(&self.host);
+        if is_line { Self { host: machine_in(&self.host), ..self } } else { self }
     }
 
     /// Host names do not depend on letter case.

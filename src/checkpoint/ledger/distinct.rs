@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::hash::{BuildHasher, RandomState};
 
-use crate::checkpoint::format::origin::Origin;
+use crate::checkpoint::store::Entry;
 use crate::run::Finished;
 
 /// The records that have been read. Two are identical if they have the same origin and the same
@@ -27,12 +27,15 @@ impl Distinct {
         Self { hasher: RandomState::new(), origin: 0, firsts, others: HashSet::new() }
     }
 
-    pub fn begin_section(&mut self, origin: &Origin) {
-        self.origin = self.hasher.hash_one(origin);
-    }
-
-    /// Adds a record of the section that began last, and tells whether it is no copy.
-    pub fn insert(&mut self, Finished { unit, route, tally, time }: Finished) -> bool {
+    /// Takes in an entry, and tells whether it is a record, and no copy.
+    pub fn insert(&mut self, entry: Entry) -> bool {
+        let Finished { unit, route, tally, time } = match entry {
+            Entry::Record(record) => record,
+            Entry::Section(_, header) => {
+                self.origin = self.hasher.hash_one(&header.origin);
+                return false;
+            }
+        };
         let hash = self.hasher.hash_one((self.origin, route, tally, time)).max(1);
         let first = &mut self.firsts[route as usize][unit as usize];
         if *first == 0 {

@@ -1,6 +1,5 @@
 //! What each machine has contributed.
 
-use std::collections::HashMap;
 use std::time::SystemTime;
 
 use crate::checkpoint::format::origin::Origin;
@@ -24,26 +23,16 @@ pub struct Host {
     pub last_heard: Option<SystemTime>,
 }
 
-/// The hosts, in the order in which they were met.
-#[derive(Default)]
-pub struct Hosts {
-    pub all: Vec<Host>,
-    positions: HashMap<Origin, usize>,
-}
-
-impl Hosts {
-    /// The position of a host, which is added if it is new.
-    pub fn position(&mut self, origin: &Origin) -> usize {
-        *self.positions.entry(origin.clone()).or_insert_with_key(|origin| {
-            self.all.push(Host {
-                origin: origin.clone(),
-                units: 0,
-                core_seconds: 0.0,
-                overruled: 0,
-                verified_alone: 0,
-                last_heard: None,
-            });
-            self.all.len() - 1
-        })
+impl Host {
+    pub(super) fn new(origin: &Origin) -> Self {
+        let origin = origin.clone();
+        Self {
+            origin,
+            units: 0,
+            core_seconds: 0.0,
+            overruled: 0,
+            verified_alone: 0,
+            last_heard: None,
+        }
     }
 }

@@ -4,12 +4,10 @@ use std::collections::HashMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::{Duration, Instant, SystemTime};
+use std::time::{Duration, Instant};
 
 use super::Ledger;
-use crate::checkpoint::format::LONGEST_SILENCE;
-use crate::checkpoint::store::listing::{Listing, Stamp};
-use crate::checkpoint::store::reader::{Bookmark, Entry, Reader};
+use crate::checkpoint::store::{Bookmark, Entry, Listing, Reader};
 use crate::checkpoint::warning::SILENT;
 use crate::method::job::Job;
 use crate::run::Finished;
@@ -23,49 +21,16 @@ pub fn look_interval(job: &Job) -> Duration {
     Duration::from_secs_f64((mean_unit / 5.0).clamp(0.05, 10.0))
 }
 
+/// Is shown a ledger, and the record that it has just taken in.
+type Watch<'a> = &'a mut dyn FnMut(&Ledger, Finished);
+
 /// The files that a ledger has read.
 #[derive(Default)]
 pub struct Files {
-    all: HashMap<PathBuf, Known>,
+    pub bookmarks: HashMap<PathBuf, Bookmark>,
     next_look: Option<Instant>,
     /// Whether one has shrunk.
     has_lost: bool,
-}
-
-#[derive(Default)]
-struct Known {
-    /// The file as it was before it was last read.
-    stamp: Option<Stamp>,
-    bookmark: Bookmark,
-    /// When a look last found something new in it.
-    grew_at: Option<Instant>,
-}
-
-impl Known {
-    /// Clocks may differ between hosts, so a file that grows is alive whatever its dates.
-    fn is_alive(&self) -> bool {
-        let has_grown = self.grew_at.is_some_and(|time| time.elapsed() < LONGEST_SILENCE);
-        (self.bookmark.header.as_ref()).is_some_and(|header| {
-            header.is_alive(SystemTime::now()) || has_grown && !header.is_last
-        })
-    }
-
-    /// Whether the file has at most grown, as that of a live run does.
-    fn is_kept(&self, now: Stamp) -> bool {
-        self.stamp.is_none_or(|old| now == old || now.len > old.len)
-    }
-}
-
-impl Files {
-    pub fn new(listing: &Listing, bookmarks: Vec<Bookmark>) -> Self {
-        let known = |((path, stamp), bookmark): (&(PathBuf, Stamp), _)| {
-            (path.clone(), Known { stamp: Some(*stamp), bookmark, grew_at: None })
-        };
-        Self {
-            all: listing.stamped_files().iter().zip(bookmarks).map(known).collect(),
-            ..Self::default()
-        }
-    }
 }
 
 impl Ledger {
@@ -76,36 +41,28 @@ impl Ledger {
 
     /// Takes in what the files of a folder have gained, but for a run's `own`, and shows `watch` each record.
     /// What cannot be read is left for later: that only costs work, and the next command to open it says why.
-    pub fn look(
-        &mut self,
-        folder: &Path,
-        own: Option<&Path>,
-        mut watch: impl FnMut(&Self, Finished),
-    ) {
+    pub fn look(&mut self, folder: &Path, own: Option<&Path>, watch: Watch) {
         let (started, job) = (Instant::now(), Arc::clone(&self.whole_job));
         let mut files = std::mem::take(&mut self.files);
         let listing = Listing::of(&[folder]).unwrap_or_default();
-        for (path, stamp) in listing.stamped_files().iter().filter(|it| Some(&*it.0) != own) {
-            let known = files.all.entry(path.clone()).or_default();
-            if !known.is_kept(*stamp) {
-                (known.bookmark, files.has_lost) = (Bookmark::default(), true);
+        for (path, &stamp) in listing.files.iter().filter(|it| Some(it.0.as_path()) != own) {
+            let bookmark = files.bookmarks.entry(path.clone()).or_default();
+            if !bookmark.is_kept(stamp) {
+                (*bookmark, files.has_lost) = (Bookmark::default(), true);
             }
             // NFS shows new bytes only to a new `open`.
-            if known.stamp.replace(*stamp) == Some(*stamp) && !known.is_alive() {
+            if bookmark.stamp.replace(stamp) == Some(stamp) && !bookmark.is_alive() {
                 continue;
             }
-            let offset = known.bookmark.offset;
-            let _ = Reader::new(&job, SILENT).read_on(path, &mut known.bookmark, |entry| {
-                match entry {
-                    Entry::Section(path, header) => self.begin_section(path, header),
-                    Entry::Record(record) => {
-                        self.add(record);
-                        watch(self, record);
-                    }
+            let offset = bookmark.offset;
+            let _ = Reader::new(&job, SILENT).read_on(path, bookmark, |entry| {
+                self.add(entry);
+                if let Entry::Record(record) = entry {
+                    watch(self, record);
                 }
                 Ok(())
             });
-            known.grew_at = (known.bookmark.offset != offset).then_some(started).or(known.grew_at);
+            bookmark.grew_at = (bookmark.offset != offset).then_some(started).or(bookmark.grew_at);
         }
         files.next_look = Some(started + look_interval(&job).max(REST_FACTOR * started.elapsed()));
         self.files = files;
@@ -113,14 +70,14 @@ impl Ledger {
 
     /// Whether another run seems to be writing to one of the files.
     pub fn has_company(&self) -> bool {
-        self.files.all.values().any(Known::is_alive)
+        self.files.bookmarks.values().any(Bookmark::is_alive)
     }
 
     /// Whether every file that it has read is still there, and has at most grown.
     pub fn is_intact(&self) -> bool {
-        let is_kept = |(path, known): (&PathBuf, &Known)| {
-            fs::metadata(path).is_ok_and(|now| known.is_kept(now.into()))
+        let is_kept = |(path, bookmark): (&PathBuf, &Bookmark)| {
+            fs::metadata(path).is_ok_and(|now| bookmark.is_kept(now.into()))
         };
-        !self.files.has_lost && self.files.all.iter().all(is_kept)
+        !self.files.has_lost && self.files.bookmarks.iter().all(is_kept)
     }
 }

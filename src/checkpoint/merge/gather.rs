@@ -9,8 +9,8 @@ use walkdir::WalkDir;
 
 use crate::checkpoint::error::{CheckpointError, cannot};
 use crate::checkpoint::format::{Header, RecordFormat, Unusable, is_checkpoint_line};
-use crate::checkpoint::store::content::{has_line, is_packed};
-use crate::checkpoint::store::listing::{Listing, is_named_as_packed};
+use crate::checkpoint::store::Listing;
+use crate::checkpoint::store::content::{has_line, is_named_as_packed, is_packed};
 use crate::{CancelToken, Error, Subject};
 
 /// What the `sources` count, and their files with all others below them that are part of that count.
@@ -19,8 +19,8 @@ pub fn all_files(
     cancel: &CancelToken,
 ) -> Result<(Subject, Listing), Error> {
     let listed = Listing::of(sources)?;
-    let mut files: BTreeSet<PathBuf> = listed.files().map(Path::to_owned).collect();
-    let no_files = listed.unusable().iter().filter(|(path, _)| !path.is_file());
+    let mut files: BTreeSet<PathBuf> = listed.files.keys().cloned().collect();
+    let no_files = listed.unusable.iter().filter(|(path, _)| !path.is_file());
     let mut left_out: Vec<_> = no_files.map(|(path, why)| (path.clone(), (*why).into())).collect();
     let mut others = Vec::new();
     for entry in sources.iter().flat_map(|source| WalkDir::new(source).follow_links(true)) {
@@ -51,10 +51,8 @@ pub fn all_files(
         files.extend(others.drain(..));
     }
     let listing_of = |files: &BTreeSet<PathBuf>| Listing::of(&Vec::from_iter(files));
-    let subject = match files.is_empty() {
-        true => return Err(listed.empty().into()),
-        false => listing_of(&files)?.subject()?,
-    };
+    let subject =
+        if files.is_empty() { listed.subject()? } else { listing_of(&files)?.subject()? };
     for path in others {
         if is_part_of(&subject, &path).map_err(cannot("read", &path))? {
             files.insert(path);

@@ -12,8 +12,7 @@ use crate::checkpoint::error::{CheckpointError, cannot};
 use crate::checkpoint::format::RecordFormat;
 use crate::checkpoint::ledger::distinct::Distinct;
 use crate::checkpoint::store::disk::{new_file_name, sync_entry, sync_file};
-use crate::checkpoint::store::listing::Listing;
-use crate::checkpoint::store::reader::{Entry, Reader};
+use crate::checkpoint::store::{Entry, Listing, Reader};
 use crate::checkpoint::warning::{SILENT, Warning};
 use crate::method::job::Job;
 use crate::{CancelToken, Error};
@@ -64,14 +63,14 @@ pub fn merge(
         if cancel.is_cancelled() {
             return Err(Error::Cancelled);
         }
+        let is_distinct = distinct.insert(entry);
         let is_new = match entry {
             // A header that is a copy waits in `text`, in case a new record follows it.
             Entry::Section(_, header) => {
-                distinct.begin_section(&header.origin);
                 text = header.to_line();
                 headers.insert(Sha256::digest(&text))
             }
-            Entry::Record(record) if distinct.insert(record) => {
+            Entry::Record(record) if is_distinct => {
                 format.write(record, &mut text);
                 records += 1;
                 true
@@ -93,5 +92,5 @@ pub fn merge(
     let path = target.join(new_file_name());
     draft.persist(&path).map_err(|error| unwritable(error.error))?;
     sync_entry(target);
-    Ok(Merged { path, records, files: sources.files().len() })
+    Ok(Merged { path, records, files: sources.files.len() })
 }

@@ -10,18 +10,15 @@ use std::time::{Duration, Instant};
 use super::messages::{self, ALIVE, DONE, LATER, OPEN, START};
 use crate::checkpoint::error::CheckpointError;
 use crate::checkpoint::format::origin::Origin;
-use crate::checkpoint::format::{Header, RecordFormat, Task};
+use crate::checkpoint::format::{Header, RecordFormat};
 use crate::checkpoint::ledger::Ledger;
-use crate::checkpoint::store::lines::LineReader;
-use crate::checkpoint::store::listing::Listing;
-use crate::checkpoint::store::reader::check_header;
-use crate::checkpoint::store::record_file::RecordFile;
-use crate::checkpoint::store::writer::Outlet;
-use crate::checkpoint::warning::{SILENT, Warn, Warning};
+use crate::checkpoint::recorder::Recorder;
+use crate::checkpoint::store::{LineReader, Listing, Outlet, RecordFile, check_header};
+use crate::checkpoint::warning::{SILENT, Warning};
 use crate::method::job::Job;
-use crate::run::{Shards, Standing, cost_of};
+use crate::run::{Finished, Shards, Standing};
 use crate::sync::lock;
-use crate::{Error, Route, Subject};
+use crate::{Error, Route};
 
 /// How soon a run is told of what a look has found.
 const TELL_EVERY: Duration = Duration::from_millis(20);
@@ -50,24 +47,25 @@ struct View {
     news: Vec<u32>,
 }
 
-impl Relay {
-    pub(crate) fn new(
+impl Recorder<'_> {
+    /// The relay counts families if the `job` or the folder does.
+    pub fn relay(
+        self,
         folder: &Path,
-        subject: &Subject,
-        unique: bool,
+        job: Job,
         shards: Shards,
         route: Route,
-        warn: Warn,
-    ) -> Result<Self, Error> {
-        let listing = Listing::of_new_or_old(folder)?;
-        listing.warn(warn);
-        let ledger = Ledger::load(&listing, subject, warn)?;
-        let job = if unique { Job::new(subject, true) } else { ledger.job() };
-        let cost = cost_of(&job, |unit| shards.holds(unit));
+    ) -> Result<Relay, Error> {
+        self.header(&job, route, &shards)?;
+        let ledger = Ledger::load(&Listing::of_new_or_old(folder)?, job.subject(), self.warn)?;
+        let job = if job.is_unique() { job } else { ledger.job() };
+        let cost = job.cost_where(|unit| shards.holds(unit));
         let view = View::new(ledger, &job, &shards, route).into();
-        Ok(Self { folder: folder.into(), job, shards, route, cost, view })
+        Ok(Relay { folder: folder.into(), job, shards, route, cost, view })
     }
+}
 
+impl Relay {
     /// Catches up with the folder if that is due, and tells whether it has all units of the shards.
     ///
     /// # Errors
@@ -76,7 +74,7 @@ impl Relay {
     pub fn look(&self) -> Result<bool, Error> {
         let view = &mut *lock(&self.view);
         if view.ledger.is_look_due() {
-            view.ledger.look(&self.folder, None, |_, record| {
+            view.ledger.look(&self.folder, None, &mut |_, record| {
                 if self.route == Route::Direct || record.route == self.route {
                     view.news.push(record.unit as u32);
                     if view.missing.get_mut(record.unit as usize).is_some_and(std::mem::take) {
@@ -103,12 +101,8 @@ impl Relay {
     /// A contact with one new run, whose records will name this `host`.
     pub fn contact(self: &Arc<Self>, host: &str) -> Contact {
         let heard = Heard { at: Instant::now(), units: HashSet::new(), records: 0, damaged: 0 };
-        Contact {
-            relay: Arc::clone(self),
-            host: host.into(),
-            heard: heard.into(),
-            is_closed: false.into(),
-        }
+        let (relay, host) = (Arc::clone(self), host.into());
+        Contact { relay, host, heard: heard.into(), is_closed: false.into() }
     }
 }
 
@@ -117,7 +111,7 @@ impl View {
         let is_missing = |unit| ledger.standing(unit, route, shards) == Standing::Open(route);
         let missing: Vec<bool> = (0..job.units()).map(is_missing).collect();
         let units_missing = missing.iter().filter(|&&it| it).count();
-        let cost_missing = cost_of(job, |unit| missing[unit as usize]);
+        let cost_missing = job.cost_where(|unit| missing[unit as usize]);
         Self { ledger, missing, units_missing, cost_missing, news: Vec::new() }
     }
 }
@@ -148,18 +142,17 @@ impl Contact {
     /// If a write fails.
     pub fn tell(&self, out: impl Write) -> io::Result<()> {
         let Relay { job, shards, route, view, .. } = &*self.relay;
-        let verifies = *route == Route::Flipped;
-        let (mut told, (later, open)): (usize, (Vec<u32>, Vec<u32>)) = {
-            let view = lock(view);
-            let missing = (0..job.units() as u32).filter(|&unit| view.missing[unit as usize]);
+        let mut units = [Vec::new(), Vec::new()];
+        let now = lock(view);
+        for unit in (0..job.units() as u32).filter(|&unit| now.missing[unit as usize]) {
             let is_own =
-                |&unit: &u32| verifies && view.ledger.is_counted_by(unit.into(), &self.host);
-            (view.news.len(), missing.partition(is_own))
-        };
-        let task = Some(Task { verifies, shards: shards.clone() });
-        let mut out = BufWriter::new(out);
-        out.write_all(Header::new(job, Origin::unknown()).stamped(task).to_line().as_bytes())?;
-        for (word, units) in [(OPEN, open), (LATER, later)] {
+                *route == Route::Flipped && now.ledger.is_counted_by(unit.into(), &self.host);
+            units[usize::from(is_own)].push(unit);
+        }
+        let (mut told, mut out) = (now.news.len(), BufWriter::new(out));
+        drop(now);
+        out.write_all(Header::first(job, Origin::unknown(), *route, shards).to_line().as_bytes())?;
+        for (word, units) in [OPEN, LATER].into_iter().zip(units) {
             messages::write(word, &units, &mut out)?;
         }
         writeln!(out, "{START}")?;
@@ -192,30 +185,22 @@ impl Contact {
             let text = line.text.unwrap_or_default();
             let header =
                 Header::parse(text).ok().filter(|it| check_header(folder, it, job).is_ok());
-            let record = format
-                .parse(text)
-                .ok()
-                .filter(|it| it.unit < job.units() && first_header.is_some());
+            let is_in_job = |record: &Finished| record.unit < job.units() && first_header.is_some();
+            let record = format.parse(text).ok().filter(is_in_job);
             self.note(text, header.is_some(), record.map(|record| record.unit));
-            if first_header.is_none() {
+            let Some(first_header) = &first_header else {
                 first_header = header;
-            } else if record.is_some() || header.is_some() {
+                continue;
+            };
+            if record.is_some() || header.is_some() {
                 unsaved.extend([text, "\n"]);
             }
             // A run that fails at its start leaves no file.
-            if let Some(header) =
-                first_header.as_ref().filter(|_| lines.may_wait() && !unsaved.is_empty())
-            {
-                let file = match &mut file {
-                    Some(file) => file,
-                    None => file.insert(RecordFile::create(
-                        folder,
-                        header,
-                        &Listing::default(),
-                        &on_warning,
-                    )?),
-                };
-                file.save(&std::mem::take(&mut unsaved), false)?;
+            if lines.may_wait() && !unsaved.is_empty() {
+                let new =
+                    || RecordFile::create(folder, first_header, &Listing::default(), &on_warning);
+                let open = file.take().map_or_else(new, Ok)?;
+                file.insert(open).save(&std::mem::take(&mut unsaved), false)?;
             }
         }
         Ok(())

@@ -7,8 +7,8 @@ use std::time::{Duration, SystemTime};
 use crate::checkpoint::format::origin::Origin;
 use crate::checkpoint::format::{HEADER_EVERY, Header};
 use crate::checkpoint::ledger::distinct::Distinct;
+use crate::checkpoint::store::Entry;
 use crate::method::job::Job;
-use crate::run::{Finished, cost_of};
 
 /// The time before the latest header over which the rate is taken. It spans several shards, since
 /// a machine may hand in its records only as each shard ends.
@@ -53,8 +53,7 @@ impl Activity {
         }
     }
 
-    pub fn begin_section(&mut self, path: &Path, header: &Header) {
-        self.distinct.begin_section(&header.origin);
+    fn begin_section(&mut self, path: &Path, header: &Header) {
         let time = header.time.filter(|&time| time <= self.now + CLOCK_SLACK);
         self.sections.push(Section { time, has_records: false });
         let latest = self.writers.entry((path.to_owned(), header.origin.clone())).or_default();
@@ -66,9 +65,14 @@ impl Activity {
         self.writers.values().any(|&(_, is_over)| !is_over)
     }
 
-    /// Adds a record of the section that began last. It `is_news` if it has a new value or route.
-    pub fn add(&mut self, record: Finished, is_news: bool) {
-        if self.distinct.insert(record) {
+    /// A record `is_news` if it has a new value or route.
+    pub fn add(&mut self, entry: Entry, is_news: bool) {
+        let is_distinct = self.distinct.insert(entry);
+        let record = match entry {
+            Entry::Section(path, header) => return self.begin_section(path, header),
+            Entry::Record(record) => record,
+        };
+        if is_distinct {
             self.total_seconds += record.time.as_secs_f64();
             self.repeated_seconds += if is_news { 0.0 } else { record.time.as_secs_f64() };
         }
@@ -104,6 +108,6 @@ impl Activity {
             false => latest,
         };
         let seconds = since(start, end).filter(|span| !span.is_zero())?.as_secs_f64();
-        Some(cost_of(job, |unit| self.time_of(unit).is_some_and(is_recent)) / seconds)
+        Some(job.cost_where(|unit| self.time_of(unit).is_some_and(is_recent)) / seconds)
     }
 }

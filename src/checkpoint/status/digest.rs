@@ -1,7 +1,5 @@
 //! One line that stands for all the values of a count.
 
-use std::fmt::Write;
-
 use sha2::{Digest, Sha256};
 
 use crate::checkpoint::format::canonical;
@@ -13,12 +11,9 @@ use crate::method::unit::Tally;
 /// value that counts.
 pub fn digest(ledger: &Ledger, job: &Job) -> Option<String> {
     let mut hasher = Sha256::new_with_prefix(canonical(job.subject()) + "\n");
-    let mut line = String::new();
     for unit in 0..job.method_units() {
         let Tally { value, census } = ledger.settled(unit)?;
-        line.clear();
-        writeln!(line, "{unit} {value} {census}").ok()?;
-        hasher.update(&line);
+        hasher.update(format!("{unit} {value} {census}\n"));
     }
     Some(hasher.finalize().iter().map(|byte| format!("{byte:02x}")).collect())
 }

@@ -1,20 +1,19 @@
 //! How far a recorded count has come. Start at [`status`].
 
-pub mod activity;
+mod activity;
 mod digest;
-pub mod timings;
 
 use std::collections::BTreeSet;
 use std::fmt;
 use std::path::Path;
 use std::time::{Duration, SystemTime};
 
+use super::ledger::Ledger;
 use super::ledger::hosts::Host;
-use super::ledger::{LEDGER_BYTES_PER_UNIT, Ledger, Seen};
-use super::store::listing::Listing;
+use super::store::{Entry, Listing};
 use super::warning::Warning;
 use crate::method::job::Job;
-use crate::run::{Shard, cost_of};
+use crate::run::{Overhead, Shard};
 use crate::{Count, Error, Subject};
 use activity::Activity;
 use digest::digest;
@@ -82,19 +81,16 @@ pub fn status(
     on_warning: impl Fn(&Warning) + Sync,
 ) -> Result<Status, Error> {
     let listing = Listing::of(sources)?;
-    listing.warn(&on_warning);
-    let subject = listing.subject()?;
+    let subject = listing.subject().inspect_err(|_| listing.warn(&on_warning))?;
     let now = SystemTime::now();
     let units = Job::new(&subject, true).units();
-    listing.expect_room(units, LEDGER_BYTES_PER_UNIT + Activity::BYTES_PER_UNIT)?;
+    listing.expect_room(units, Overhead::RECORDED.bytes_per_unit + Activity::BYTES_PER_UNIT)?;
     let mut activity = Activity::new(units, now);
-    let ledger = Ledger::load_and_watch(&listing, &subject, &on_warning, |seen| match seen {
-        Seen::Section(path, header) => activity.begin_section(path, header),
-        Seen::Record { record, is_news } => activity.add(record, is_news),
-    })?;
+    let watch = |entry: Entry, is_news| activity.add(entry, is_news);
+    let ledger = Ledger::load_and_watch(&listing, &subject, &on_warning, watch)?;
     let job = ledger.job();
-    let cost_done = cost_of(&job, |unit| ledger.has(unit));
-    let cost_left = cost_of(&job, |unit| !ledger.has(unit));
+    let cost_done = job.cost_where(|unit| ledger.has(unit));
+    let cost_left = job.cost_where(|unit| !ledger.has(unit));
     let pace = activity.pace(&job).filter(|&pace| pace > 0.0);
     let time_left = pace
         .filter(|_| activity.is_running() && cost_left > 0.0)
@@ -108,7 +104,7 @@ pub fn status(
         counts_unique: job.is_unique(),
         units_done: units_where(Ledger::has),
         units_verified: units_where(Ledger::is_verified),
-        units_verified_on_one_host: units_where(Ledger::is_verified_on_one_host),
+        units_verified_on_one_host: units_where(|it, unit| it.lone_verifier(unit).is_some()),
         units_disputed: ledger.open_disputes().len() as u64,
         overruled: ledger.overruled(),
         damaged_lines: ledger.damaged_lines,

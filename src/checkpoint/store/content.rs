@@ -5,7 +5,7 @@ use std::io::{self, BufRead, BufReader, Read};
 use std::path::Path;
 
 use super::lines::{MAX_LINE, decoded};
-use super::listing::is_named_as_packed;
+use super::listing::further_ending;
 use crate::checkpoint::format::{Header, is_checkpoint_line};
 
 /// How files of gzip, zstd, xz, bzip2, zip and 7z start.
@@ -22,6 +22,10 @@ pub fn holds_records(path: impl AsRef<Path>) -> io::Result<bool> {
     let path = path.as_ref();
     Ok(is_named_as_packed(path) && is_packed(path)?
         || has_line(File::open(path)?.take(16 << 20), is_checkpoint_line)?)
+}
+
+pub fn is_named_as_packed(path: &Path) -> bool {
+    further_ending(path).is_some_and(|ending| !ending.is_empty())
 }
 
 pub fn is_packed(path: &Path) -> io::Result<bool> {

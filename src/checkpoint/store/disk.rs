@@ -7,11 +7,14 @@ use std::path::Path;
 
 use super::listing::EXTENSION;
 
-/// A name that no other process will pick.
+/// A number that no other process will draw. It comes from the system: clones of one image, and the
+/// thousands of tasks that a scheduler starts at once, have all else in common.
+pub fn own_number() -> u64 {
+    RandomState::new().hash_one(std::process::id())
+}
+
 pub fn new_file_name() -> String {
-    // The standard library seeds each `RandomState` from the operating system. A clock would not
-    // do: a scheduler starts thousands of processes at once.
-    format!("{:016x}.{EXTENSION}", RandomState::new().hash_one(std::process::id()))
+    format!("{:016x}.{EXTENSION}", own_number())
 }
 
 /// Makes a new entry in a folder last, and the folder itself. Another process may just have made any
@@ -53,9 +56,10 @@ fn weaker_sync(_: &File, error: io::Error) -> io::Result<()> {
     // Some shares and virtual drives cannot flush at all.
     const INVALID_FUNCTION: i32 = 1;
     const NOT_SUPPORTED: i32 = 50;
-    match error.raw_os_error() {
-        Some(INVALID_FUNCTION | NOT_SUPPORTED) => Ok(()),
-        _ => Err(error),
+    if matches!(error.raw_os_error(), Some(INVALID_FUNCTION | NOT_SUPPORTED)) {
+        Ok(())
+    } else {
+        Err(error)
     }
 }
 

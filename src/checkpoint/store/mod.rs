@@ -3,9 +3,15 @@
 
 pub mod content;
 pub mod disk;
-pub mod lines;
-pub mod listing;
-pub mod reader;
-pub mod record_file;
+mod lines;
+mod listing;
+mod reader;
+mod record_file;
 mod subject;
-pub mod writer;
+mod writer;
+
+pub use lines::LineReader;
+pub use listing::Listing;
+pub use reader::{Bookmark, Entry, Reader, check_header};
+pub use record_file::RecordFile;
+pub use writer::{EachRound, OnUnsaved, Outlet, Writer};

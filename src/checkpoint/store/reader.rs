@@ -1,11 +1,13 @@
 //! Reading the sound records of checkpoint files.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
+use std::time::{Instant, SystemTime};
 
 use super::lines::{BARE_CR, Line, LineReader};
-use super::listing::Listing;
-use crate::checkpoint::error::{CheckpointError, cannot};
-use crate::checkpoint::format::{Header, RecordFormat, Unusable};
+use super::listing::{Listing, Stamp};
+use crate::checkpoint::error::{CheckpointError, cannot, unusable};
+use crate::checkpoint::format::{Header, LONGEST_SILENCE, RecordFormat, Unusable};
 use crate::checkpoint::warning::{Warn, Warning};
 use crate::method::job::Job;
 use crate::run::Finished;
@@ -35,11 +37,12 @@ impl Unsound {
 
 impl From<Unsound> for CheckpointError {
     fn from(Unsound { path, reason, .. }: Unsound) -> Self {
-        Self::Unusable { path, reason: format!("no line of it is sound: {reason}") }
+        unusable(&path, format!("no line of it is sound: {reason}"))
     }
 }
 
 /// What a reader meets in a file.
+#[derive(Clone, Copy)]
 pub enum Entry<'a> {
     /// The records from here on are in this file, under this header. A header that is lost is made
     /// up, with an unknown origin.
@@ -52,7 +55,24 @@ pub enum Entry<'a> {
 pub struct Bookmark {
     pub offset: u64,
     /// That of the records which follow.
-    pub header: Option<Header>,
+    header: Option<Header>,
+    /// The file as it was before it was last read.
+    pub stamp: Option<Stamp>,
+    /// When a look last found something new in it.
+    pub grew_at: Option<Instant>,
+}
+
+impl Bookmark {
+    /// Clocks may differ between hosts, so a file that grows is alive whatever its dates.
+    pub fn is_alive(&self) -> bool {
+        let has_grown = self.grew_at.is_some_and(|time| time.elapsed() < LONGEST_SILENCE);
+        self.header.iter().any(|it| it.is_alive(SystemTime::now()) || has_grown && !it.is_last)
+    }
+
+    /// Whether the file has at most grown, as that of a live run does.
+    pub fn is_kept(&self, now: Stamp) -> bool {
+        self.stamp.is_none_or(|old| now == old || now.len > old.len)
+    }
 }
 
 /// Reads the files of one count, and notes what it has to skip.
@@ -74,20 +94,18 @@ impl<'a> Reader<'a> {
         &mut self,
         listing: &Listing,
         mut visit: impl FnMut(Entry) -> Result<(), Error>,
-    ) -> Result<Vec<Bookmark>, Error> {
-        let mut bookmarks: Vec<Bookmark> = listing.files().map(|_| Bookmark::default()).collect();
-        for (path, bookmark) in listing.files().zip(&mut bookmarks) {
-            self.read_on(path, bookmark, &mut visit)?;
+    ) -> Result<HashMap<PathBuf, Bookmark>, Error> {
+        let mut bookmarks = HashMap::new();
+        for (path, &stamp) in &listing.files {
+            let bookmark = Bookmark { stamp: Some(stamp), ..Bookmark::default() };
+            self.read_on(path, bookmarks.entry(path.clone()).or_insert(bookmark), &mut visit)?;
         }
         if let Some(more @ 1..) = self.damaged_lines.checked_sub(NAMED_LINES) {
             let s = if more == 1 { "" } else { "s" };
-            (self.warn)(&Warning::new(format_args!("skipped {more} more damaged line{s}")));
+            (self.warn)(&Warning(format!("skipped {more} more damaged line{s}")));
         }
         for Unsound { path, .. } in self.unsound_files.iter().filter(|file| file.may_hold_work()) {
-            (self.warn)(&Warning::new(format_args!(
-                "left out {}: no line of it is sound",
-                path.display()
-            )));
+            (self.warn)(&Warning(format!("left out {}: no line of it is sound", path.display())));
         }
         Ok(bookmarks)
     }
@@ -132,14 +150,12 @@ impl<'a> Reader<'a> {
                     self.damaged_lines += 1;
                     if self.damaged_lines <= NAMED_LINES {
                         let path = path.display();
-                        (self.warn)(&Warning::new(format_args!(
-                            "skipped {path}, line {number}: {reason}"
-                        )));
+                        (self.warn)(&Warning(format!("skipped {path}, line {number}: {reason}")));
                     }
                 }
             }
         }
-        *bookmark = Bookmark { offset: lines.whole_bytes, header };
+        (bookmark.offset, bookmark.header) = (lines.whole_bytes, header);
         self.unsound_files.extend(unsound.filter(|_| !has_sound_line));
         Ok(())
     }
@@ -149,22 +165,20 @@ pub fn too_new(path: &Path, what: String) -> CheckpointError {
     CheckpointError::TooNew { path: path.to_owned(), what }
 }
 
-/// Fails if the file at `path`, which counts `found`, is not for `expected`.
-pub fn expect_subject(
-    path: &Path,
-    found: &Subject,
-    expected: &Subject,
-) -> Result<(), CheckpointError> {
-    if found == expected {
-        return Ok(());
+/// For a file that counts `found`.
+pub fn other_count(path: &Path, found: &Subject, expected: &Subject) -> CheckpointError {
+    CheckpointError::OtherCount {
+        path: path.into(),
+        found: found.clone(),
+        expected: expected.clone(),
     }
-    let (path, found, expected) = (path.to_owned(), found.clone(), expected.clone());
-    Err(CheckpointError::OtherCount { path, found, expected })
 }
 
 /// Fails if a header in the file at `path` is not for `job`.
 pub fn check_header(path: &Path, header: &Header, job: &Job) -> Result<(), CheckpointError> {
-    expect_subject(path, &header.subject, job.subject())?;
+    if header.subject != *job.subject() {
+        return Err(other_count(path, &header.subject, job.subject()));
+    }
     if header.units != if header.unique { job.units() } else { job.method_units() } {
         return Err(too_new(path, format!("a plan of {} units", header.units)));
     }

@@ -46,10 +46,6 @@ impl<'a> RecordFile<'a> {
         Ok(Self { folder, header, warn, open, lost: Vec::new(), quick_series: QUICK_SERIES, text })
     }
 
-    pub fn path(&self) -> &Path {
-        &self.open.path
-    }
-
     /// Goes on in a new file, which has only the header so far.
     fn replace(&mut self) -> Result<(), Trouble> {
         let recent = self.lost.iter().filter(|(_, when)| when.elapsed() < self.quick_series);
@@ -63,11 +59,10 @@ impl<'a> RecordFile<'a> {
         let known = Listing::of(&spoilt).unwrap_or_default();
         let new = OpenFile::create(self.folder, &self.header, &known)?;
         let lost = std::mem::replace(&mut self.open, new).path;
-        (self.warn)(&Warning::new(format_args!(
-            "{} was deleted, moved or replaced: saving this run's units again in {}",
-            lost.display(),
-            self.open.path.display()
-        )));
+        let (old, new) = (lost.display(), self.open.path.display());
+        let text =
+            format!("{old} was deleted, moved or replaced: saving this run's units again in {new}");
+        (self.warn)(&Warning(text));
         self.lost.push((lost, Instant::now()));
         Ok(())
     }
@@ -81,6 +76,10 @@ impl<'a> RecordFile<'a> {
 }
 
 impl Outlet for RecordFile<'_> {
+    fn path(&self) -> Option<&Path> {
+        Some(&self.open.path)
+    }
+
     /// When this succeeds, the file has just been seen at its path, with all the run's lines.
     fn save(&mut self, lines: &str, in_depth: bool) -> Result<(), CheckpointError> {
         self.text += lines;
@@ -133,8 +132,9 @@ impl OpenFile {
         let mut created = Self { path, file, len: 0, stamp: None };
         // The header goes first, so that of two counts that start at once, one sees the other.
         let checked = created.write(&header.to_line()).map_err(&unwritable).and_then(|()| {
-            let others = Listing::of(&[folder])?.without_file(&created.path);
-            others.without(known).expect_no_other_count(&header.subject)
+            let mut others = Listing::of(&[folder])?;
+            others.files.retain(|path, _| *path != created.path && !known.files.contains_key(path));
+            others.expect_no_other_count(&header.subject)
         });
         if checked.is_err() {
             let _ = fs::remove_file(&created.path);
@@ -229,7 +229,7 @@ mod tests {
             saver.join().unwrap().unwrap();
         });
         assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
-        assert!(fs::read_to_string(file.path()).unwrap().ends_with("\nnew\n"));
+        assert!(fs::read_to_string(&file.open.path).unwrap().ends_with("\nnew\n"));
     }
 
     #[test]
@@ -237,8 +237,9 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let losses_survived = |quick_series| {
             let mut file = RecordFile { quick_series, ..file_in(folder.path()) };
-            let survives =
-                |_: &usize| fs::remove_file(file.path()).is_ok() && file.save("", false).is_ok();
+            let survives = |_: &usize| {
+                fs::remove_file(&file.open.path).is_ok() && file.save("", false).is_ok()
+            };
             (0..2 * MOST_TRIES).take_while(survives).count()
         };
         assert_eq!(losses_survived(QUICK_SERIES), MOST_TRIES - 1);

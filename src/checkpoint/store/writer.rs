@@ -1,5 +1,6 @@
 //! Writing units down as they finish.
 
+use std::path::Path;
 use std::sync::Mutex;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
@@ -8,7 +9,7 @@ use crate::Error;
 use crate::checkpoint::error::CheckpointError;
 use crate::checkpoint::format::{HEADER_EVERY, Header, RecordFormat};
 use crate::run::{Backlog, Finished, Runner};
-use crate::sync::lock;
+use crate::sync::{join, lock};
 
 /// How long a finished unit may wait before it is written. With company it waits only for the next round,
 /// since the others should know of it soon.
@@ -19,13 +20,18 @@ const ROUND: Duration = Duration::from_millis(50);
 pub trait Outlet: Send {
     /// Takes some whole lines, or none. `in_depth` asks for a check of all earlier lines too.
     fn save(&mut self, lines: &str, in_depth: bool) -> Result<(), CheckpointError>;
+
+    /// The file that it writes to now.
+    fn path(&self) -> Option<&Path> {
+        None
+    }
 }
 
 /// Hears why a run can no longer save.
 pub type OnUnsaved<'a> = &'a (dyn Fn(&CheckpointError) + Sync + 'a);
 
-/// Is shown the outlet, and the units that have finished since the last round.
-pub type EachRound<'a, O> = &'a mut (dyn FnMut(Option<&O>, &[Finished]) + Send);
+/// Is shown the outlet's file, and the units that have finished since the last round.
+pub type EachRound<'a> = &'a mut (dyn FnMut(Option<&Path>, &[Finished]) + Send);
 
 /// Turns one run's units into lines.
 pub struct Writer<'a, O> {
@@ -48,7 +54,7 @@ impl<O: Outlet> Writer<'_, O> {
         &mut self,
         runner: &Runner,
         backlog: &Mutex<Backlog>,
-        each_round: EachRound<O>,
+        each_round: EachRound,
     ) -> Result<(), Error> {
         let cancel = &runner.cancel.child();
         // A thread of its own does the saving, so that a slow disk never holds up the counting.
@@ -69,7 +75,7 @@ impl<O: Outlet> Writer<'_, O> {
                     last_header = if with_header { last_save } else { last_header };
                     saved = self.save(&finished, with_header.then_some(is_last));
                 }
-                each_round(self.outlet.as_ref(), &finished);
+                each_round(self.outlet.as_ref().and_then(O::path), &finished);
                 if is_last || saved.is_err() {
                     return saved;
                 }
@@ -77,14 +83,12 @@ impl<O: Outlet> Writer<'_, O> {
         };
         std::thread::scope(|scope| {
             let saver = std::thread::Builder::new().spawn_scoped(scope, save_until_ended);
-            let saver = saver.map_err(|source| Error::ThreadStart {
-                threads: runner.threads.count + 1,
-                source,
-            })?;
+            let threads = runner.threads.count + 1;
+            let saver = saver.map_err(|source| Error::ThreadStart { threads, source })?;
             let counted =
                 Runner { cancel, ..*runner }.run(backlog, &mut |done| lock(waiting).push(done));
             drop(still_running);
-            saver.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
+            join(saver)?;
             counted
         })
     }
@@ -93,9 +97,7 @@ impl<O: Outlet> Writer<'_, O> {
     fn save(&mut self, finished: &[Finished], header: Option<bool>) -> Result<(), CheckpointError> {
         let (format, mut lines) = (RecordFormat::new(&self.header.subject), String::new());
         finished.iter().for_each(|&record| format.write(record, &mut lines));
-        if let Some(is_last) = header {
-            lines += &Header { is_last, ..self.header.stamped(None) }.to_line();
-        }
+        lines.extend(header.map(|is_last| self.header.repeated(is_last).to_line()));
         let saved = self.outlet.as_mut().map_or(Ok(()), |it| it.save(&lines, header.is_some()));
         saved.or_else(|error| self.go_on_unsaved(error))
     }

@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use crate::checkpoint::error::CheckpointError;
-use crate::checkpoint::ledger::{Ledger, Seen};
-use crate::checkpoint::store::listing::Listing;
+use crate::checkpoint::ledger::Ledger;
+use crate::checkpoint::store::{Entry, Listing};
 use crate::checkpoint::warning::Warn;
 use crate::run::{Shards, split_mix};
 use crate::{Error, Subject};
@@ -42,54 +42,46 @@ impl Scope {
             Self::Sample { .. } | Self::All => None,
         }
     }
-}
 
-/// A folder's records, and some of its units.
-pub struct Choice {
-    pub ledger: Ledger,
-    /// The units in the scope and the shards, and the shards' disputed ones, in ascending order.
-    pub units: Vec<u64>,
-    /// How many of them were drawn at random, unless that is all that the shards have.
-    pub sampled: Option<u64>,
-}
-
-impl Choice {
-    pub fn new(
+    /// Reads some records, and chooses among their units.
+    pub(super) fn choose(
+        &self,
         listing: &Listing,
         subject: &Subject,
-        scope: &Scope,
         shards: &Shards,
         warn: Warn,
-    ) -> Result<Self, Error> {
-        let (mut units, mut is_in_scope) = (Vec::new(), true);
-        let ledger = Ledger::load_and_watch(listing, subject, warn, |seen| match seen {
-            Seen::Section(_, header) => {
-                is_in_scope = scope.host().is_none_or(|host| header.origin.is_on(host));
+    ) -> Result<(Ledger, Choice), Error> {
+        let (mut recorded, mut is_in_scope) = (BTreeSet::new(), true);
+        let ledger = Ledger::load_and_watch(listing, subject, warn, |entry, _| match entry {
+            Entry::Section(_, header) => {
+                is_in_scope = self.host().is_none_or(|it| header.origin.is_on(it))
             }
-            Seen::Record { record, .. } => units.extend(is_in_scope.then_some(record.unit)),
+            Entry::Record(record) => recorded.extend(is_in_scope.then_some(record.unit)),
         })?;
         // A misspelt host would otherwise pass with nothing verified.
-        if let Some(host) = scope.host().filter(|_| units.is_empty()) {
+        if let Some(host) = self.host().filter(|_| recorded.is_empty()) {
             let contributors = ledger.hosts().into_iter().filter(|known| known.units > 0);
             let hosts: BTreeSet<_> = contributors.map(|known| known.origin.host).collect();
             let (host, known) = (host.to_owned(), hosts.into_iter().collect());
             return Err(CheckpointError::UnknownHost { host, known }.into());
         }
-        units.sort_unstable();
-        units.dedup();
-        let in_shard =
-            |units: &[u64]| units.iter().filter(|&&unit| shards.holds(unit)).count() as u64;
-        let recorded = in_shard(&units);
-        if let Scope::Sample { size, seed } | Scope::HostSample { size, seed, .. } = *scope {
-            units.sort_by_cached_key(|&unit| split_mix(split_mix(seed) ^ unit));
-            units.truncate(size.try_into().unwrap_or(usize::MAX));
+        let mut drawn = Vec::from_iter(recorded.iter().copied());
+        if let Self::Sample { size, seed } | Self::HostSample { size, seed, .. } = *self {
+            drawn.sort_by_cached_key(|&unit| split_mix(split_mix(seed) ^ unit));
+            drawn.truncate(size.try_into().unwrap_or(usize::MAX));
         }
-        let sampled = Some(in_shard(&units)).filter(|&sampled| sampled < recorded);
-
-        units.extend(ledger.open_disputes().iter().map(|dispute| dispute.unit));
-        units.retain(|&unit| shards.holds(unit));
-        units.sort_unstable();
-        units.dedup();
-        Ok(Self { ledger, units, sampled })
+        let is_held = |unit: &u64| shards.holds(*unit);
+        let mut units: BTreeSet<u64> = drawn.into_iter().filter(is_held).collect();
+        let is_sample = units.len() < recorded.into_iter().filter(is_held).count();
+        let sampled = is_sample.then_some(units.len() as u64);
+        units.extend(ledger.open_disputes().iter().map(|dispute| dispute.unit).filter(is_held));
+        Ok((ledger, Choice { units, sampled }))
     }
+}
+
+pub struct Choice {
+    /// The units in the scope and the shards, and the shards' disputed ones.
+    pub units: BTreeSet<u64>,
+    /// How many of them were drawn at random, unless that is all that the shards have.
+    pub sampled: Option<u64>,
 }

@@ -2,7 +2,7 @@
 
 use super::scope::Choice;
 use crate::checkpoint::dispute::Dispute;
-use crate::method::job::Job;
+use crate::checkpoint::ledger::Ledger;
 use crate::{Count, Error};
 
 /// What [`Counter::verify`](crate::Counter::verify) or [`Counter::audit`](crate::Counter::audit) has
@@ -27,8 +27,8 @@ pub struct Verification {
 
 impl Verification {
     pub(crate) fn new(
-        Choice { ledger, units, sampled }: Choice,
-        job: &Job,
+        ledger: &Ledger,
+        Choice { units, sampled }: Choice,
         trusted: u64,
         findings: Vec<Dispute>,
         outcome: Result<(), Error>,
@@ -37,7 +37,7 @@ impl Verification {
             Err(error) if findings.is_empty() => return Err(error),
             outcome => outcome.err(),
         };
-        let count = ledger.count(job, ledger.recorded_effort());
-        Ok(Self { units, sampled, trusted, findings, count, stopped })
+        let count = ledger.count(&ledger.job(), ledger.recorded_effort());
+        Ok(Self { units: Vec::from_iter(units), sampled, trusted, findings, count, stopped })
     }
 }

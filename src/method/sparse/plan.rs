@@ -8,7 +8,7 @@ use super::node::{Node, Outcome, Rules};
 use super::walk::Walk;
 use crate::board::MAX_BOARD_N;
 use crate::clock::ThreadClock;
-use crate::method::unit::{Halt, Memory, Plan, Route, Stratum, Tally, Tick, Worker, sole};
+use crate::method::unit::{Halt, Plan, Route, Stratum, Tally, Tick, Worker, sole};
 use crate::simd::{Backend, vectorized, with_vectors};
 
 /// The search is split once it has this many branches. Stored checkpoints depend on it.
@@ -135,10 +135,6 @@ impl Sparse {
 impl Plan for Sparse {
     fn strata(&self) -> &[Stratum] {
         std::slice::from_ref(&self.stratum)
-    }
-
-    fn memory(&self, _: Backend) -> Memory {
-        Memory::fixed((size_of::<Node>() * (MAX_BOARD_N + 1)) as u64)
     }
 
     fn worker(&self, backend: Backend, _: u64) -> Box<dyn Worker + '_> {

@@ -6,11 +6,13 @@
 //! the oldest units there, which are long recorded, so two seldom do the same until the very end.
 
 use std::collections::HashSet;
+use std::mem::{replace, take};
 
 use super::bundles::{Means, Pace, even_part};
 use super::schedule::Order;
 use crate::method::job::Job;
 use crate::method::unit::Route;
+use Standing::{Finished, Open, Postponed, Recorded, Taken};
 
 /// A run remembers so many units of its stretch. One that is in step with it shows in the latest.
 const REMEMBERED_STRETCH: usize = 1 << 14;
@@ -44,7 +46,8 @@ pub struct Bundle {
 
 /// One run's view of a job.
 pub struct Backlog<'a> {
-    job: &'a Job,
+    /// Whose units these are.
+    pub job: &'a Job,
     order: Order,
     standings: Vec<Standing>,
     /// The units that are open, and those that are postponed.
@@ -52,7 +55,9 @@ pub struct Backlog<'a> {
     postponed: u64,
     position: usize,
     /// Only a run that has company draws lots.
-    lots: Option<Lots>,
+    rng: Option<fastrand::Rng>,
+    /// The positions to draw from, which may still have an open unit.
+    lots: Vec<u32>,
     /// The units that it has taken since its last jump.
     stretch: HashSet<u64>,
     must_jump: bool,
@@ -67,55 +72,40 @@ pub struct Backlog<'a> {
     pub cost_done: f64,
 }
 
-/// The positions that may still have an open unit.
-struct Lots {
-    rng: fastrand::Rng,
-    positions: Vec<u32>,
-}
-
 impl<'a> Backlog<'a> {
-    /// Its most memory: the standings, a listed order, and the lots.
-    pub const BYTES_PER_UNIT: u64 = (size_of::<Standing>() + 2 * size_of::<u32>()) as u64;
-
-    /// In the usual order.
-    pub fn new(job: &'a Job, standing: impl Fn(u64) -> Standing) -> Self {
-        Self::in_order(job, Order::usual(job), standing)
-    }
-
     /// The `order` must have all units that are open or postponed.
-    pub fn in_order(job: &'a Job, order: Order, standing: impl Fn(u64) -> Standing) -> Self {
+    pub fn new(job: &'a Job, order: Order, standing: impl Fn(u64) -> Standing) -> Self {
         let standings: Vec<Standing> = (0..job.units()).map(standing).collect();
-        let (mut open, mut postponed, mut cost, mut cost_before) = (0, 0, 0.0, 0.0);
-        for stratum in job.strata() {
-            let own = &standings[stratum.units.start as usize..stratum.units.end as usize];
-            let count = |is_it: fn(&&Standing) -> bool| own.iter().filter(is_it).count() as u64;
-            let now = count(|it| matches!(it, Standing::Open(_)));
-            let later = count(|it| matches!(it, Standing::Postponed(_)));
-            (open, postponed) = (open + now, postponed + later);
-            cost += stratum.cost_each * (now + later) as f64;
-            cost_before += stratum.cost_each * count(|it| **it == Standing::Recorded) as f64;
-        }
+        let count = |is_it: fn(&&Standing) -> bool| standings.iter().filter(is_it).count() as u64;
+        let is_left = |unit| matches!(standings[unit as usize], Open(_) | Postponed(_));
+        let cost = job.cost_where(is_left);
         Self {
             job,
             order,
-            standings,
-            open,
-            postponed,
+            open: count(|it| matches!(it, Open(_))),
+            postponed: count(|it| matches!(it, Postponed(_))),
             position: 0,
-            lots: None,
+            rng: None,
+            lots: Vec::new(),
             stretch: HashSet::new(),
             must_jump: false,
             pace: Pace::default(),
             cost_open: cost,
-            cost_before,
+            cost_before: job.cost_where(|unit| standings[unit as usize] == Recorded),
             cost,
             cost_done: 0.0,
+            standings,
         }
     }
 
-    /// Whose units these are.
-    pub fn job(&self) -> &'a Job {
-        self.job
+    /// Changes a unit's standing, and the sums with it.
+    fn set(&mut self, unit: u64, new: Standing) {
+        let (old, cost) =
+            (replace(&mut self.standings[unit as usize], new), self.job.cost_of_unit(unit));
+        self.open -= u64::from(matches!(old, Open(_)));
+        self.postponed -= u64::from(matches!(old, Postponed(_)));
+        self.cost_open -= if matches!(old, Open(_) | Postponed(_)) { cost } else { 0.0 };
+        self.cost_done += if new != Taken && old != Recorded { cost } else { 0.0 };
     }
 
     /// Whether nothing is left to take.
@@ -125,45 +115,32 @@ impl<'a> Backlog<'a> {
 
     /// Whether other runs seem to be at work.
     pub fn has_company(&self) -> bool {
-        self.lots.is_some()
+        self.rng.is_some()
     }
 
     /// Notes that other runs are at work. Each must have a `seed` of its own.
     pub fn join_company(&mut self, seed: u64) {
-        if !self.has_company() {
-            self.lots = Some(Lots { rng: fastrand::Rng::with_seed(seed), positions: Vec::new() });
-            // A run that is under way is not where the newcomers are.
-            self.must_jump |= self.stretch.is_empty();
-        }
+        // A run that is under way is not where the newcomers are.
+        self.must_jump |= !self.has_company() && self.stretch.is_empty();
+        self.rng.get_or_insert_with(|| fastrand::Rng::with_seed(seed));
     }
 
     /// Notes that they have all gone, so that the costliest units go first again.
     pub fn leave_company(&mut self) {
-        if self.lots.take().is_some() {
+        if self.rng.take().is_some() {
             self.position = 0;
         }
     }
 
     /// Notes that another run has recorded a unit.
     pub fn learn(&mut self, unit: u64) {
-        let Some(standing) = self.standings.get_mut(unit as usize) else { return };
-        let cost = self.job.cost_of_unit(unit);
+        let Some(&standing) = self.standings.get(unit as usize) else { return };
         // A meeting on an earlier stretch is over. To jump for each of its records would cause more.
-        self.must_jump |= matches!(standing, Standing::Taken | Standing::Finished)
-            && self.stretch.contains(&unit);
-        match *standing {
-            Standing::Unwanted | Standing::Recorded | Standing::Finished => return,
-            Standing::Open(_) => {
-                (self.open, self.cost_open) = (self.open - 1, self.cost_open - cost)
-            }
-            Standing::Postponed(_) => {
-                (self.postponed, self.cost_open) = (self.postponed - 1, self.cost_open - cost);
-            }
-            Standing::Taken => {}
+        self.must_jump |= matches!(standing, Taken | Finished) && self.stretch.contains(&unit);
+        if matches!(standing, Open(_) | Postponed(_) | Taken) {
+            self.set(unit, Recorded);
+            self.pace.note_others(self.job.cost_of_unit(unit));
         }
-        *standing = Standing::Recorded;
-        self.cost_done += cost;
-        self.pace.note_others(cost);
     }
 
     /// The next units, of which the memory allows `most` beside the first one.
@@ -172,32 +149,23 @@ impl<'a> Backlog<'a> {
         let cost_each = self.job.cost_of(&units) / units.len() as f64;
         let affordable = (self.pace.largest_bundle(self.cost_open, means) / cost_each) as usize;
         units.truncate(even_part(units.len(), affordable.min(most(units[0]))));
-        units.iter().for_each(|&unit| self.standings[unit as usize] = Standing::Taken);
-        let cost = self.job.cost_of(&units);
+        units.iter().for_each(|&unit| self.set(unit, Taken));
         if self.stretch.len() > REMEMBERED_STRETCH {
             self.stretch.clear();
         }
         self.stretch.extend(&units);
-        self.open -= units.len() as u64;
-        self.cost_open -= cost;
-        Some(Bundle { units, route, cost })
+        Some(Bundle { cost: self.job.cost_of(&units), units, route })
     }
 
     /// Whether other runs have recorded all of a bundle meanwhile.
     pub fn is_needless(&self, bundle: &Bundle) -> bool {
-        bundle.units.iter().all(|&unit| self.standings[unit as usize] == Standing::Recorded)
+        bundle.units.iter().all(|&unit| self.standings[unit as usize] == Recorded)
     }
 
     /// Notes that a thread has computed a bundle, in so many seconds of wall time.
     pub fn finish(&mut self, bundle: &Bundle, seconds: f64, threads: usize) {
         self.pace.note_own(bundle.units.len(), bundle.cost, seconds, threads);
-        for &unit in &bundle.units {
-            if std::mem::replace(&mut self.standings[unit as usize], Standing::Finished)
-                == Standing::Taken
-            {
-                self.cost_done += self.job.cost_of_unit(unit);
-            }
-        }
+        bundle.units.iter().for_each(|&unit| self.set(unit, Finished));
     }
 
     /// Moves to a position that has an open unit, and returns what is open there.
@@ -206,14 +174,14 @@ impl<'a> Backlog<'a> {
             self.open_the_postponed();
         }
         while self.open > 0 {
-            if self.has_company() && std::mem::take(&mut self.must_jump) {
+            if self.has_company() && take(&mut self.must_jump) {
                 self.jump();
             }
             if let Some(found) = self.open_at(self.position) {
                 return Some(found);
             }
             self.position = (self.position + 1) % self.order.len();
-            let is_recorded = |&unit: &u64| self.standings[unit as usize] == Standing::Recorded;
+            let is_recorded = |&unit: &u64| self.standings[unit as usize] == Recorded;
             self.must_jump = self.has_company()
                 && self.order.get(self.job, self.position).iter().any(is_recorded);
         }
@@ -224,38 +192,34 @@ impl<'a> Backlog<'a> {
     fn open_at(&self, position: usize) -> Option<(Vec<u64>, Route)> {
         let mut units = self.order.get(self.job, position);
         let route = units.iter().find_map(|&unit| match self.standings[unit as usize] {
-            Standing::Open(route) => Some(route),
+            Open(route) => Some(route),
             _ => None,
         })?;
-        units.retain(|&unit| self.standings[unit as usize] == Standing::Open(route));
+        units.retain(|&unit| self.standings[unit as usize] == Open(route));
         Some((units, route))
     }
 
     /// Every open position is as likely. The first one after a random place would mostly be where another run is.
     fn jump(&mut self) {
-        let Some(mut lots) = self.lots.take() else { return };
-        loop {
-            if lots.positions.is_empty() {
-                lots.positions = (0..self.order.len() as u32).collect();
+        while let Some(rng) = &mut self.rng {
+            if self.lots.is_empty() {
+                self.lots = (0..self.order.len() as u32).collect();
             }
-            let drawn = lots.rng.usize(..lots.positions.len());
-            self.position = lots.positions.swap_remove(drawn) as usize;
+            self.position = self.lots.swap_remove(rng.usize(..self.lots.len())) as usize;
             if self.open_at(self.position).is_some() {
-                break;
+                return self.stretch.clear();
             }
         }
-        self.lots = Some(lots);
-        self.stretch.clear();
     }
 
     fn open_the_postponed(&mut self) {
         for standing in &mut self.standings {
-            if let Standing::Postponed(route) = *standing {
-                *standing = Standing::Open(route);
+            if let Postponed(route) = *standing {
+                *standing = Open(route);
             }
         }
         (self.open, self.postponed, self.position) = (self.postponed, 0, 0);
-        self.lots.iter_mut().for_each(|lots| lots.positions.clear());
+        self.lots.clear();
         self.must_jump = true;
     }
 }
@@ -273,6 +237,10 @@ mod tests {
         Job::new(&plain(14, Method::Backtrack), false)
     }
 
+    fn all_open(job: &Job) -> Backlog<'_> {
+        Backlog::new(job, Order::usual(job), |_| OPEN)
+    }
+
     fn next(backlog: &mut Backlog) -> Option<u64> {
         backlog.take(MEANS, |_| 1).map(|bundle| bundle.units[0])
     }
@@ -284,12 +252,13 @@ mod tests {
     #[test]
     fn a_run_alone_keeps_the_order_and_takes_postponed_units_last() {
         let job = job();
-        let mut expected = all(Backlog::new(&job, |_| OPEN));
+        let mut expected = all(all_open(&job));
         assert_eq!(expected.len() as u64, job.units());
         expected.retain(|unit| unit % 3 < 2);
         expected.sort_by_key(|unit| unit % 3);
         let standings = [OPEN, Standing::Postponed(Route::Flipped), Standing::Recorded];
-        assert_eq!(all(Backlog::new(&job, |unit| standings[unit as usize % 3])), expected);
+        let backlog = Backlog::new(&job, Order::usual(&job), |unit| standings[unit as usize % 3]);
+        assert_eq!(all(backlog), expected);
     }
 
     #[test]
@@ -297,7 +266,7 @@ mod tests {
         const LATENESS: usize = 4;
         let job = job();
         for seed in 0..20 {
-            let mut runs = [(); 2].map(|()| Backlog::new(&job, |_| OPEN));
+            let mut runs = [(); 2].map(|()| all_open(&job));
             let mut taken = [Vec::new(), Vec::new()];
             for (at, run) in (0..).zip(&mut runs) {
                 next(run).into_iter().for_each(|unit| taken[at as usize].push(unit));
@@ -315,12 +284,7 @@ mod tests {
                 }
             }
             let mut units = taken.concat();
-            assert!(
-                units.len() as u64 <= job.units() * 21 / 20,
-                "{} of {}",
-                units.len(),
-                job.units()
-            );
+            assert!(units.len() as u64 <= job.units() * 21 / 20, "{} units", units.len());
             units.sort_unstable();
             units.dedup();
             assert_eq!(units.len() as u64, job.units());
@@ -330,7 +294,7 @@ mod tests {
     #[test]
     fn one_meeting_causes_one_jump() {
         let job = job();
-        let mut backlog = Backlog::new(&job, |_| OPEN);
+        let mut backlog = all_open(&job);
         let met = [(); 2].map(|()| next(&mut backlog).unwrap());
         backlog.join_company(1);
         let jumps = met.map(|unit| {
@@ -345,7 +309,7 @@ mod tests {
     #[test]
     fn a_unit_in_flight_that_another_run_records_is_needless_and_counts_once() {
         let job = job();
-        let mut backlog = Backlog::new(&job, |_| OPEN);
+        let mut backlog = all_open(&job);
         let bundle = backlog.take(MEANS, |_| 1).unwrap();
         assert!(!backlog.is_needless(&bundle));
         backlog.learn(bundle.units[0]);

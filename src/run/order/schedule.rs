@@ -11,6 +11,7 @@ use crate::method::unit::Stratum;
 const PREVIEW_PERIOD: usize = 10;
 
 /// A sequence of positions, each with some units.
+#[derive(Clone)]
 pub struct Order {
     units: Vec<u32>,
     /// Whether each of those stands for its whole group.
@@ -36,8 +37,13 @@ impl Order {
         Self { units: units.map(|unit| unit as u32).collect(), is_grouped: false }
     }
 
+    /// The same units, each alone.
+    pub fn ungrouped(self, job: &Job) -> Self {
+        Self::listed((0..self.len()).flat_map(|position| self.get(job, position)))
+    }
+
     /// The number of positions.
-    pub fn len(&self) -> usize {
+    pub(super) fn len(&self) -> usize {
         self.units.len()
     }
 

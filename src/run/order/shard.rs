@@ -1,7 +1,6 @@
 //! Sharing a job between processes that never talk to each other.
 
 use std::fmt;
-use std::ops::Range;
 
 /// One of K shares of a count's work units, which cost about the same. It prints as `I/K`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -26,22 +25,10 @@ impl Shard {
     ///
     /// Each `count` consecutive units, which cost about the same, go one to each share. The deal
     /// starts at a share that a hash picks, so one share's units spread evenly under another count.
-    pub(crate) fn owner(unit: u64, count: u64) -> u64 {
-        (unit + first_dealt(unit / count, count)) % count
+    #[doc(hidden)]
+    pub fn owner(unit: u64, count: u64) -> u64 {
+        (unit + split_mix((unit / count) << 32 | count) % count) % count
     }
-
-    /// Those of some units that this share holds, in ascending order.
-    pub(crate) fn units_among(self, units: Range<u64>) -> impl Iterator<Item = u64> {
-        let Self { index, count } = self;
-        let rounds = units.start / count..units.end.div_ceil(count);
-        let own = move |round| round * count + (index + count - first_dealt(round, count)) % count;
-        rounds.map(own).filter(move |unit| units.contains(unit))
-    }
-}
-
-/// The share that gets the first unit in one round of the deal.
-fn first_dealt(round: u64, count: u64) -> u64 {
-    split_mix((round << 32) | count) % count
 }
 
 impl fmt::Display for Shard {
@@ -74,14 +61,6 @@ mod tests {
                 (5 * count..6 * count).map(|unit| Shard::owner(unit, count)).collect();
             owners.sort_unstable();
             assert!(owners.into_iter().eq(0..count));
-        }
-    }
-
-    #[test]
-    fn a_share_lists_the_units_that_it_owns() {
-        for (index, count) in [(0, 1), (2, 3), (6, 7), (40, 500)] {
-            let owned = (13..999).filter(|&unit| Shard::owner(unit, count) == index);
-            assert!(Shard { index, count }.units_among(13..999).eq(owned));
         }
     }
 

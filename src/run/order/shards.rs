@@ -68,10 +68,10 @@ impl Shards {
         if self.iter().nth(1).is_none() {
             return Order::usual(job);
         }
-        let by_cost = costliest_first(job.strata());
-        let of_shard =
-            |shard: Shard| by_cost.iter().flat_map(move |it| shard.units_among(it.units.clone()));
-        Order::listed(self.iter().flat_map(of_shard))
+        let by_cost = costliest_first(job.strata()).into_iter().flat_map(|it| it.units.clone());
+        let mut units: Vec<u64> = by_cost.filter(|&unit| self.holds(unit)).collect();
+        units.sort_by_key(|&unit| Shard::owner(unit, self.count));
+        Order::listed(units.into_iter())
     }
 }
 

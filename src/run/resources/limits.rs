@@ -39,83 +39,54 @@ pub fn limits() -> Vec<Limit> {
     };
     let addresses = by_ulimit("Max address space", "VmSize:", STACK + 2 * ARENA);
     let data = by_ulimit("Max data size", "VmData:", STACK);
-    let in_use = available().map(|left| Limit::on_use(left.saturating_sub(MARGIN)));
-    let committed = left_to_commit().map(|left| Limit {
-        left: left.saturating_sub(MARGIN),
-        per_thread: STACK,
-        counts_reserved: true,
-    });
-    [in_use, addresses, data, committed].into_iter().flatten().collect()
+    let [in_use, to_commit] =
+        left_in_system(Path::new("/")).map(|it| Some(it?.saturating_sub(MARGIN)));
+    let committed = to_commit.map(|left| Limit { left, per_thread: STACK, counts_reserved: true });
+    [in_use.map(Limit::on_use), addresses, data, committed].into_iter().flatten().collect()
 }
 
-/// Windows promises no more memory than it has with its page file. `sysinfo` tells what is left of
+/// The bytes that are left to use, and to commit. Windows promises no more memory than it has with its page file. `sysinfo` tells what is left of
 /// that only once the promises exceed the memory itself, and until then the other limit is near it.
 #[cfg(windows)]
-fn left_to_commit() -> Option<u64> {
+fn left_in_system(_root: &Path) -> [Option<u64>; 2] {
     let mut system = sysinfo::System::new();
-    system.refresh_memory_specifics(sysinfo::MemoryRefreshKind::nothing().with_swap());
-    (system.used_swap() > 0).then(|| system.total_swap().saturating_sub(system.used_swap()))
+    system.refresh_memory();
+    let to_commit = system.total_swap().saturating_sub(system.used_swap());
+    [
+        Some(system.available_memory()).filter(|&it| it > 0),
+        (system.used_swap() > 0).then_some(to_commit),
+    ]
 }
 
+/// The least of what the machine and the control groups leave to use, and what is left to commit. Linux keeps to
+/// its commit limit only under `vm.overcommit_memory=2`.
 #[cfg(not(windows))]
-fn left_to_commit() -> Option<u64> {
-    left_to_commit_under(Path::new("/"))
-}
-
-/// Linux keeps to its commit limit only under `vm.overcommit_memory=2`.
-#[cfg_attr(windows, allow(dead_code))]
-fn left_to_commit_under(root: &Path) -> Option<u64> {
-    field(&root.join("proc/sys/vm/overcommit_memory"), "").filter(|&mode| mode == 2)?;
+fn left_in_system(root: &Path) -> [Option<u64>; 2] {
     let bytes = |name| Some(field(&root.join("proc/meminfo"), name)? * 1024);
-    Some(bytes("CommitLimit:")?.saturating_sub(bytes("Committed_AS:")?))
-}
-
-#[cfg(windows)]
-fn available() -> Option<u64> {
-    let mut system = sysinfo::System::new();
-    system.refresh_memory_specifics(sysinfo::MemoryRefreshKind::nothing().with_ram());
-    Some(system.available_memory()).filter(|&bytes| bytes > 0)
-}
-
-#[cfg(not(windows))]
-fn available() -> Option<u64> {
-    available_under(Path::new("/"))
-}
-
-/// The least of what the machine and the control groups leave.
-#[cfg_attr(windows, allow(dead_code))]
-fn available_under(root: &Path) -> Option<u64> {
-    let machine = field(&root.join("proc/meminfo"), "MemAvailable:").map(|kb| kb * 1024);
-    machine.into_iter().chain(left_in_control_groups(root)).min()
+    let is_enforced = field(&root.join("proc/sys/vm/overcommit_memory"), "") == Some(2);
+    let to_commit = || Some(bytes("CommitLimit:")?.saturating_sub(bytes("Committed_AS:")?));
+    let to_use = bytes("MemAvailable:").into_iter().chain(left_in_control_groups(root)).min();
+    [to_use, is_enforced.then(to_commit).flatten()]
 }
 
 /// A scheduler sets its limit on some ancestor of the process's own group, so all are read.
+#[cfg(not(windows))]
 fn left_in_control_groups(root: &Path) -> Option<u64> {
+    // Above memory.high a process is throttled to a crawl. Version 1 has the last of these.
+    const LIMITS: [&str; 3] = ["memory.max", "memory.high", "memory.limit_in_bytes"];
+    // File cache counts toward the limit too, but gives way, so only the rest is taken off.
+    // Files in a tmpfs do not give way: they are `shmem`.
+    const USED: [&str; 3] = ["anon ", "shmem ", "slab_unreclaimable "];
+    const USED_IN_VERSION_1: [&str; 2] = ["total_rss ", "total_shmem "];
     let groups = std::fs::read_to_string(root.join("proc/self/cgroup")).ok()?;
     let left_in_hierarchy = |line: &str| {
         let (controllers, group) = line.split_once(':')?.1.split_once(":/")?;
-        // File cache counts toward the limit too, but gives way, so only the rest is taken off.
-        // Files in a tmpfs do not give way: they are `shmem`.
-        let (mount, limit_files, used_fields): (_, &[_], &[_]) = match controllers {
-            // Above memory.high a process is throttled to a crawl.
-            "" => (
-                "sys/fs/cgroup",
-                &["memory.max", "memory.high"],
-                &["anon ", "shmem ", "slab_unreclaimable "],
-            ),
-            _ if controllers.split(',').any(|name| name == "memory") => (
-                "sys/fs/cgroup/memory",
-                &["memory.limit_in_bytes"],
-                &["total_rss ", "total_shmem "],
-            ),
-            _ => return None,
-        };
+        let mount = controllers.split(',').find(|name| ["", "memory"].contains(name))?;
+        let used = if mount.is_empty() { &USED[..] } else { &USED_IN_VERSION_1 };
         let left_in = |group: &Path| {
-            let folder = root.join(mount).join(group);
-            let used =
-                used_fields.iter().filter_map(|name| field(&folder.join("memory.stat"), name));
-            let limit =
-                limit_files.iter().filter_map(|file| field(&folder.join(file), "")).min()?;
+            let folder = root.join("sys/fs/cgroup").join(mount).join(group);
+            let used = used.iter().filter_map(|name| field(&folder.join("memory.stat"), name));
+            let limit = LIMITS.iter().filter_map(|file| field(&folder.join(file), "")).min()?;
             Some(limit.saturating_sub(used.sum()))
         };
         Path::new(group).ancestors().filter_map(left_in).min()
@@ -129,32 +100,24 @@ fn field(file: &Path, label: &str) -> Option<u64> {
     text.lines().find_map(|line| line.strip_prefix(label))?.split_whitespace().next()?.parse().ok()
 }
 
-#[cfg(test)]
+#[cfg(all(test, not(windows)))]
 mod tests {
     use super::*;
 
-    fn root_with(files: &[(&str, &str)]) -> tempfile::TempDir {
+    fn left_with(files: &[(&str, &str)]) -> [Option<u64>; 2] {
         let root = tempfile::tempdir().unwrap();
         for (name, text) in files {
             let path = root.path().join(name);
             std::fs::create_dir_all(path.parent().unwrap()).unwrap();
             std::fs::write(path, text).unwrap();
         }
-        root
-    }
-
-    fn available_with(files: &[(&str, &str)]) -> Option<u64> {
-        available_under(root_with(files).path())
+        left_in_system(root.path())
     }
 
     #[test]
     fn the_commit_limit_counts_only_where_it_is_enforced() {
-        let left = |mode| {
-            let figures = ("proc/meminfo", "CommitLimit: 9 kB\nCommitted_AS: 7 kB\n");
-            left_to_commit_under(
-                root_with(&[figures, ("proc/sys/vm/overcommit_memory", mode)]).path(),
-            )
-        };
+        let figures = ("proc/meminfo", "CommitLimit: 9 kB\nCommitted_AS: 7 kB\n");
+        let left = |mode| left_with(&[figures, ("proc/sys/vm/overcommit_memory", mode)])[1];
         assert_eq!([left("0\n"), left("2\n")], [None, Some(2048)]);
     }
 
@@ -162,8 +125,8 @@ mod tests {
 
     #[test]
     fn what_cannot_be_read_sets_no_limit() {
-        assert_eq!(available_with(&[]), None);
-        assert_eq!(available_with(&[MACHINE, ("proc/self/cgroup", "0::/job\n")]), Some(10240));
+        assert_eq!(left_with(&[])[0], None);
+        assert_eq!(left_with(&[MACHINE, ("proc/self/cgroup", "0::/job\n")])[0], Some(10240));
     }
 
     #[test]
@@ -175,9 +138,9 @@ mod tests {
             ("sys/fs/cgroup/job/memory.max", "5000\n"),
             ("sys/fs/cgroup/job/memory.stat", "anon 400\nfile 3000\nshmem 600\nshmem_thp 9\n"),
         ];
-        assert_eq!(available_with(&files), Some(4000));
+        assert_eq!(left_with(&files)[0], Some(4000));
         let high = ("sys/fs/cgroup/job/step/memory.high", "3000\n");
-        assert_eq!(available_with(&[&files[..], &[high]].concat()), Some(3000));
+        assert_eq!(left_with(&[&files[..], &[high]].concat())[0], Some(3000));
     }
 
     #[test]
@@ -186,11 +149,8 @@ mod tests {
             MACHINE,
             ("proc/self/cgroup", "3:cpu:/x\n2:memory:/docker/abc\n"),
             ("sys/fs/cgroup/memory/memory.limit_in_bytes", "7000\n"),
-            (
-                "sys/fs/cgroup/memory/memory.stat",
-                "total_cache 3000\ntotal_rss 500\ntotal_shmem 2000\n",
-            ),
+            ("sys/fs/cgroup/memory/memory.stat", "total_cache 3\ntotal_rss 500\ntotal_shmem 2000"),
         ];
-        assert_eq!(available_with(&files), Some(4500));
+        assert_eq!(left_with(&files)[0], Some(4500));
     }
 }

@@ -17,6 +17,9 @@ pub struct Overhead {
 
 impl Overhead {
     pub const NONE: Self = Self { bytes_per_unit: 0, threads: 0 };
+
+    /// That of a run with a checkpoint: its ledger and its backlog, and the thread that saves.
+    pub const RECORDED: Self = Self { bytes_per_unit: 42, threads: 1 };
 }
 
 /// What a run wants of the memory, and the limits that it must keep to.
@@ -25,13 +28,6 @@ pub struct MemoryPlan {
     overhead_bytes: u64,
     overhead_threads: u64,
     limits: Vec<Limit>,
-}
-
-/// The threads that fit.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Fit {
-    pub threads: usize,
-    pub bytes_each: u64,
 }
 
 impl MemoryPlan {
@@ -71,12 +67,12 @@ impl MemoryPlan {
     }
 
     /// Short memory first makes each thread's budget smaller. If that is not enough it lowers the
-    /// number of threads, unless that `is_fixed`.
-    pub fn fit(&self, wanted: usize, is_fixed: bool) -> Result<Fit, Error> {
+    /// number of threads, unless that `is_fixed`. Returns both.
+    pub fn fit(&self, wanted: usize, is_fixed: bool) -> Result<(usize, u64), Error> {
         let fewest = if is_fixed { wanted } else { 1 };
         let most = (fewest..=wanted).rfind(|&threads| self.bytes_each(threads).is_ok());
         let threads = most.unwrap_or(fewest);
-        Ok(Fit { threads, bytes_each: self.bytes_each(threads)? })
+        Ok((threads, self.bytes_each(threads)?))
     }
 
     /// What a limit counts beside the budgets of so many threads. A single one is the caller's own.
@@ -85,25 +81,6 @@ impl MemoryPlan {
         let overhead = if limit.counts_reserved { 0 } else { self.overhead_bytes };
         self.workers.shared + overhead + started * limit.per_thread
     }
-}
-
-/// Memory that cannot be had, in bytes.
-#[cfg(feature = "checkpoint")]
-pub struct Shortage {
-    pub needed: u64,
-    pub available: u64,
-}
-
-/// Checks that this machine has room to reserve so many bytes, and to touch some of them.
-#[cfg(feature = "checkpoint")]
-pub fn expect_room(reserved: u64, touched: u64) -> Result<(), Shortage> {
-    for limit in limits() {
-        let needed = if limit.counts_reserved { reserved } else { touched.min(reserved) };
-        if needed > limit.left {
-            return Err(Shortage { needed, available: limit.left });
-        }
-    }
-    Ok(())
 }
 
 #[cfg(test)]
@@ -117,7 +94,7 @@ mod tests {
             overhead_threads: 1,
             limits: limits.to_vec(),
         };
-        plan.fit(wanted, is_fixed).map(|fit| (fit.threads, fit.bytes_each))
+        plan.fit(wanted, is_fixed)
     }
 
     #[test]

@@ -1,9 +1,11 @@
 //! How many threads a count gets, and where they come from.
 
 use std::cell::Cell;
+use std::{io, thread};
 
 use super::memory::MemoryPlan;
 use crate::Error;
+use crate::sync::join;
 
 /// The most threads that a count can use.
 pub const MAX_THREADS: usize = 4096;
@@ -25,9 +27,9 @@ impl Threads {
     /// The number `asked` for, or else the default, which short memory may lower.
     pub fn choose(asked: Option<usize>, memory: &MemoryPlan) -> Result<Self, Error> {
         let wanted = asked.map_or_else(default_threads, valid)?;
-        let fit = memory.fit(wanted, asked.is_some())?;
+        let (count, bytes_each) = memory.fit(wanted, asked.is_some())?;
         let borrowed = asked.is_none() && can_borrow();
-        Ok(Self { count: fit.threads, wanted, bytes_each: fit.bytes_each, borrowed })
+        Ok(Self { count, wanted, bytes_each, borrowed })
     }
 
     /// So many threads of the rayon pool that the caller runs in, if it runs in one.
@@ -39,15 +41,20 @@ impl Threads {
     pub fn run(self, work: impl Fn() + Sync) -> Result<(), Error> {
         let on_each =
             || rayon::scope(|scope| (0..self.count).for_each(|_| scope.spawn(|_| work())));
-        match self.count {
-            1 => work(),
-            _ if self.borrowed => on_each(),
-            threads if in_a_pool() => {
-                wait_idly(|| build_pool(threads).map(|pool| pool.install(on_each)))?
-            }
-            threads => build_pool(threads)?.install(on_each),
+        let in_new_pool = || {
+            let pool = rayon::ThreadPoolBuilder::new().num_threads(self.count).build();
+            pool.map(|pool| pool.install(on_each)).map_err(|it| io::Error::other(it.to_string()))
+        };
+        if self.count == 1 || self.borrowed {
+            if self.count == 1 {
+                work()
+            } else {
+                on_each()
+            };
+            return Ok(());
         }
-        Ok(())
+        let started = if in_a_pool() { wait_idly(in_new_pool) } else { in_new_pool() };
+        started.map_err(|source| Error::ThreadStart { threads: self.count, source })
     }
 }
 
@@ -72,7 +79,7 @@ pub fn usable_cpus() -> usize {
         return all;
     }
     // Only the standard library sees a quota on a parent control group.
-    num_cpus::get().min(std::thread::available_parallelism().map_or(usize::MAX, Into::into))
+    num_cpus::get().min(thread::available_parallelism().map_or(usize::MAX, Into::into))
 }
 
 /// Windows has its CPUs in groups of up to 64, and the usual calls tell of one. From Windows 11 and
@@ -89,20 +96,7 @@ fn cpus_of_all_groups() -> Option<usize> {
 }
 
 pub fn valid(threads: usize) -> Result<usize, Error> {
-    if (1..=MAX_THREADS).contains(&threads) {
-        Ok(threads)
-    } else {
-        Err(Error::InvalidThreads(threads))
-    }
-}
-
-/// Starts a pool of its own for a count.
-fn build_pool(threads: usize) -> Result<rayon::ThreadPool, Error> {
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
-    pool.map_err(|error| Error::ThreadStart {
-        threads,
-        source: std::io::Error::other(error.to_string()),
-    })
+    (1..=MAX_THREADS).contains(&threads).then_some(threads).ok_or(Error::InvalidThreads(threads))
 }
 
 fn in_a_pool() -> bool {
@@ -137,10 +131,6 @@ impl Drop for InCallback {
 }
 
 /// Runs `work` on a plain thread, so that this one takes up no other job while it waits.
-fn wait_idly(work: impl FnOnce() -> Result<(), Error> + Send) -> Result<(), Error> {
-    std::thread::scope(|scope| {
-        let thread = std::thread::Builder::new().spawn_scoped(scope, work);
-        let thread = thread.map_err(|source| Error::ThreadStart { threads: 1, source })?;
-        thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-    })
+fn wait_idly(work: impl FnOnce() -> io::Result<()> + Send) -> io::Result<()> {
+    thread::scope(|scope| join(thread::Builder::new().spawn_scoped(scope, work)?))
 }
