@@ -1,6 +1,5 @@
 //! The result of a count.
 
-use std::fmt;
 use std::time::Duration;
 
 use crate::{Board, Method, Simd};
@@ -38,7 +37,8 @@ pub struct Count {
 }
 
 /// How a result compares with the published count.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, derive_more::Display)]
+#[display(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Check {
     /// They are equal.
@@ -47,14 +47,4 @@ pub enum Check {
     Differs,
     /// Nobody has published this count.
     Unpublished,
-}
-
-impl fmt::Display for Check {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Matches => "matches",
-            Self::Differs => "differs",
-            Self::Unpublished => "unpublished",
-        })
-    }
 }

@@ -1,6 +1,6 @@
 //! What can go wrong in a count.
 
-use std::fmt;
+use itertools::Itertools;
 
 use crate::{BoardError, Count, InvalidSolution, MAX_N, MAX_THREADS, Simd};
 
@@ -17,7 +17,7 @@ pub enum Error {
     InvalidThreads(usize),
 
     /// This CPU lacks the instruction set that was asked for.
-    #[error("this CPU lacks {0}: it has {has}{missing}", missing = .0.missing_features(), has = comma_list(Simd::available()))]
+    #[error("this CPU lacks {0}: it has {has}{missing}", missing = .0.missing_features(), has = Simd::available().format(", "))]
     SimdUnavailable(Simd),
 
     /// The operating system refused to start the threads.
@@ -128,10 +128,6 @@ fn in_unit(unit: Option<u64>) -> String {
     unit.map(|unit| format!(" in unit {unit}")).unwrap_or_default()
 }
 
-fn comma_list(items: impl Iterator<Item = impl fmt::Display>) -> String {
-    items.map(|item| item.to_string()).collect::<Vec<_>>().join(", ")
-}
-
 /// A text that names no [`Method`](crate::Method) or no [`Simd`].
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("'{text}' is not one of {allowed}")]
@@ -148,7 +144,7 @@ impl UnknownName {
         name: fn(T) -> &'static str,
     ) -> Result<T, Self> {
         let mut choices = choices.iter().copied();
-        let allowed = comma_list(choices.clone().map(name));
+        let allowed = choices.clone().map(name).join(", ");
         let found = choices.find(|&choice| name(choice).eq_ignore_ascii_case(text));
         found.ok_or_else(|| Self { text: text.to_owned(), allowed })
     }

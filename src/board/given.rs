@@ -1,7 +1,5 @@
 //! A board with given queens and blocked squares.
 
-use std::fmt;
-
 use super::error::BoardError;
 use super::size::MAX_BOARD_N;
 use crate::bits::ones;
@@ -32,24 +30,15 @@ struct Marks {
 }
 
 /// Why the given queens of a [`Board`] are part of no solution. Squares are a row and a column.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, derive_more::Display)]
 #[non_exhaustive]
 pub enum Conflict {
     /// Two of them attack each other.
+    #[display("the queens at {},{} and {},{} attack each other", _0.0, _0.1, _1.0, _1.1)]
     Attack((usize, usize), (usize, usize)),
     /// One stands on a blocked square.
+    #[display("the queen at {},{} stands on a blocked square", _0.0, _0.1)]
     Blocked((usize, usize)),
-}
-
-impl fmt::Display for Conflict {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Attack((r, c), (s, d)) => {
-                write!(f, "the queens at {r},{c} and {s},{d} attack each other")
-            }
-            Self::Blocked((r, c)) => write!(f, "the queen at {r},{c} stands on a blocked square"),
-        }
-    }
 }
 
 impl Board {
@@ -99,7 +88,7 @@ impl Board {
         let (mut dark, all) = (0u64, self.all_columns());
         for row in rows {
             if row >= self.n() {
-                return Err(self.off_board(format_args!("row {row}")));
+                return Err(self.off_board(&format!("row {row}")));
             }
             dark |= 1 << row;
         }
@@ -111,16 +100,14 @@ impl Board {
 
     fn row_with(&mut self, row: usize, column: usize) -> Result<&mut Marks, BoardError> {
         if row.max(column) >= self.n() {
-            return Err(self.off_board(format_args!("the square {row},{column}")));
+            return Err(self.off_board(&format!("the square {row},{column}")));
         }
         Ok(&mut self.0[row])
     }
 
-    fn off_board(&self, what: fmt::Arguments) -> BoardError {
-        BoardError::new(format_args!(
-            "{what} is off the board: it has {} rows and columns, from 0",
-            self.n()
-        ))
+    fn off_board(&self, what: &str) -> BoardError {
+        let n = self.n();
+        BoardError::new(format!("{what} is off the board: it has {n} rows and columns, from 0"))
     }
 
     /// The number of rows, and of columns.
@@ -146,14 +133,18 @@ impl Board {
     /// The first reason, if any, why the given queens alone leave no solution.
     pub fn conflict(&self) -> Option<Conflict> {
         let blocked = self.squares(|marks| marks.queens & marks.blocked).next();
-        blocked.map(Conflict::Blocked).or_else(|| {
-            self.queens().enumerate().find_map(|(earlier, (row, column))| {
-                let attacks = |&(r, c): &(usize, usize)| {
-                    r == row || c == column || row - r == column.abs_diff(c)
-                };
-                let attacker = self.queens().take(earlier).find(attacks)?;
-                Some(Conflict::Attack(attacker, (row, column)))
-            })
+        let attack = self.pair_of_queens(|rows, columns| rows == 0 || [0, rows].contains(&columns));
+        blocked.map(Conflict::Blocked).or(attack.map(|[first, last]| Conflict::Attack(first, last)))
+    }
+
+    /// The first two given queens whose distances in rows and in columns pass a test.
+    pub(super) fn pair_of_queens(
+        &self,
+        is_it: fn(usize, usize) -> bool,
+    ) -> Option<[(usize, usize); 2]> {
+        self.queens().enumerate().find_map(|(earlier, (row, column))| {
+            let passes = |&(r, c): &(usize, usize)| is_it(row - r, column.abs_diff(c));
+            Some([self.queens().take(earlier).find(passes)?, (row, column)])
         })
     }
 

@@ -9,7 +9,7 @@ pub const MAX_N: usize = 32;
 pub const MAX_BOARD_N: usize = 64;
 
 /// The side of a board: at most [`MAX_N`], so a row fits 32 bits and a set of diagonals 64.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, derive_more::Display)]
 pub struct Size(u8);
 
 impl Size {
@@ -28,11 +28,5 @@ impl Size {
     #[inline(always)]
     pub const fn all_columns(self) -> u64 {
         crate::bits::low_bits(self.get())
-    }
-}
-
-impl std::fmt::Display for Size {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        self.0.fmt(f)
     }
 }

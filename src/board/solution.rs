@@ -1,6 +1,8 @@
 //! A solved board and its symmetries.
 
-use std::fmt::{self, Write};
+use std::fmt;
+
+use itertools::Itertools;
 
 use super::size::MAX_BOARD_N;
 
@@ -132,20 +134,9 @@ impl Solution {
 /// Rows of `Q` and `.`, with no newline after the last.
 impl fmt::Display for Solution {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for (row, queen) in self.columns().enumerate() {
-            if row > 0 {
-                f.write_char('\n')?;
-            }
-            write!(
-                f,
-                "{:.>left$}{:.<right$}",
-                "Q",
-                "",
-                left = queen + 1,
-                right = self.n() - queen - 1
-            )?;
-        }
-        Ok(())
+        let row =
+            |queen| (0..self.n()).map(move |at| if at == queen { 'Q' } else { '.' }).format("");
+        write!(f, "{}", self.columns().map(row).format("\n"))
     }
 }
 
@@ -161,21 +152,17 @@ mod tests {
 
     #[test]
     fn attacking_queens_are_named() {
-        let on_a_diagonal = Solution::new([1, 3, 2, 0]).unwrap_err();
-        assert_eq!(
-            on_a_diagonal.to_string(),
-            "the queens at row 1, column 3 and at row 2, column 2 attack each other"
-        );
+        let on_a_diagonal =
+            "the queens at row 1, column 3 and at row 2, column 2 attack each other";
+        assert_eq!(Solution::new([1, 3, 2, 0]).unwrap_err().to_string(), on_a_diagonal);
         let on_a_column = InvalidSolution::Attack { first: (0, 1), second: (2, 1) };
         assert_eq!(Solution::new([1, 3, 1, 0]), Err(on_a_column));
     }
 
     #[test]
     fn queens_off_the_board_and_endless_boards_are_refused() {
-        assert_eq!(
-            Solution::new([0, 2]),
-            Err(InvalidSolution::OffBoard { row: 1, column: 2, n: 2 })
-        );
+        let off_board = InvalidSolution::OffBoard { row: 1, column: 2, n: 2 };
+        assert_eq!(Solution::new([0, 2]), Err(off_board));
         assert_eq!(Solution::new(0..), Err(InvalidSolution::TooManyRows));
     }
 

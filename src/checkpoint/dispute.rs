@@ -3,10 +3,13 @@
 use std::fmt;
 use std::path::PathBuf;
 
+use itertools::Itertools;
+
 use crate::method::unit::Tally;
 
 /// One of the values recorded for a unit.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, derive_more::Display)]
+#[display("{} (census {}) from host {} in {}", tally.value, tally.census, host.escape_debug(), path.display())]
 #[non_exhaustive]
 pub struct Claim {
     /// The value and its census.
@@ -15,13 +18,6 @@ pub struct Claim {
     pub host: String,
     /// In which file.
     pub path: PathBuf,
-}
-
-impl fmt::Display for Claim {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (Tally { value, census }, host) = (self.tally, self.host.escape_debug());
-        write!(f, "{value} (census {census}) from host {host} in {}", self.path.display())
-    }
 }
 
 /// A unit with a wrong value. It prints as one line for each.
@@ -47,13 +43,13 @@ impl fmt::Display for Dispute {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let unit = self.unit;
         let Some(Tally { value, census }) = self.winner else {
-            let claims: Vec<String> = self.claims.iter().map(Claim::to_string).collect();
-            return write!(f, "unit {unit} has different values: {}", claims.join(", and "));
+            let claims = self.claims.iter().format(", and ");
+            return write!(f, "unit {unit} has different values: {claims}");
         };
         let line = |claim: &Claim| match claim.tally.value == value {
             true => format!("unit {unit} is {value} (census {census}), not {claim}"),
             false => format!("unit {unit} is {value}, not {claim}"),
         };
-        f.write_str(&self.overruled().map(line).collect::<Vec<_>>().join("\n"))
+        f.write_str(&self.overruled().map(line).join("\n"))
     }
 }

@@ -3,6 +3,8 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
+use itertools::Itertools;
+
 use super::dispute::Dispute;
 use crate::Subject;
 
@@ -126,11 +128,9 @@ fn lines(files: &[(PathBuf, String)]) -> String {
 /// The first few, one on each line.
 pub(crate) fn list(disputes: &[Dispute]) -> String {
     const SHOWN: usize = 10;
-    let mut lines: Vec<String> = disputes.iter().take(SHOWN).map(Dispute::to_string).collect();
-    if disputes.len() > SHOWN {
-        lines.push(format!("and {} more units", disputes.len() - SHOWN));
-    }
-    lines.join("\n")
+    let more =
+        (disputes.len() > SHOWN).then(|| format!("and {} more units", disputes.len() - SHOWN));
+    disputes.iter().take(SHOWN).map(Dispute::to_string).chain(more).join("\n")
 }
 
 pub(crate) fn unusable(path: &Path, reason: impl Into<String>) -> CheckpointError {

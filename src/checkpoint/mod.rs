@@ -45,8 +45,7 @@ mod warning;
 pub use crate::run::{InvalidShards, Shard, Shards};
 pub use dispute::{Claim, Dispute};
 pub use error::CheckpointError;
-pub use format::login::machine_in;
-pub use format::origin::Origin;
+pub use format::{Origin, machine_in};
 pub use ledger::hosts::Host;
 #[doc(hidden)]
 pub use ledger::looking::look_interval;

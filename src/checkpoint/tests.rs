@@ -43,10 +43,7 @@ fn records() -> Vec<Finished> {
     let runner = options.start(&job, Overhead::NONE, 0.0, 0.0).unwrap();
     runner.run(&all_of(&job), &mut |record| records.push(record)).unwrap();
     records.sort_by_key(|record| record.unit);
-    records
-        .into_iter()
-        .map(|record| Finished { time: Duration::from_millis(250), ..record })
-        .collect()
+    records.into_iter().map(|it| Finished { time: Duration::from_millis(250), ..it }).collect()
 }
 
 fn text(host: &str, records: &[Finished]) -> String {
@@ -65,6 +62,10 @@ fn folder(files: &[&[u8]]) -> TempDir {
 
 fn load(folder: &TempDir) -> Result<Ledger, Error> {
     Ledger::load(&Listing::of(&[folder])?, &subject(), SILENT)
+}
+
+fn refusal(lines: &str) -> String {
+    load(&folder(&[lines.as_bytes()])).err().unwrap().to_string()
 }
 
 /// The warnings of `status`, with the folder's path left out.
@@ -171,10 +172,8 @@ fn a_unit_recorded_twice_counts_once_and_is_not_verified_by_that() {
     let copy = text("a", &records());
     let ledger = load(&folder(&[copy.as_bytes(), copy.as_bytes()])).unwrap();
     assert_eq!(solutions(&ledger), Some(4));
-    assert_eq!(
-        (ledger.counting_seconds, ledger.verifying_seconds),
-        (0.25 * records().len() as f64, 0.0)
-    );
+    assert_eq!(ledger.counting_seconds, 0.25 * records().len() as f64);
+    assert_eq!(ledger.verifying_seconds, 0.0);
     assert!(!ledger.is_verified(0) && !ledger.job().is_unique());
 }
 
@@ -212,16 +211,12 @@ fn records_after_a_damaged_header_are_not_laid_to_the_host_before_it() {
 fn only_a_folder_that_does_not_exist_is_taken_for_empty() {
     let files = folder(&[b"", b""]);
     let count = |name| Listing::of_new_or_old(&files.path().join(name)).map(|it| it.files.len());
-    assert_eq!(
-        [count("").ok(), count("new").ok(), count("0.queens").ok()],
-        [Some(2), Some(0), None]
-    );
+    assert_eq!(["", "new", "0.queens"].map(|name| count(name).ok()), [Some(2), Some(0), None]);
 }
 
 #[test]
 fn a_later_format_is_refused_whatever_its_checksum() {
-    let refusal = load(&folder(&[b"queens-checkpoint 9 ?"])).err().unwrap().to_string();
-    assert!(refusal.contains("has format version 9"), "{refusal}");
+    assert!(refusal("queens-checkpoint 9 ?").contains("has format version 9"));
 }
 
 #[test]
@@ -230,23 +225,13 @@ fn records_of_another_count_never_pass_even_without_their_header() {
     let mut lines = String::new();
     RecordFormat::new(&other.subject).write(records()[0], &mut lines);
     assert!(!load(&folder(&[lines.as_bytes()])).unwrap().has(0));
-    let refusal = load(&folder(&[other.to_line().as_bytes()])).err().unwrap().to_string();
-    assert!(
-        refusal
-            .ends_with("for n = 7 by the backtrack method, not for n = 6 by the backtrack method")
-    );
+    let cause = "for n = 7 by the backtrack method, not for n = 6 by the backtrack method";
+    assert!(refusal(&other.to_line()).ends_with(cause));
 }
 
 #[test]
 fn another_plan_is_refused() {
-    let more_units = Header { units: 99, ..header("a") }.to_line();
-    assert!(
-        load(&folder(&[more_units.as_bytes()]))
-            .err()
-            .unwrap()
-            .to_string()
-            .contains("a plan of 99 units")
-    );
+    assert!(refusal(&Header { units: 99, ..header("a") }.to_line()).contains("a plan of 99 units"));
     let line = header("a").to_line().replace("\"plan\":1", "\"plan\":2");
     let text = line.rsplit_once(' ').unwrap().0;
     let files = folder(&[format!("{text} {:08x}", crc32fast::hash(text.as_bytes())).as_bytes()]);
@@ -266,15 +251,8 @@ fn two_values_are_an_error_until_verified() {
     let files =
         folder(&[forged.as_bytes(), forged.as_bytes(), text("good", &records()).as_bytes()]);
     let error = status(&[&files], |_| {}).unwrap().count.unwrap_err().to_string();
-    assert!(
-        error.contains("unit 3") && error.contains("host bad") && error.contains("host good"),
-        "{error}"
-    );
-
-    assert_eq!(
-        verify(&files, &NO_SAMPLE).findings.iter().map(|dispute| dispute.unit).collect::<Vec<_>>(),
-        [3]
-    );
+    assert!(["unit 3", "host bad", "host good"].iter().all(|it| error.contains(it)), "{error}");
+    assert!(verify(&files, &NO_SAMPLE).findings.iter().map(|dispute| dispute.unit).eq([3]));
     assert_eq!(solutions(&load(&files).unwrap()), Some(4));
     assert_eq!(verify(&files, &Scope::All).findings.len(), 0);
 }

@@ -169,7 +169,7 @@ impl<'a> Counter<'a> {
         let header = checkpoint::read_header(&mut input)?;
         let mut counter = configure(Self::for_subject(&header.subject));
         counter.options.cancel = counter.options.cancel.child();
-        counter.recorder().serve(header, input, out)
+        counter.recorder().serve(&header, input, out)
     }
 
     /// Computes recorded units again by the route that they lack, and records that too. Units that

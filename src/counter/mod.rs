@@ -6,7 +6,6 @@ mod long;
 mod map;
 mod subject;
 
-use std::fmt;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -38,15 +37,17 @@ use subject::Reach;
 /// assert_eq!(count.threads, 3);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[derive(Clone)]
+#[derive(Clone, derive_more::Debug)]
 #[must_use = "a Counter does nothing until it is run"]
 pub struct Counter<'a> {
     n: usize,
     board: Option<Board>,
     method: Option<Method>,
     unique: bool,
+    #[debug(skip)]
     options: RunOptions<'a>,
     #[cfg(feature = "checkpoint")]
+    #[debug(skip)]
     recording: long::Recording<'a>,
 }
 
@@ -140,9 +141,8 @@ impl<'a> Counter<'a> {
             return self.run_recorded(folder, started);
         }
         let job = self.job(Reach::Here)?;
-        self.options
-            .start(&job, Overhead::NONE, job.cost(), 0.0)?
-            .count(Order::usual(&job), started)
+        let runner = self.options.start(&job, Overhead::NONE, job.cost(), 0.0)?;
+        runner.count(Order::usual(&job), started)
     }
 
     /// Finds what the count would cost, by timing a sample of it on the calling thread for about
@@ -182,18 +182,5 @@ impl<'a> Counter<'a> {
     /// If an option is out of range, or the memory is short.
     pub fn workload(&self) -> Result<Workload<'a>, Error> {
         Workload::new(self.job(Reach::AnyMachine)?, self.options.clone())
-    }
-}
-
-impl fmt::Debug for Counter<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Counter")
-            .field("n", &self.n)
-            .field("board", &self.board)
-            .field("method", &self.method)
-            .field("simd", &self.options.simd)
-            .field("threads", &self.options.threads)
-            .field("unique", &self.unique)
-            .finish_non_exhaustive()
     }
 }

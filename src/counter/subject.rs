@@ -47,14 +47,10 @@ impl Counter<'_> {
         };
         #[cfg(feature = "checkpoint")]
         if let Some(records) = self.records(reach)? {
-            let Some((found, path)) =
-                records.subject_if_any(Subject::all_for(n, board).collect())?
-            else {
-                return new(Reach::AnyMachine);
-            };
-            if Some(&found)
-                == Subject::new(n, board, self.method.unwrap_or(found.method())).as_ref().ok()
-            {
+            let recorded = records.subject_if_any(Subject::all_for(n, board).collect())?;
+            let Some((found, path)) = recorded else { return new(Reach::AnyMachine) };
+            let asked_for = Subject::new(n, board, self.method.unwrap_or(found.method()));
+            if asked_for.is_ok_and(|asked_for| asked_for == found) {
                 return Ok(found);
             }
             let expected = new(Reach::AnyMachine)?;

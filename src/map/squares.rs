@@ -1,7 +1,9 @@
 //! Which squares of a map have to be counted.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::HashSet;
 use std::ops::Range;
+
+use itertools::{Itertools, iproduct};
 
 use crate::Board;
 
@@ -24,35 +26,28 @@ impl Squares {
         let is_open = |&(row, column): &Square| {
             board.clone().queen(row, column).is_ok_and(|board| board.conflict().is_none())
         };
-        let all = (0..n).flat_map(|row| (0..n).map(move |column| (row, column)));
         // The open squares alone decide what the solutions are.
-        let open: HashSet<Square> = all.filter(is_open).collect();
+        let open: HashSet<Square> = iproduct!(0..n, 0..n).filter(is_open).collect();
         let keeps_board =
             |&symmetry: &u8| open.iter().all(|&square| open.contains(&image(n, symmetry, square)));
         let symmetries: Vec<u8> = (0..8).filter(keeps_board).collect();
         let stand_in = |square: Square| {
-            symmetries
-                .iter()
-                .map(|&symmetry| image(n, symmetry, square))
-                .min()
-                .filter(|least| open.contains(least))
+            let images = symmetries.iter().map(|&symmetry| image(n, symmetry, square));
+            images.min().filter(|least| open.contains(least))
         };
-        let stand_ins: Vec<Vec<_>> = rows
-            .clone()
-            .map(|row| (0..n).map(|column| stand_in((row, column))).collect())
-            .collect();
-        let distinct: BTreeSet<Square> = stand_ins.iter().flatten().flatten().copied().collect();
-        Self { rows, distinct: distinct.into_iter().collect(), stand_ins }
+        let of_row = |row| (0..n).map(|column| stand_in((row, column))).collect();
+        let stand_ins: Vec<Vec<_>> = rows.clone().map(of_row).collect();
+        let distinct = stand_ins.iter().flatten().flatten().copied().sorted().dedup().collect();
+        Self { rows, distinct, stand_ins }
     }
 
     /// Every square's count, from those of the distinct ones.
     pub fn spread(&self, distinct: &[u128]) -> Vec<Vec<u128>> {
-        let count = |stand_in: &Option<Square>| {
-            stand_in.map_or(0, |square| {
-                distinct[self.distinct.partition_point(|&other| other < square)]
-            })
-        };
-        self.stand_ins.iter().map(|row| row.iter().map(count).collect()).collect()
+        let count = |square| distinct[self.distinct.partition_point(|&other| other < square)];
+        self.stand_ins
+            .iter()
+            .map(|row| row.iter().map(|it| it.map_or(0, count)).collect())
+            .collect()
     }
 }
 

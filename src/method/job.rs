@@ -30,9 +30,8 @@ impl Job {
     pub fn new(subject: &Subject, unique: bool) -> Self {
         let mut plans = vec![subject.plan()];
         if let Some(size) = subject.plain_size().filter(|_| unique) {
-            plans.extend(
-                [Turn::Half, Turn::Quarter].map(|it| Box::new(Symmetric::plan(size, it)) as _),
-            );
+            plans.push(Box::new(Symmetric::plan(size, Turn::Half)));
+            plans.push(Box::new(Symmetric::plan(size, Turn::Quarter)));
         }
         let mut job = Self { subject: subject.clone(), parts: Vec::new(), strata: Vec::new() };
         for plan in plans {

@@ -15,14 +15,14 @@ pub mod textbook;
 pub mod total;
 pub mod unit;
 
-use std::fmt;
 use std::str::FromStr;
 
 use crate::error::UnknownName;
 use crate::simd::{Backend, Simd};
 
 /// A way to count the solutions. All give the same result.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, derive_more::Display)]
+#[display("{}", self.name())]
 #[non_exhaustive]
 pub enum Method {
     /// Bitmask backtracking, which visits every solution and needs almost no memory.
@@ -81,12 +81,6 @@ impl Method {
             Self::Backtrack | Self::Checkerboard | Self::Sparse => backend,
             Self::Rows | Self::Permutation => Backend::Scalar,
         }
-    }
-}
-
-impl fmt::Display for Method {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.name())
     }
 }
 

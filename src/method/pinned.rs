@@ -6,8 +6,8 @@ use std::ops::RangeInclusive;
 use sha2::{Digest, Sha256};
 
 use super::job::Job;
-use super::testing::{is_emulated, plain};
-use super::unit::{Route, Worker};
+use super::testing::{is_emulated, plain, tally_of};
+use super::unit::Route;
 use crate::Method;
 use crate::simd::Backend;
 
@@ -53,7 +53,7 @@ fn check_values(sizes: RangeInclusive<usize>) {
         let job = Job::new(&plain(rows[0][0].parse().unwrap(), Method::Checkerboard), false);
         let mut worker = job.worker(backend, u64::MAX);
         for (row, &route) in rows.iter().zip([Route::Direct, Route::Flipped].iter().cycle()) {
-            let tally = worker.run(&[row[1].parse().unwrap()], route, &mut |_| Ok(())).unwrap()[0];
+            let tally = tally_of(&mut worker, row[1].parse().unwrap(), route);
             assert_eq!(format!("{} {}", tally.value, tally.census), row[2..].join(" "), "{row:?}");
         }
     }

@@ -6,7 +6,7 @@ use super::Method;
 use super::backtrack::{Backtrack, split_rows};
 use super::checkerboard::Checkerboard;
 use super::sparse::Sparse;
-use super::textbook::Textbook;
+use super::textbook::{Textbook, count_by_permutation, count_by_rows};
 use super::unit::{Plan, Stratum};
 use crate::board::{Board, MAX_N, Size};
 use crate::{Error, published};
@@ -47,19 +47,17 @@ fn size_to_colour(n: usize) -> Option<Size> {
 impl Subject {
     /// A `board` must have n rows.
     pub(crate) fn new(n: usize, board: Option<&Board>, method: Method) -> Result<Self, Error> {
-        let refusal = match (board, method) {
-            (None, _) | (_, Method::Checkerboard) if n <= MAX_N => None,
-            (None, _) => return Err(Error::BoardTooLarge(n)),
-            (_, Method::Sparse) => None,
-            (_, Method::Checkerboard) => Some(format!("boards of over {MAX_N} rows: use sparse")),
-            _ => Some("given queens or blocked squares: use checkerboard or sparse".into()),
-        };
-        match refusal {
-            Some(what) => {
-                Err(Error::Unsupported(format!("the {method} method does not take {what}")))
+        let what = match (board, method) {
+            (None, _) if n > MAX_N => return Err(Error::BoardTooLarge(n)),
+            (Some(_), Method::Checkerboard) if n > MAX_N => {
+                &format!("boards of over {MAX_N} rows: use sparse")
             }
-            None => Ok(Self { n, board: board.cloned(), method }),
-        }
+            (None, _) | (_, Method::Checkerboard | Method::Sparse) => {
+                return Ok(Self { n, board: board.cloned(), method });
+            }
+            _ => "given queens or blocked squares: use checkerboard or sparse",
+        };
+        Err(Error::Unsupported(format!("the {method} method does not take {what}")))
     }
 
     /// Every way in which a size or a board can have been counted.
@@ -115,15 +113,14 @@ impl Subject {
         let open = self.board.as_ref().map(Board::open_squares);
         let coloured = size_to_colour(self.n).filter(|_| self.method == Method::Checkerboard);
         let size = || self.plain_size().expect("a subject without a board has a size");
+        let textbook = |count, cost| split_rows(Textbook { size: size(), count }, size(), cost);
         match (coloured, open, self.method) {
             (Some(size), Some(open), _) => Box::new(Checkerboard::on_board(size, &open)),
             (Some(size), None, _) => Box::new(Checkerboard::new(size)),
             (_, Some(open), _) => Box::new(Sparse::new(&open)),
             (.., Method::Sparse) => Box::new(Sparse::new(&vec![size().all_columns(); self.n])),
-            (.., Method::Rows) => Box::new(split_rows(Textbook::rows(size()), size(), 300.0)),
-            (.., Method::Permutation) => {
-                Box::new(split_rows(Textbook::permutation(size()), size(), 100.0))
-            }
+            (.., Method::Rows) => Box::new(textbook(count_by_rows, 300.0)),
+            (.., Method::Permutation) => Box::new(textbook(count_by_permutation, 100.0)),
             _ => Box::new(split_rows(Backtrack(size()), size(), 1.0)),
         }
     }

@@ -15,7 +15,7 @@ pub fn is_safe(above: &[u8], column: u8) -> bool {
 }
 
 /// `columns[r]` is the column of row r's queen. Try every column on each row in turn.
-fn count_by_rows(columns: &mut [u8], row: usize) -> u64 {
+pub fn count_by_rows(columns: &mut [u8], row: usize) -> u64 {
     if row == columns.len() {
         return 1;
     }
@@ -40,7 +40,7 @@ fn shares_diagonal(above: &[u8], column: u8) -> bool {
 }
 
 /// `columns` is a permutation, so the unused columns are those from `row` on. Swap each into place.
-fn count_by_permutation(columns: &mut [u8], row: usize) -> u64 {
+pub fn count_by_permutation(columns: &mut [u8], row: usize) -> u64 {
     if row == columns.len() {
         return 1;
     }
@@ -57,18 +57,9 @@ fn count_by_permutation(columns: &mut [u8], row: usize) -> u64 {
 
 /// One of the two solvers, on the same split as bitmask backtracking.
 pub struct Textbook {
-    size: Size,
-    count: fn(&mut [u8], usize) -> u64,
-}
-
-impl Textbook {
-    pub fn rows(size: Size) -> Self {
-        Self { size, count: count_by_rows }
-    }
-
-    pub fn permutation(size: Size) -> Self {
-        Self { size, count: count_by_permutation }
-    }
+    pub size: Size,
+    /// [`count_by_rows`] or [`count_by_permutation`].
+    pub count: fn(&mut [u8], usize) -> u64,
 }
 
 /// The first rows of a board: as masks for the split, and as an array for the solvers.

@@ -40,14 +40,10 @@ impl CancelToken {
     pub fn child(&self) -> Self {
         Self { flag: Arc::default(), parent: Some(Arc::new(self.clone())) }
     }
-
-    /// A guard that cancels when it is dropped, which a panic does too.
-    pub(crate) fn cancel_on_drop(&self) -> CancelOnDrop<'_> {
-        CancelOnDrop(self)
-    }
 }
 
-pub struct CancelOnDrop<'a>(&'a CancelToken);
+/// Cancels when it is dropped, which a panic does too.
+pub struct CancelOnDrop<'a>(pub &'a CancelToken);
 
 impl Drop for CancelOnDrop<'_> {
     fn drop(&mut self) {

@@ -57,10 +57,9 @@ mod tests {
 
     #[test]
     fn a_wrong_count_is_an_error_that_carries_it() {
-        let Err(Error::Mismatch { count, computed: 100, published: 92 }) =
-            conclude_with(8, &[100, 4, 0])
-        else {
-            panic!("100 passed for Q(8)");
+        let error = conclude_with(8, &[100, 4, 0]).unwrap_err();
+        let Error::Mismatch { count, computed: 100, published: 92 } = error else {
+            panic!("{error}")
         };
         assert_eq!((count.solutions, count.unique, count.check), (100, Some(13), Check::Differs));
     }

@@ -26,6 +26,7 @@ pub use start::Start;
 pub use workload::Workload;
 #[cfg(feature = "checkpoint")]
 pub use {
+    cancel::CancelOnDrop,
     conclude::{Effort, conclude},
     order::shard::{Shard, split_mix},
     order::shards::{InvalidShards, Shards},

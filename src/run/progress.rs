@@ -46,14 +46,8 @@ pub(super) struct Meter<'a> {
 
 impl<'a> Meter<'a> {
     pub fn new(callback: Option<OnProgress<'a>>, total_cost: f64) -> Self {
-        let started = Instant::now();
-        Self {
-            callback,
-            total_cost,
-            started,
-            under_way: Mutex::default(),
-            reported: (started, 0.0).into(),
-        }
+        let (started, under_way) = (Instant::now(), Mutex::default());
+        Self { callback, total_cost, started, under_way, reported: (started, 0.0).into() }
     }
 
     pub fn add(&self, cost: f64, units: u64) {

@@ -3,7 +3,7 @@
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use super::cancel::CancelToken;
+use super::cancel::{CancelOnDrop, CancelToken};
 use super::conclude::{Effort, conclude};
 use super::order::backlog::{Backlog, Bundle, Standing};
 use super::order::bundles::Means;
@@ -82,7 +82,7 @@ impl Runner<'_> {
         let (stop, outcome) = (self.cancel.child(), Mutex::new(Ok(Duration::ZERO)));
         self.threads.run(|| {
             // A panic, as of a callback, reaches the caller only when all threads have ended.
-            let on_failure = stop.cancel_on_drop();
+            let on_failure = CancelOnDrop(&stop);
             let own = Runner { cancel: &stop, ..*self }.work(backlog, &meter, lap, &sink);
             // Only the first failure matters: it is what cancels the other threads.
             let mut outcome = lock(&outcome);
@@ -108,7 +108,7 @@ impl Runner<'_> {
     ) -> Result<Duration, Error> {
         // Threads that find no unit never take a worker's memory.
         let (mut worker, mut clock, mut reported_at) = (None, ThreadClock::start(), Instant::now());
-        while let Some(bundle) = self.next_bundle(backlog, worker.as_ref()) {
+        while let Some(bundle) = self.take(backlog, worker.as_ref()) {
             let new_worker = || self.job.worker(self.backend, self.threads.bytes_each);
             let worker = worker.get_or_insert_with(new_worker);
             let (started, mut reported, mut is_needless) = (Instant::now(), 0.0, false);
@@ -121,11 +121,8 @@ impl Runner<'_> {
                     (reported_at, is_needless) =
                         (Instant::now(), lock(backlog).is_needless(&bundle));
                 }
-                if is_needless || self.cancel.is_cancelled() {
-                    Err(Halt::Cancelled)
-                } else {
-                    Ok(())
-                }
+                let goes_on = !is_needless && !self.cancel.is_cancelled();
+                if goes_on { Ok(()) } else { Err(Halt::Cancelled) }
             };
             let outcome =
                 tick(0.0).and_then(|()| worker.run(&bundle.units, bundle.route, &mut tick));
@@ -148,11 +145,7 @@ impl Runner<'_> {
         Ok(clock.total())
     }
 
-    fn next_bundle(
-        &self,
-        backlog: &Mutex<Backlog>,
-        worker: Option<&impl Worker>,
-    ) -> Option<Bundle> {
+    fn take(&self, backlog: &Mutex<Backlog>, worker: Option<&impl Worker>) -> Option<Bundle> {
         let time_left = self.deadline.map_or(Duration::MAX, |end| end - Instant::now());
         let means = Means { threads: self.threads.count, seconds_left: time_left.as_secs_f64() };
         lock(backlog).take(means, |unit| worker.map_or(1, |it| it.largest_bundle(unit)))

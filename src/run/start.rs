@@ -1,7 +1,6 @@
 //! What is known about a run as it starts.
 
 use std::cell::LazyCell;
-use std::fmt;
 use std::time::Duration;
 
 use super::estimate::{costliest_unit, estimate};
@@ -18,6 +17,7 @@ const FORECAST_SECONDS: f64 = 0.5;
 const FORECAST_SHARE: f64 = 0.002;
 
 /// A run that is about to compute its first unit. See [`Counter::on_start`](crate::Counter::on_start).
+#[derive(derive_more::Debug)]
 #[non_exhaustive]
 pub struct Start<'a> {
     /// What it counts.
@@ -34,6 +34,7 @@ pub struct Start<'a> {
     pub memory_bytes_per_thread: u64,
     /// The share of its work that a checkpoint has already, from 0 to 1.
     pub done_before: f64,
+    #[debug(skip)]
     runner: &'a Runner<'a>,
     cost: f64,
 }
@@ -83,16 +84,5 @@ impl<'a> Start<'a> {
         let found = estimate(&runner, Duration::from_secs_f64(seconds), 0).ok()?;
         let forecast = self.cost * found.core_seconds / sampled.cost() / *cores;
         (forecast >= at_least).then_some(forecast)
-    }
-}
-
-impl fmt::Debug for Start<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Start")
-            .field("subject", &self.subject)
-            .field("simd", &self.simd)
-            .field("threads", &self.threads)
-            .field("done_before", &self.done_before)
-            .finish_non_exhaustive()
     }
 }

@@ -1,7 +1,6 @@
 //! A count that is planned once and run many times.
 
 use std::collections::BTreeMap;
-use std::fmt;
 use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
@@ -25,6 +24,8 @@ use crate::{Count, Error, Simd, Subject};
 /// assert_eq!(workload.unit(5, queens::Route::Direct)?, workload.unit(5, queens::Route::Flipped)?);
 /// # Ok::<(), queens::Error>(())
 /// ```
+#[derive(derive_more::Debug)]
+#[debug("Workload({:?}, {:?})", self.subject(), self.simd())]
 pub struct Workload<'a> {
     job: Job,
     backend: Backend,
@@ -106,8 +107,7 @@ impl<'a> Workload<'a> {
             return Err(Error::Unsupported(format!("{} has only {all} units", self.subject())));
         }
         // Half of the work is in costlier units than the median.
-        let median =
-            stratum_at(costliest_first(self.job.strata()).into_iter(), self.job.cost() / 2.0);
+        let median = stratum_at(costliest_first(self.job.strata()), self.job.cost() / 2.0);
         let median = median.map_or(0.0, |stratum| stratum.cost_each);
         let is_near =
             |stratum: &&Stratum| (0.5 * median..=1.5 * median).contains(&stratum.cost_each);
@@ -153,11 +153,5 @@ impl<'a> Workload<'a> {
     fn expect_unit(&self, unit: u64) -> Result<(), Error> {
         let units = self.units();
         if unit < units { Ok(()) } else { Err(Error::NoSuchUnit { unit, units }) }
-    }
-}
-
-impl fmt::Debug for Workload<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("Workload").field(self.subject()).field(&self.simd()).finish()
     }
 }

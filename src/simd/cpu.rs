@@ -1,5 +1,6 @@
 //! The CPU's name.
 
+use itertools::Itertools;
 use sysinfo::{CpuRefreshKind, RefreshKind, System};
 
 /// The model of this machine's CPU, if it can be read. A chip with several kinds of core is named by
@@ -7,9 +8,6 @@ use sysinfo::{CpuRefreshKind, RefreshKind, System};
 pub fn cpu_model() -> Option<String> {
     let system =
         System::new_with_specifics(RefreshKind::nothing().with_cpu(CpuRefreshKind::nothing()));
-    let mut names: Vec<&str> = system.cpus().iter().map(|cpu| cpu.brand().trim()).collect();
-    names.sort_unstable();
-    names.dedup();
-    names.retain(|name| !name.is_empty());
-    (!names.is_empty()).then(|| names.join(" + "))
+    let names = system.cpus().iter().map(|cpu| cpu.brand().trim()).filter(|name| !name.is_empty());
+    Some(names.sorted().dedup().join(" + ")).filter(|names| !names.is_empty())
 }

@@ -9,14 +9,14 @@ mod vectors;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
-use std::fmt;
 use std::str::FromStr;
 
 use crate::error::{Error, UnknownName};
 pub(crate) use vectors::{Cache, NO_BYTE, Vectors, load, store};
 
 /// An instruction set that the kernels can run on.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, derive_more::Display)]
+#[display("{}", self.name())]
 #[non_exhaustive]
 pub enum Simd {
     /// AVX-512 with vector popcount: Ice Lake, Zen 4 and later. It needs AVX-512 F, BW, CD, DQ, VL, IFMA,
@@ -61,12 +61,6 @@ impl Simd {
             Self::Neon => "neon",
             Self::Scalar => "scalar",
         }
-    }
-}
-
-impl fmt::Display for Simd {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.name())
     }
 }
 

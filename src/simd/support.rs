@@ -35,11 +35,8 @@ pub fn missing(simd: Simd) -> Vec<&'static str> {
 
 /// `has` is shown each feature's name, and whether this CPU has it.
 fn missing_if(simd: Simd, has: impl Fn(&str, bool) -> bool) -> Vec<&'static str> {
-    features(simd)
-        .into_iter()
-        .filter(|&(name, is_there)| !has(name, is_there))
-        .map(|it| it.0)
-        .collect()
+    let missing = features(simd).into_iter().filter(|&(name, is_there)| !has(name, is_there));
+    missing.map(|(name, _)| name).collect()
 }
 
 /// The crate's own test also asks for RDSEED and the like, which Linux or a hypervisor may hide. We would
@@ -69,13 +66,9 @@ mod tests {
         // This one hides RDSEED, RDRAND, AES, SHA and XSAVES.
         assert_eq!(missing_on(Simd::Avx512, &[HASWELL, SKYLAKE, ICE_LAKE]), "");
         assert_eq!(missing_on(Simd::Avx512, &[HASWELL, SKYLAKE]), ICE_LAKE);
-        assert_eq!(
-            missing_on(Simd::Avx512, &[&HASWELL.replace("bmi2", ""), SKYLAKE, ICE_LAKE]),
-            "bmi2"
-        );
-        assert_eq!(
-            [missing_on(Simd::Avx2, &[HASWELL]), missing_on(Simd::Avx2, &[])],
-            ["", HASWELL]
-        );
+        let without_bmi2 = HASWELL.replace("bmi2", "");
+        assert_eq!(missing_on(Simd::Avx512, &[&without_bmi2, SKYLAKE, ICE_LAKE]), "bmi2");
+        assert_eq!(missing_on(Simd::Avx2, &[HASWELL]), "");
+        assert_eq!(missing_on(Simd::Avx2, &[]), HASWELL);
     }
 }

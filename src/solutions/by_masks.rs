@@ -2,7 +2,7 @@
 
 use std::task::Poll;
 
-use super::pause::{Advance, PATIENCE};
+use super::{Advance, PATIENCE};
 use crate::board::{MAX_BOARD_N, MAX_N, Partial, Size, Solution};
 
 /// Bitmask backtracking with an explicit stack, so that it can stop after each solution.
@@ -31,14 +31,8 @@ impl ByMasks {
     pub fn new(size: Size) -> Self {
         let first = OpenRow { row: 0, above: Partial::default(), untried: size.all_columns() };
         let (len, empty_board_is_next) = (size.get().min(1), size.get() == 0);
-        Self {
-            size,
-            stack: [first; _],
-            len,
-            columns: [0; MAX_BOARD_N],
-            patience: PATIENCE,
-            empty_board_is_next,
-        }
+        let (stack, columns) = ([first; _], [0; _]);
+        Self { size, stack, len, columns, patience: PATIENCE, empty_board_is_next }
     }
 
     /// Rows are always written to the stack, and then kept or not by arithmetic. Branches there

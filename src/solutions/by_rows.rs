@@ -2,7 +2,7 @@
 
 use std::task::Poll;
 
-use super::pause::{Advance, PATIENCE};
+use super::{Advance, PATIENCE};
 use crate::board::{MAX_BOARD_N, Size, Solution};
 use crate::method::textbook::is_safe;
 

@@ -4,7 +4,6 @@ mod any;
 mod by_masks;
 mod by_rows;
 mod on_board;
-mod pause;
 
 use std::iter::FusedIterator;
 use std::task::Poll;
@@ -14,6 +13,12 @@ use crate::board::{Board, Size, Solution};
 use by_masks::ByMasks;
 use by_rows::ByRows;
 use on_board::OnBoard;
+
+/// The next solution, the end of the search, or a pause.
+type Advance = Poll<Option<Solution>>;
+
+/// How many squares a search tries between two pauses: under a millisecond's worth.
+const PATIENCE: u32 = 50_000;
 
 /// Every solution of one size, in lexicographic order of the columns. See
 /// [`solutions`](crate::solutions()), or [`Board::solutions`] for those of a board.

@@ -1,6 +1,6 @@
 //! The solutions of a board with given queens and blocked squares, by the sparse method's search.
 
-use super::pause::Advance;
+use super::Advance;
 use crate::board::{Board, Solution};
 use crate::method::sparse::{Node, Rules, Walk};
 use crate::simd::Backend;

@@ -78,10 +78,8 @@ impl Cli {
             if error.kind() == ErrorKind::InvalidSubcommand
                 && command.is_some_and(|word| values::sizes(word).is_ok())
             {
-                let hint = format!(
-                    "a command is missing: did you mean `queens count {}`?",
-                    words.join(" ")
-                );
+                let words = words.join(" ");
+                let hint = format!("a command is missing: did you mean `queens count {words}`?");
                 Self::command().error(ErrorKind::InvalidSubcommand, hint).exit();
             }
             if words.iter().any(|word| word.contains(steers)) && error.use_stderr() {

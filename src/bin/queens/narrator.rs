@@ -7,7 +7,7 @@ use std::time::Duration;
 use queens::{Counter, Progress, Start};
 
 use crate::bench::measure::MachineFacts;
-use crate::keeping::Keeping;
+use crate::keeping::IsLong;
 use crate::process::signals::Stopper;
 use crate::terminal::{Console, ProgressDisplay, human};
 
@@ -20,7 +20,7 @@ pub struct Narrator<'a> {
     console: Console,
     /// The folder that a count resumes from.
     folder: Option<&'a Path>,
-    keeping: Keeping<'a>,
+    is_long: IsLong<'a>,
     run: Mutex<Option<Run>>,
 }
 
@@ -33,37 +33,21 @@ struct Run {
     progress: Option<Progress>,
 }
 
-impl Run {
-    fn update(&mut self, progress: Progress) {
-        self.display.update(progress.fraction);
-        self.progress = Some(progress);
-    }
-
-    fn longest_unit_seconds(&self) -> Option<f64> {
-        let by_pace = self.progress.map(|now| now.elapsed.as_secs_f64() / now.fraction);
-        Some(self.forecast.or(by_pace)? * self.longest_unit_share).filter(|time| time.is_finite())
-    }
-}
-
 impl<'a> Narrator<'a> {
-    pub fn new(console: Console, folder: Option<&'a Path>) -> Self {
-        Self { console, folder, keeping: Keeping::AsAsked, run: Mutex::new(None) }
-    }
-
-    pub fn keeping(self, keeping: Keeping<'a>) -> Self {
-        Self { keeping, ..self }
+    pub fn new(console: Console, folder: Option<&'a Path>, is_long: IsLong<'a>) -> Self {
+        Self { console, folder, is_long, run: Mutex::new(None) }
     }
 
     /// Has `counter` report here.
     pub fn follow<'c>(&'c self, counter: Counter<'c>) -> Counter<'c> {
-        counter
-            .on_start(|start| self.announce(start))
-            .on_progress(|now| {
-                if let Some(run) = &mut *self.run() {
-                    run.update(now);
-                }
-            })
-            .on_warning(|warning| self.console.warn(warning))
+        let on_progress = |now: Progress| {
+            if let Some(run) = &mut *self.run() {
+                run.display.update(now.fraction);
+                run.progress = Some(now);
+            }
+        };
+        let counter = counter.on_start(|start| self.announce(start)).on_progress(on_progress);
+        counter.on_warning(|warning| self.console.warn(warning))
     }
 
     /// Follows `work` to its end, and warns if it ran out of time with nothing to show.
@@ -85,9 +69,10 @@ impl<'a> Narrator<'a> {
     }
 
     fn warn_that_nothing_finished(&self, run: &Run) {
-        let estimate = run.longest_unit_seconds().map_or(String::new(), |seconds| {
-            format!(": the longest take {}", human::hedged("roughly", seconds))
-        });
+        let by_pace = run.progress.map(|now| now.elapsed.as_secs_f64() / now.fraction);
+        let longest = run.forecast.or(by_pace).map(|whole| whole * run.longest_unit_share);
+        let longest = longest.filter(|it| it.is_finite()).map(|it| human::hedged("roughly", it));
+        let estimate = longest.map_or(String::new(), |time| format!(": the longest take {time}"));
         self.console.warn(format_args!("no unit was finished in the time allowed{estimate}"));
     }
 
@@ -96,7 +81,7 @@ impl<'a> Narrator<'a> {
     }
 
     fn announce(&self, start: &Start) {
-        if !self.keeping.goes_on(start) {
+        if self.is_long.is_some_and(|is_long| is_long(start)) {
             return;
         }
         let (console, threads) = (self.console, human::plural(start.threads, "thread"));
@@ -108,14 +93,14 @@ impl<'a> Narrator<'a> {
         if console.is_verbose() {
             self.describe(start, &threads);
         }
-        let is_short = matches!(self.keeping, Keeping::UnlessLong(_));
+        let is_short = self.is_long.is_some();
         let forecast = if console.is_quiet() || is_short { None } else { start.forecast(LONG) };
         if let Some(time) = forecast.map(|seconds| human::hedged("roughly", seconds)) {
             console.note(format_args!("This will take {time} on {threads}."));
         }
-        let display = ProgressDisplay::new(console, format!("n = {}", start.subject.n()));
+        let label = format!("n = {}", start.subject.n());
         *self.run() = Some(Run {
-            display: display.resuming_at(start.done_before).expecting(forecast),
+            display: ProgressDisplay::new(console, label, start.done_before, forecast),
             longest_unit_share: (start.longest_unit_share() * start.threads as f64).min(1.0),
             forecast,
             progress: None,
@@ -127,20 +112,18 @@ impl<'a> Narrator<'a> {
         self.console.detail(format_args!("n = {n}: {method} on {simd}, {units}, {threads}"));
         let MachineFacts { usable_cores, logical_cores, .. } = MachineFacts::read();
         if let Some(all) = logical_cores.filter(|&all| usable_cores < all) {
-            self.console.detail(format_args!(
-                "This process is bound to {usable_cores} of the machine's {all} CPUs."
-            ));
+            let note =
+                format!("This process is bound to {usable_cores} of the machine's {all} CPUs.");
+            self.console.detail(note);
         }
     }
 }
 
 pub fn warn_if_memory_is_short(start: &Start, console: Console) {
-    if start.threads < start.threads_wanted {
-        console.warn(format_args!(
-            "memory is short: using {} instead of {}, at {} each",
-            human::plural(start.threads, "thread"),
-            start.threads_wanted,
-            human::bytes(start.memory_bytes_per_thread)
-        ));
+    let (threads, wanted) = (human::plural(start.threads, "thread"), start.threads_wanted);
+    if start.threads < wanted {
+        let each = human::bytes(start.memory_bytes_per_thread);
+        console
+            .warn(format!("memory is short: using {threads} instead of {wanted}, at {each} each"));
     }
 }

@@ -61,12 +61,9 @@ fn lists<'t, 'a>(lines: &[&'t Line<'a>]) -> Result<Vec<List<'t, 'a>>, BoardError
     let (mut lists, mut open) = (Vec::<List>::new(), Vec::new());
     // How deep the lists lie, whether one is being read, and whether the brackets around them have closed.
     let (mut depth, mut is_in_list, mut has_ended) = (None, false, false);
-    for (line, token) in
-        lines.iter().flat_map(|&line| line.tokens.iter().map(move |it| (line, *it)))
-    {
-        let is_sound = if let Some(kind) =
-            OPENING.find(token.text).filter(|_| token.text.len() == 1)
-        {
+    for (line, &token) in lines.iter().flat_map(|&it| std::iter::repeat(it).zip(&it.tokens)) {
+        let opening = OPENING.find(token.text).filter(|_| token.text.len() == 1);
+        let is_sound = if let Some(kind) = opening {
             if has_ended {
                 return Err(line.error(SECOND_BOARD));
             }
@@ -76,9 +73,8 @@ fn lists<'t, 'a>(lines: &[&'t Line<'a>]) -> Result<Vec<List<'t, 'a>>, BoardError
             let is_empty =
                 !std::mem::take(&mut is_in_list) && depth.is_some_and(|depth| depth <= open.len());
             has_ended |= depth.is_some_and(|depth| depth > open.len());
-            open.pop() == CLOSING.find(token.text)
-                && !is_empty
-                && (depth.is_some() || open.is_empty())
+            let is_its_pair = open.pop() == CLOSING.find(token.text);
+            is_its_pair && !is_empty && (depth.is_some() || open.is_empty())
         } else {
             if !std::mem::replace(&mut is_in_list, true) {
                 lists.push(Vec::new());
@@ -87,10 +83,9 @@ fn lists<'t, 'a>(lines: &[&'t Line<'a>]) -> Result<Vec<List<'t, 'a>>, BoardError
             token.is_word() && !open.is_empty() && *depth.get_or_insert(open.len()) == open.len()
         };
         if !is_sound {
-            return Err(line.error(format_args!(
-                "{:.30} is out of place among the brackets. {KNOWN_FORMATS}",
-                token.text.escape_debug().to_string()
-            )));
+            let (text, why) =
+                (token.text.escape_debug().to_string(), "is out of place among the brackets");
+            return Err(line.error(format_args!("{text:.30} {why}. {KNOWN_FORMATS}")));
         }
     }
     match lines.last().filter(|_| !open.is_empty()) {

@@ -4,7 +4,7 @@ use super::labels::Axis;
 use super::layout::Layout;
 use super::text::roles::Role;
 use super::text::tokens::{COMMAS, Line, Token, is_digits, quoted};
-use super::{KNOWN_FORMATS, Named, SECOND_BOARD, grid};
+use super::{KNOWN_FORMATS, Named, expect_one, grid};
 use crate::board::{Board, BoardError};
 
 /// For a row without a queen.
@@ -21,14 +21,11 @@ fn is_column(word: &str) -> bool {
 pub fn is_meant(lines: &[&Line]) -> bool {
     let is_list = |line: &&&Line| {
         let words: Vec<&str> = line.tokens.iter().map(|token| token.text).collect();
-        let has_column = words
-            .iter()
-            .any(|&word| word == NO_QUEEN || word.len() < 3 && word.contains(|c| c > '1'));
-        let is_mostly_columns = words.len() > 1
-            && 2 * words.iter().filter(|word| is_column(word)).count() > words.len();
-        is_mostly_columns
-            && (lines.len() == 1 && words.iter().all(|word| is_column(word))
-                || has_column && Axis::of_header(&words).is_none())
+        let is_no_square = |&it: &&str| it == NO_QUEEN || it.len() < 3 && it.contains(|c| c > '1');
+        let columns = words.iter().filter(|word| is_column(word)).count();
+        let is_alone = lines.len() == 1 && columns == words.len();
+        (words.len() > 1 && 2 * columns > words.len())
+            && (is_alone || words.iter().any(is_no_square) && Axis::of_header(&words).is_none())
     };
     let has_labels = lines.len() >= 3 && lines.iter().filter(is_list).count() < lines.len();
     !has_labels && lines.iter().any(|line| is_list(&line))
@@ -42,11 +39,7 @@ pub fn read(layout: &Layout) -> Result<Named, BoardError> {
         grid::expect_no_empty_cell(layout, words.len() > 1)?;
         return read_upright(lines, &words);
     }
-    if let Some(second) = lines.get(1) {
-        let other = lines.iter().find(|line| !line.words().all(is_column));
-        return Err(other
-            .map_or(second.error(SECOND_BOARD), |line| line.error("this is no part of the list")));
-    }
+    expect_one(lines, |line| line.words().all(is_column), "the list")?;
     let could_go_on = |(role, line): &&(Role, Line)| {
         matches!(role, Role::Number(column) if *column <= words.len() + 1)
             && words.iter().all(|word| word.text != line.tokens[0].text)
@@ -73,9 +66,7 @@ fn read_upright(lines: &[&Line], words: &[Token]) -> Result<Named, BoardError> {
         None => count == 1 || rest.queens().count() < rest.n(),
     };
     if number(n - 1).zip(read(&words[..n - 1]).ok()).is_some_and(could_be_count) {
-        return Err(
-            lines[n - 1].error(format_args!("this could be a count, or a column. {advice}"))
-        );
+        return Err(lines[n - 1].error(format!("this could be a count, or a column. {advice}")));
     }
     read(&words)
 }
@@ -127,18 +118,14 @@ fn place(columns: &[Option<usize>]) -> Result<Board, BoardError> {
     if n == 0 {
         return Err(BoardError::new("the list is empty"));
     }
-    let first = usize::from(
-        columns.contains(&Some(n)) && !columns.contains(&Some(0)) && !columns.contains(&None),
-    );
+    let has = |column| columns.contains(&column);
+    let first = usize::from(has(Some(n)) && !has(Some(0)) && !has(None));
     columns.iter().enumerate().try_fold(Board::new(n)?, |board, (row, &column)| {
         let Some(column) = column else { return Ok(board) };
         board.queen(row, column - first).map_err(|_| {
-            let from_one =
-                if columns.contains(&None) { String::new() } else { format!(", or 1 to {n}") };
-            BoardError::new(format_args!(
-                "column {column} is off the board: in a list of {n}, they are 0 to {}{from_one}",
-                n - 1
-            ))
+            let from_one = if has(None) { String::new() } else { format!(", or 1 to {n}") };
+            let allowed = format!("in a list of {n}, they are 0 to {}{from_one}", n - 1);
+            BoardError::new(format_args!("column {column} is off the board: {allowed}"))
         })
     })
 }

@@ -40,9 +40,9 @@ pub fn is_meant(lines: &[(Role, Line)]) -> bool {
     let is_squares = |(role, line): &(Role, Line)| {
         matches!(role, Role::Squares { .. }) && !line.starts_with("$")
     };
-    let is_alone = !lines.iter().any(is_squares)
-        && lines.iter().filter(|(role, _)| matches!(role, Role::Number(_) | Role::Rule)).count()
-            < 2;
+    let could_be_rows =
+        lines.iter().filter(|(role, _)| matches!(role, Role::Number(_) | Role::Rule));
+    let is_alone = !lines.iter().any(is_squares) && could_be_rows.count() < 2;
     lines.iter().any(|(role, line)| {
         starts_statement(&line.tokens) && (*role == Role::Statement || is_alone)
     })
@@ -50,11 +50,8 @@ pub fn is_meant(lines: &[(Role, Line)]) -> bool {
 
 pub fn read(lines: &[(Role, Line)], diagonals: Option<usize>) -> Result<Reading, BoardError> {
     let (parameters, passed_over) = Parameters::read(lines)?;
-    Ok(Reading {
-        board: parameters.board(diagonals)?,
-        format: "a parameter file of CSPLib",
-        passed_over,
-    })
+    let format = "a parameter file of CSPLib";
+    Ok(Reading { board: parameters.board(diagonals)?, format, passed_over })
 }
 
 impl Board {
@@ -79,12 +76,9 @@ impl Parameters {
             board = board.queen(row, column).map_err(|error| error.at(line))?;
         }
         for (line, [row, column]) in blocks.unwrap_or_default() {
-            let off_board = |_| {
-                let cause = format!(
-                    "the square {row},{column} is off the board: blocks count from 1 to {n}"
-                );
-                BoardError::new(cause).at(line)
-            };
+            let cause =
+                format!("the square {row},{column} is off the board: blocks count from 1 to {n}");
+            let off_board = |_| BoardError::new(cause).at(line);
             board = board.block(row.wrapping_sub(1), column.wrapping_sub(1)).map_err(off_board)?;
         }
 
@@ -110,10 +104,8 @@ impl Parameters {
 fn exclude(board: Board, [k, kind]: [usize; 2]) -> Result<Board, BoardError> {
     let n = board.n();
     if kind > 1 || k >= (2 * n).saturating_sub(1) {
-        let cause = format!(
-            "[{k}, {kind}] is no diagonal: the first is below 2n - 1, and the second 0 or 1"
-        );
-        return Err(BoardError::new(cause));
+        let rule = "the first is below 2n - 1, and the second 0 or 1";
+        return Err(BoardError::new(format!("[{k}, {kind}] is no diagonal: {rule}")));
     }
     let mut rows = k.saturating_sub(n - 1)..=k.min(n - 1);
     rows.try_fold(board, |board, row| {
@@ -130,13 +122,12 @@ impl Parameters {
         let (mut parameters, mut margins) = (Self::default(), Vec::new());
         while let Some(&(next, _)) = words.words.peek() {
             // A line with `=` may be a misspelt statement.
-            match &lines[next - 1] {
-                (_, line)
-                    if next == words.line
-                        || line.text.contains('=')
-                        || starts_statement(code(line)) => {}
-                (Role::Data, line) => return Err(refusal(line)),
-                (Role::Caption | Role::Rule | Role::Number(_), _) => {
+            let (role, line) = &lines[next - 1];
+            let is_code =
+                next == words.line || line.text.contains('=') || starts_statement(code(line));
+            match role {
+                Role::Data if !is_code => return Err(refusal(line)),
+                Role::Caption | Role::Rule | Role::Number(_) if !is_code => {
                     while words.words.next_if(|&(line, _)| line == next).is_some() {}
                     margins.push(next);
                     continue;
@@ -205,11 +196,7 @@ impl<'a, I: Iterator<Item = Placed<&'a str>>> Words<I> {
 
     fn expect(&mut self, sign: &str) -> Result<(), BoardError> {
         let word = self.next()?;
-        if word.eq_ignore_ascii_case(sign) {
-            Ok(())
-        } else {
-            Err(self.unexpected(word, &format!("{sign:?}")))
-        }
+        if word == sign { Ok(()) } else { Err(self.unexpected(word, &format!("{sign:?}"))) }
     }
 
     fn number(&mut self) -> Result<usize, BoardError> {

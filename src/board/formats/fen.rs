@@ -1,10 +1,13 @@
 //! A board in Forsyth-Edwards notation, as chess programs write it. It may have any size.
 
 use super::text::tokens::{Line, is_digits, quoted};
-use super::{Named, SECOND_BOARD, grid};
+use super::{Named, SECOND_BOARD, expect_one, grid};
 use crate::board::{BoardError, MAX_BOARD_N};
 
 const OTHER_PIECES: &str = "KRBNPkrbnp";
+
+const OTHER_PIECE: &str = "another piece: the FEN may have only queens";
+const NO_SQUARE: &str = "no square in a FEN, which has numbers for its open squares. In a grid with /, write Q for a queen";
 
 /// Whether a word has several rows, and no letter that a FEN could not have.
 pub fn has_only_pieces(word: &str) -> bool {
@@ -31,21 +34,12 @@ fn is_placement(field: &str) -> bool {
 }
 
 pub fn read(lines: &[&Line]) -> Result<Named, BoardError> {
-    if let Some(second) = lines.get(1) {
-        let other = lines.iter().find(|line| !is_meant(line));
-        return Err(other
-            .map_or(second.error(SECOND_BOARD), |line| line.error("this is no part of the FEN")));
-    }
+    expect_one(lines, is_meant, "the FEN")?;
     let line = lines[0];
-    match line.tokens.iter().enumerate().skip(1).find(|&(at, field)| !is_of_a_game(at, field.text))
-    {
-        Some((_, field)) if is_placement(field.text) => return Err(line.error(SECOND_BOARD)),
-        Some((_, field)) => {
-            let field = quoted(field.text);
-            return Err(line
-                .error(format_args!("{field} is no field of a FEN, and could describe squares")));
-        }
-        None => {}
+    let mut fields = line.tokens.iter().map(|token| token.text).enumerate().skip(1);
+    if let Some((_, field)) = fields.find(|&(at, field)| !is_of_a_game(at, field)) {
+        let other = format!("{} is no field of a FEN, and could describe squares", quoted(field));
+        return Err(line.error(if is_placement(field) { SECOND_BOARD } else { &other }));
     }
     let rows = line.tokens[0].text.split_terminator('/').take(MAX_BOARD_N + 1).map(squares);
     let rows: Vec<String> =
@@ -71,14 +65,9 @@ fn squares(mut row: &str) -> Result<String, BoardError> {
         let (more, rest) = match next {
             'Q' | 'q' | '*' => (next.to_string(), &row[1..]),
             '1'..='9' => (".".repeat(run.parse().unwrap_or(usize::MAX).min(MAX_BOARD_N + 1)), rest),
-            _ if OTHER_PIECES.contains(next) => {
-                return Err(BoardError::new(format_args!(
-                    "{next:?} is another piece: the FEN may have only queens"
-                )));
-            }
             _ => {
-                let why = "in a FEN, which has numbers for its open squares. In a grid with /, write Q for a queen";
-                return Err(BoardError::new(format_args!("{next:?} is no square {why}")));
+                let why = if OTHER_PIECES.contains(next) { OTHER_PIECE } else { NO_SQUARE };
+                return Err(BoardError::new(format_args!("{next:?} is {why}")));
             }
         };
         (squares, row) = (squares + &more, rest);

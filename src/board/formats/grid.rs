@@ -1,6 +1,8 @@
 //! A board as a grid of characters, perhaps between bars and with labels.
 
-use std::fmt::{self, Write};
+use std::fmt;
+
+use itertools::Itertools;
 
 use super::labels::{Axis, Labels};
 use super::layout::Layout;
@@ -20,13 +22,8 @@ pub type Row<'a> = (usize, Vec<&'a str>);
 /// own or, with `{:#}`, on one line with `/` between them.
 impl fmt::Display for Board {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for row in 0..self.n() {
-            if row > 0 {
-                f.write_char(if f.alternate() { '/' } else { '\n' })?;
-            }
-            (0..self.n()).try_for_each(|column| f.write_char(self.symbol(row, column)))?;
-        }
-        Ok(())
+        let row = |row| (0..self.n()).map(move |column| self.symbol(row, column)).format("");
+        write!(f, "{}", (0..self.n()).map(row).format(if f.alternate() { "/" } else { "\n" }))
     }
 }
 
@@ -53,11 +50,9 @@ pub fn read(layout: &Layout) -> Result<Named, BoardError> {
         false => "a grid",
     };
     let board = of_rows(&rows).map_err(|error| match rules.first() {
-        Some(rule) if !has_bars && error.to_string().contains("not square") => {
-            error.and(format_args!(
-                "Line {rule} is a rule: dashes are a row only where other rows have them too"
-            ))
-        }
+        Some(rule) if !has_bars && error.to_string().contains("not square") => error.and(format!(
+            "Line {rule} is a rule: dashes are a row only where other rows have them too"
+        )),
         _ => error,
     })?;
     Ok((labels.turn(&board, layout.board[0].number)?, format))
@@ -74,15 +69,11 @@ fn cells<'a>(line: &Line<'a>) -> Vec<&'a str> {
 
 /// A cell as one mark, if it is empty, or 0 or 1 with a decimal point or an exponent.
 pub fn plain(cell: &str) -> &str {
+    let is_decimal = cell.starts_with(['0', '1']) && cell[1..].starts_with(['.', 'e', 'E']);
     match cell.parse::<f64>() {
         _ if cell.is_empty() => ".",
-        Ok(0.0 | 1.0) if cell.starts_with(['0', '1']) && cell[1..].starts_with(['.', 'e', 'E']) => {
-            if cell.parse() == Ok(0.0) {
-                "0"
-            } else {
-                "1"
-            }
-        }
+        Ok(0.0) if is_decimal => "0",
+        Ok(1.0) if is_decimal => "1",
         _ => cell,
     }
 }
@@ -95,13 +86,10 @@ pub fn of_rows(rows: &[Row]) -> Result<Board, BoardError> {
         let is_lone = |cell: &str| cells.len() == 1 && rows.len() > 1 && !cell.is_empty();
         let text: String =
             cells.iter().map(|&cell| if is_lone(cell) { cell } else { plain(cell) }).collect();
-        text.chars()
-            .filter(|&c| c != '/')
-            .try_for_each(expect_mark)
-            .map_err(|error| error.at(*line))?;
-        squares.extend(
-            text.split('/').filter(|it| !it.is_empty()).map(|it| (*line, it.chars().collect())),
-        );
+        for part in text.split('/').filter(|part| !part.is_empty()) {
+            part.chars().try_for_each(expect_mark).map_err(|error| error.at(*line))?;
+            squares.push((*line, part.chars().collect()));
+        }
     }
     let mut board = Board::new(square_size(&squares)?)?;
     for (row, (_, squares)) in squares.iter().enumerate() {
@@ -145,67 +133,48 @@ pub fn expect_no_empty_cell(layout: &Layout, has_bars: bool) -> Result<(), Board
     // Many rows with equally many marks are hardly chance, so only on a small board does the indentation tell.
     let shape = |row: &Line| -> String {
         let gap = |at: usize| if at > 0 || n < 4 { row.tokens[at].gap } else { "" };
+        let blanks = |at| gap(at).replace(|c: char| !c.is_whitespace(), "");
         (0..row.tokens.len())
-            .map(|at| {
-                gap(at).replace(|c: char| !c.is_whitespace(), "")
-                    + &row.tokens[at].text.replace(|_| true, ".")
-            })
+            .map(|at| blanks(at) + &row.tokens[at].text.replace(|_| true, "."))
             .collect()
     };
     let has_empty_cell = |row: &&Line| {
         let edges = [row.tokens.first().map_or("", |first| first.gap), row.end];
+        let is_padded = n == 1 && (edges[0].contains(char::is_whitespace) || edges[1].len() > 1);
         row.tokens.iter().skip(1).any(|token| token.gap.matches(COMMAS).count() > 1)
-            || !marks_open && edges.iter().any(|gap| gap.contains(COMMAS))
+            || !marks_open && (is_padded || edges.iter().any(|gap| gap.contains(COMMAS)))
             || may_have_blanks && shape(row) != shape(first)
-            || !marks_open
-                && n == 1
-                && (edges[0].contains(char::is_whitespace) || edges[1].len() > 1)
     };
     let blanks = layout.lines.iter().filter(|(role, _)| *role == Role::Blank).map(|(_, line)| line);
     let is_empty_row =
         |line: &&Line| n <= 2 && line.end.len() > 1 || line.end.matches('\t').count() >= n;
-    match rows
-        .iter()
+    let empty_row = blanks.filter(|_| !marks_open).find(is_empty_row);
+    let error = BoardError::new("a cell is empty: write . for an open square");
+    rows.iter()
         .copied()
         .find(has_empty_cell)
-        .or(blanks.filter(|_| !marks_open).find(is_empty_row))
-    {
-        Some(line) => {
-            Err(BoardError::new("a cell is empty: write . for an open square").at(line.number))
-        }
-        None => Ok(()),
-    }
+        .or(empty_row)
+        .map_or(Ok(()), |it| Err(error.at(it.number)))
 }
 
 /// The side of the square that some numbered lines make.
 fn square_size(rows: &[(usize, Vec<char>)]) -> Result<usize, BoardError> {
-    let Some((first_line, first)) = rows.first() else {
-        return Err(BoardError::new("there is no row of squares"));
-    };
-    let (n, fail) = (first.len(), |line, cause: String| Err(BoardError::new(cause).at(line)));
-    if n > MAX_BOARD_N {
-        return fail(
-            *first_line,
-            format!("the row has {n} squares, and a board has at most {MAX_BOARD_N}"),
-        );
-    }
-    if let Some((line, ragged)) = rows.iter().find(|(_, squares)| squares.len() != n) {
-        let own = ragged.len();
-        return fail(
-            *line,
-            format!("the grid is ragged: this row has {own} squares, but the first has {n}"),
-        );
-    }
-    if rows.len() != n {
-        let (line, count) = (rows[n.min(rows.len() - 1)].0, rows.len());
+    let (first_line, first) = rows.first().ok_or(BoardError::new("there is no row of squares"))?;
+    let (n, count) = (first.len(), rows.len());
+    let (line, cause) = if n > MAX_BOARD_N {
+        (*first_line, format!("the row has {n} squares, and a board has at most {MAX_BOARD_N}"))
+    } else if let Some((line, own)) = rows.iter().map(|it| (it.0, it.1.len())).find(|it| it.1 != n)
+    {
+        (line, format!("the grid is ragged: this row has {own} squares, but the first has {n}"))
+    } else if count != n {
         let hint =
             if n > 1 && count.is_multiple_of(n) { ", and a file holds just one board" } else { "" };
-        return fail(
-            line,
-            format!("the grid is not square: it has {count} rows of {n} squares{hint}"),
-        );
-    }
-    Ok(n)
+        let cause = format!("the grid is not square: it has {count} rows of {n} squares{hint}");
+        (rows[n.min(count - 1)].0, cause)
+    } else {
+        return Ok(n);
+    };
+    Err(BoardError::new(cause).at(line))
 }
 
 #[cfg(test)]

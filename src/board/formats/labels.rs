@@ -1,5 +1,7 @@
 //! The numbers and letters along the edges of a grid, and what they say of its way round.
 
+use itertools::iproduct;
+
 use super::grid::Row;
 use crate::board::{Board, BoardError};
 
@@ -20,21 +22,15 @@ impl Axis {
     /// Of only two, `0 1` might be squares.
     fn of(labels: &[&str]) -> Option<Self> {
         let len = labels.len();
-        let is_it = |axis: &Self| {
-            labels.iter().enumerate().all(|(at, label)| {
-                let at = axis.position(at);
-                match axis.first.to_digit(10) {
-                    Some(first) => label.parse() == Ok(at + first as usize),
-                    None => ('a'..='z')
-                        .nth(at)
-                        .is_some_and(|letter| label.eq_ignore_ascii_case(&letter.to_string())),
-                }
-            })
+        let is_label = |axis: &Self, at: usize, label: &str| match axis.first.to_digit(10) {
+            Some(first) => label.parse() == Ok(at + first as usize),
+            None => {
+                ('a'..='z').nth(at).is_some_and(|it| label.to_ascii_lowercase().parse() == Ok(it))
+            }
         };
-        let all = ['0', '1', 'a']
-            .into_iter()
-            .flat_map(|first| [false, true].map(|is_backward| Self { first, len, is_backward }));
-        all.filter(|_| len >= 3).find(is_it)
+        let all = iproduct!(['0', '1', 'a'], [false, true]).filter(|_| len >= 3);
+        let mut all = all.map(|(first, is_backward)| Self { first, len, is_backward });
+        all.find(|axis| (0..len).all(|at| is_label(axis, axis.position(at), labels[at])))
     }
 
     /// A header may have empty corners, and letters without spaces.
@@ -73,10 +69,8 @@ impl Labels {
             let at = |cells: &[&str]| if is_last { cells.len().saturating_sub(1) } else { 0 };
             let edge: Option<Vec<&str>> =
                 rows.iter().map(|(_, cells)| cells.get(at(cells)).copied()).collect();
-            if edge
-                .and_then(|edge| Axis::of(&edge))
-                .is_some_and(|axis| *labels.rows.get_or_insert(axis) == axis)
-            {
+            let axis = edge.and_then(|edge| Axis::of(&edge));
+            if axis.is_some_and(|axis| *labels.rows.get_or_insert(axis) == axis) {
                 rows.iter_mut().for_each(|(_, cells)| _ = cells.remove(at(cells)));
             }
         }
@@ -88,10 +82,8 @@ impl Labels {
         let n = drawn.n();
         for (axis, lines) in [(self.columns, "columns"), (self.rows, "rows")] {
             if let Some(Axis { len, .. }) = axis.filter(|axis| axis.len != n) {
-                return Err(BoardError::new(format!(
-                    "{len} {lines} have labels, but the grid has {n}"
-                ))
-                .at(line));
+                let cause = format!("{len} {lines} have labels, but the grid has {n}");
+                return Err(BoardError::new(cause).at(line));
             }
         }
         let firsts = [self.rows, self.columns].map(|axis| axis.map(|axis| axis.first));
@@ -105,10 +97,9 @@ impl Labels {
                 ([Some('1'), _], _, column) => (row, column),
                 (_, row, column) => (row, column),
             };
-        let board = drawn
-            .queens()
-            .map(square)
-            .try_fold(Board::new(n)?, |board, (row, column)| board.queen(row, column))?;
+        let mut queens = drawn.queens().map(square);
+        let board =
+            queens.try_fold(Board::new(n)?, |board, (row, column)| board.queen(row, column))?;
         drawn.blocked().map(square).try_fold(board, |board, (row, column)| board.block(row, column))
     }
 }

@@ -30,13 +30,11 @@ impl<'t, 'a> Layout<'t, 'a> {
         // Without other squares, the numbers are a list with one on each line, or else rows of 0 and 1.
         let is_upright =
             dashes.is_empty() && squares.iter().all(|line| line.words().eq([columns::NO_QUEEN]));
+        let first_without_bars = squares.first().filter(|line| !line.starts_with(BARS));
         let (format, width) = match numbers.iter().map(|line| width(line)).max() {
             Some(longest @ 3..) if is_upright => (Format::Grid, Some(longest)),
             _ if is_upright => (Format::Columns, None),
-            _ => (
-                Format::of(&squares),
-                squares.first().filter(|it| !it.starts_with(BARS)).map(|it| width(it)),
-            ),
+            _ => (Format::of(&squares), first_without_bars.map(|line| width(line))),
         };
         let is_row = |(role, line): &(Role, Line)| match role {
             Role::Squares { .. } => true,
@@ -46,12 +44,9 @@ impl<'t, 'a> Layout<'t, 'a> {
             Role::Number(_) => format == Format::Columns && is_upright,
             _ => format == Format::Grid && dashes.binary_search(&line.number).is_ok(),
         };
-        let Some((first, last)) = lines.iter().position(is_row).zip(lines.iter().rposition(is_row))
-        else {
-            return Err(BoardError::new(format_args!(
-                "there is no row of squares. {KNOWN_FORMATS}"
-            )));
-        };
+        let ends = lines.iter().position(is_row).zip(lines.iter().rposition(is_row));
+        let no_row = || BoardError::new(format!("there is no row of squares. {KNOWN_FORMATS}"));
+        let (first, last) = ends.ok_or_else(no_row)?;
 
         let mut layout =
             Self { format, board: Vec::new(), passed_over: Vec::new(), lines, sizes: Vec::new() };
@@ -71,10 +66,7 @@ impl<'t, 'a> Layout<'t, 'a> {
                     if is_within
                         && format == Format::Grid
                         && (layout.board.len() == 1 || line.words().all(|it| it.len() >= 3)) => {}
-                Role::Caption if line.text.starts_with("```") => {
-                    layout.passed_over.push(line.number)
-                }
-                _ if is_within => {
+                _ if is_within && !(*role == Role::Caption && line.text.starts_with("```")) => {
                     let why = "this stands between the rows, and a file holds just one board";
                     return Err(line.error(why));
                 }

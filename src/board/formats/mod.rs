@@ -69,6 +69,14 @@ impl Format {
     }
 }
 
+/// For a format that has one line. `is_it` tells whether a line has `what` the format has.
+fn expect_one(lines: &[&Line], is_it: fn(&Line) -> bool, what: &str) -> Result<(), BoardError> {
+    let Some(second) = lines.get(1) else { return Ok(()) };
+    let other = lines.iter().find(|line| !is_it(line));
+    Err(other
+        .map_or(second.error(SECOND_BOARD), |it| it.error(format!("this is no part of {what}"))))
+}
+
 fn with_roles(text: &str) -> Vec<(Role, Line<'_>)> {
     tokens::lines(text).map(|mut line| (Role::of(&mut line), line)).collect()
 }
@@ -123,9 +131,8 @@ impl Board {
         layout.expect_size(board.n())?;
         expect_no_other_meaning(&board, &layout.board)?;
         if diagonals.is_some_and(|count| count > 0) {
-            return Err(BoardError::new(
-                "only a .param file of CSPLib lists diagonals to choose from",
-            ));
+            let why = "only a .param file of CSPLib lists diagonals to choose from";
+            return Err(BoardError::new(why));
         }
         Ok(Reading { board, format, passed_over: layout.passed_over })
     }
@@ -133,19 +140,16 @@ impl Board {
 
 /// Some texts make a board, but were more likely meant as another.
 fn expect_no_other_meaning(board: &Board, lines: &[&Line]) -> Result<(), BoardError> {
-    let in_line = board.queens().enumerate().find_map(|(earlier, (row, column))| {
-        let (r, c) = board.queens().take(earlier).find(|&(r, c)| r == row || c == column)?;
-        Some(format!("{r},{c} and {row},{column}"))
-    });
+    let in_line = board.pair_of_queens(|rows, columns| rows == 0 || columns == 0);
     let mut words = lines.iter().flat_map(|line| line.words());
     let is_number = |word: &str| {
         word.split('/').all(|it| {
             it.is_empty() || is_digits(grid::plain(it)) || it == "-1" || labels::is_letter(it)
         })
     };
-    if let Some(squares) = in_line.filter(|_| words.all(is_number)) {
+    if let Some([(r, c), (s, d)]) = in_line.filter(|_| words.all(is_number)) {
         return Err(BoardError::new(format_args!(
-            "these numbers put queens on {squares}, in one line, so they may mean something else. In a \
+            "these numbers put queens on {r},{c} and {s},{d}, in one line, so they may mean something else. In a \
              list, write each row's column from 0, and -1 for no queen. In a matrix, write 0 for open, 1 for \
              a queen and * for blocked. Give pairs with --queen. If the queens do attack, write a grid with Q"
         )));

@@ -58,16 +58,11 @@ fn destination(arguments: &[String]) -> Option<&str> {
 fn host_in(destination: &str) -> &str {
     let address = destination.rsplit('@').next().unwrap_or(destination);
     let address = address.trim_start_matches("ssh://");
-    match address.rsplit_once(':') {
-        // An IPv6 address has colons of its own, and so needs brackets before a port.
-        Some((host, port))
-            if port.parse::<u16>().is_ok() && (!host.contains(':') || host.ends_with(']')) =>
-        {
-            host
-        }
-        _ => address,
-    }
-    .trim_matches(['[', ']'])
+    // An IPv6 address has colons of its own, and so needs brackets before a port.
+    let has_port = |&(host, port): &(&str, &str)| {
+        port.parse::<u16>().is_ok() && (!host.contains(':') || host.ends_with(']'))
+    };
+    address.rsplit_once(':').filter(has_port).map_or(address, |it| it.0).trim_matches(['[', ']'])
 }
 
 #[cfg(test)]

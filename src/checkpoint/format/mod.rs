@@ -1,8 +1,8 @@
 //! The lines of a checkpoint file: headers and records, each with a checksum. `docs/specification.md`
 //! defines them, and what a release has written must stay readable.
 
-pub mod login;
-pub mod origin;
+mod login;
+mod origin;
 
 use std::fmt::Write;
 use std::time::{Duration, SystemTime};
@@ -14,7 +14,8 @@ use crate::method::job::Job;
 use crate::method::subject::{PLAN_VERSION, Subject};
 use crate::method::unit::{Route, Tally};
 use crate::run::{Finished, Shards};
-use origin::Origin;
+pub use login::machine_in;
+pub use origin::Origin;
 
 const MAGIC: &str = "queens-checkpoint";
 const VERIFY: &str = "verify";
@@ -91,16 +92,8 @@ impl Header {
     /// The header for a job's records, where nothing is known of their run.
     pub fn new(job: &Job, origin: Origin) -> Self {
         let (subject, unique, units) = (job.subject().clone(), job.is_unique(), job.units());
-        Self {
-            subject,
-            unique,
-            units,
-            origin,
-            time: None,
-            task: None,
-            shards: None,
-            is_last: false,
-        }
+        let (time, task, shards, is_last) = Default::default();
+        Self { subject, unique, units, origin, time, task, shards, is_last }
     }
 
     /// What stands in for a damaged header.

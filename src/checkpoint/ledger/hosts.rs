@@ -2,7 +2,7 @@
 
 use std::time::SystemTime;
 
-use crate::checkpoint::format::origin::Origin;
+use crate::checkpoint::format::Origin;
 
 /// The records of one machine, with one instruction set and one version of queens. Those that only
 /// repeat an earlier record are not counted.
@@ -25,14 +25,7 @@ pub struct Host {
 
 impl Host {
     pub(super) fn new(origin: &Origin) -> Self {
-        let origin = origin.clone();
-        Self {
-            origin,
-            units: 0,
-            core_seconds: 0.0,
-            overruled: 0,
-            verified_alone: 0,
-            last_heard: None,
-        }
+        let (units, core_seconds, overruled, verified_alone, last_heard) = Default::default();
+        Self { origin: origin.clone(), units, core_seconds, overruled, verified_alone, last_heard }
     }
 }

@@ -11,10 +11,12 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use indexmap::{IndexMap, IndexSet};
+use itertools::Itertools;
+use sha2::{Digest, Sha256};
 
 use super::dispute::{Claim, Dispute};
 use super::error::{CheckpointError, list};
-use super::format::origin::Origin;
+use super::format::{Origin, canonical};
 use super::store::{Entry, Listing, Reader};
 use super::warning::{Warn, Warning};
 use crate::method::job::{Job, Sums};
@@ -163,7 +165,7 @@ impl Ledger {
     /// The only value that both routes have found. Two records by the same route
     /// settle nothing, since one may be a copy of the other.
     fn winner(&self, unit: u64) -> Option<Value> {
-        only(self.values(unit).filter(|value| value.routes == [true; 2]))
+        self.values(unit).filter(|value| value.routes == [true; 2]).exactly_one().ok()
     }
 
     /// The values that have lost a dispute.
@@ -197,7 +199,7 @@ impl Ledger {
 
     /// The value that counts for a unit, unless it is missing or disputed.
     pub fn settled(&self, unit: u64) -> Option<Tally> {
-        only(self.values(unit)).or_else(|| self.winner(unit)).map(|value| value.tally)
+        self.values(unit).exactly_one().ok().or_else(|| self.winner(unit)).map(|value| value.tally)
     }
 
     /// Whether both routes have found the value that counts for a unit.
@@ -233,12 +235,9 @@ impl Ledger {
 
     /// The route that has yet to confirm a unit's first value, and else the flipped one.
     pub fn other_route(&self, unit: u64) -> Route {
-        let lacks_direct = |first: Value| !first.routes[Route::Direct as usize];
-        if self.values(unit).next().is_some_and(lacks_direct) {
-            Route::Direct
-        } else {
-            Route::Flipped
-        }
+        let has_direct =
+            self.values(unit).next().is_none_or(|it| it.routes[Route::Direct as usize]);
+        if has_direct { Route::Flipped } else { Route::Direct }
     }
 
     /// Every value of a unit, and the one that counts if both routes have found it.
@@ -296,6 +295,17 @@ impl Ledger {
         Effort { simd, threads: 0, elapsed: Duration::ZERO, core_time }
     }
 
+    /// The SHA-256 that `docs/specification.md` defines, in hex, if each of the method's units has a
+    /// value that counts.
+    pub fn digest(&self) -> Option<String> {
+        let mut hasher = Sha256::new_with_prefix(canonical(self.whole_job.subject()) + "\n");
+        for unit in 0..self.whole_job.method_units() {
+            let Tally { value, census } = self.settled(unit)?;
+            hasher.update(format!("{unit} {value} {census}\n"));
+        }
+        Some(format!("{:02x}", hasher.finalize().iter().format("")))
+    }
+
     /// The checked result of a job, if all its units are there.
     pub fn count(&self, job: &Job, effort: Effort) -> Result<Count, Error> {
         self.expect_undisputed()?;
@@ -311,8 +321,4 @@ impl Ledger {
         }
         conclude(job.subject(), &job.totals(&sums)?, effort)
     }
-}
-
-fn only(mut values: impl Iterator<Item = Value>) -> Option<Value> {
-    values.next().filter(|_| values.next().is_none())
 }

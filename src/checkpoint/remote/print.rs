@@ -61,12 +61,12 @@ impl Recorder<'_> {
     /// Computes what a relay asks for after its `header`. It cancels its token when the input ends.
     pub fn serve(
         &self,
-        header: Header,
+        header: &Header,
         input: impl BufRead + Send + 'static,
         out: impl Write + Send,
     ) -> Result<(), Error> {
         let job = Job::new(&header.subject, header.unique);
-        check_header(Path::new("the relay"), &header, &job)?;
+        check_header(Path::new("the relay"), header, &job)?;
         let shards = header.shards.as_deref().and_then(|list| list.parse().ok());
         let (route, shards) = (header.route(), shards.unwrap_or(Shard::WHOLE.into()));
         let mut lines = input.lines().map_while(Result::ok);

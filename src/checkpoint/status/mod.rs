@@ -1,12 +1,11 @@
 //! How far a recorded count has come. Start at [`status`].
 
 mod activity;
-mod digest;
 
-use std::collections::BTreeSet;
-use std::fmt;
 use std::path::Path;
 use std::time::{Duration, SystemTime};
+
+use itertools::Itertools;
 
 use super::ledger::Ledger;
 use super::ledger::hosts::Host;
@@ -16,9 +15,9 @@ use crate::method::job::Job;
 use crate::run::{Overhead, Shard};
 use crate::{Count, Error, Subject};
 use activity::Activity;
-use digest::digest;
 
 /// What the records of a count say. Nothing here is computed again.
+#[derive(derive_more::Debug)]
 #[non_exhaustive]
 pub struct Status {
     /// What is being counted.
@@ -68,6 +67,7 @@ pub struct Status {
     /// The checked result, or why there is none, such as
     /// [`Incomplete`](super::CheckpointError::Incomplete).
     pub count: Result<Count, Error>,
+    #[debug(skip)]
     ledger: Ledger,
 }
 
@@ -120,7 +120,7 @@ pub fn status(
         finish_time: time_left.and_then(|left| now.checked_add(left)),
         dates: activity.dates(),
         hosts: ledger.hosts(),
-        digest: digest(&ledger, &job),
+        digest: ledger.digest(),
         count: ledger.count(&job, ledger.recorded_effort()),
         ledger,
     })
@@ -146,18 +146,6 @@ impl Status {
     fn shards_without(&self, shards: u64, is_done: fn(&Ledger, u64) -> bool) -> Vec<u64> {
         let exist = Shard::new(0, shards).is_some();
         let left = (0..self.units).filter(|&unit| exist && !is_done(&self.ledger, unit));
-        let owners: BTreeSet<u64> = left.map(|unit| Shard::owner(unit, shards)).collect();
-        owners.into_iter().collect()
-    }
-}
-
-impl fmt::Debug for Status {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Status")
-            .field("subject", &self.subject)
-            .field("units", &self.units)
-            .field("units_done", &self.units_done)
-            .field("count", &self.count)
-            .finish_non_exhaustive()
+        left.map(|unit| Shard::owner(unit, shards)).unique().sorted().collect()
     }
 }

@@ -56,11 +56,8 @@ fn weaker_sync(_: &File, error: io::Error) -> io::Result<()> {
     // Some shares and virtual drives cannot flush at all.
     const INVALID_FUNCTION: i32 = 1;
     const NOT_SUPPORTED: i32 = 50;
-    if matches!(error.raw_os_error(), Some(INVALID_FUNCTION | NOT_SUPPORTED)) {
-        Ok(())
-    } else {
-        Err(error)
-    }
+    let is_refusal = matches!(error.raw_os_error(), Some(INVALID_FUNCTION | NOT_SUPPORTED));
+    if is_refusal { Ok(()) } else { Err(error) }
 }
 
 #[cfg(test)]

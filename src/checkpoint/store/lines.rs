@@ -42,12 +42,9 @@ impl LineReader<DecodeReaderBytes<File, Vec<u8>>> {
     /// Goes on at `offset` if a line ends there. If not, the file has been replaced, or is in UTF-16.
     pub fn open(path: &Path, offset: u64) -> io::Result<Self> {
         let (mut file, mut before) = (File::open(path)?, [0]);
-        let goes_on = offset > 0
-            && file
-                .seek(SeekFrom::Start(offset - 1))
-                .and_then(|_| file.read_exact(&mut before))
-                .is_ok()
-            && before == *b"\n";
+        let mut read_before =
+            || file.seek(SeekFrom::Start(offset - 1)).and(file.read_exact(&mut before));
+        let goes_on = offset > 0 && read_before().is_ok() && before == *b"\n";
         let whole_bytes = file.seek(SeekFrom::Start(if goes_on { offset } else { 0 }))?;
         Ok(Self { whole_bytes, ..Self::new(decoded(file)) })
     }

@@ -6,6 +6,7 @@ use std::io::{self, ErrorKind::NotFound, ErrorKind::PermissionDenied};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
+use itertools::Itertools;
 use same_file::is_same_file;
 
 use crate::checkpoint::error::{CheckpointError, cannot, unusable};
@@ -52,9 +53,8 @@ pub struct Listing {
 impl Listing {
     /// The files of any name among `sources`, and the checkpoint files in the folders among them.
     pub fn of(sources: &[impl AsRef<Path>]) -> Result<Self, CheckpointError> {
-        let names: Vec<_> = sources.iter().map(|path| path.as_ref().to_string_lossy()).collect();
-        let (mut listing, mut folders) =
-            (Self { names: names.join(", "), ..Self::default() }, vec![]);
+        let names = sources.iter().map(|path| path.as_ref().display()).join(", ");
+        let (mut listing, mut folders) = (Self { names, ..Self::default() }, vec![]);
         for source in sources.iter().map(AsRef::as_ref) {
             let found = fs::metadata(source).map_err(cannot("read", source))?;
             if found.is_dir() {
@@ -64,10 +64,8 @@ impl Listing {
             } else if found.is_file() {
                 listing.files.insert(source.to_owned(), found.into());
             } else {
-                return Err(unusable(
-                    source,
-                    "a pipe or a device cannot be read twice: save it in a file",
-                ));
+                let why = "a pipe or a device cannot be read twice: save it in a file";
+                return Err(unusable(source, why));
             }
         }
         // A file or a sub-folder that the user has named is read, whatever its folder says of it.

@@ -166,18 +166,14 @@ pub fn too_new(path: &Path, what: String) -> CheckpointError {
 }
 
 /// For a file that counts `found`.
-pub fn other_count(path: &Path, found: &Subject, expected: &Subject) -> CheckpointError {
-    CheckpointError::OtherCount {
-        path: path.into(),
-        found: found.clone(),
-        expected: expected.clone(),
-    }
+pub fn other_count(path: &Path, found: Subject, expected: &Subject) -> CheckpointError {
+    CheckpointError::OtherCount { path: path.into(), found, expected: expected.clone() }
 }
 
 /// Fails if a header in the file at `path` is not for `job`.
 pub fn check_header(path: &Path, header: &Header, job: &Job) -> Result<(), CheckpointError> {
     if header.subject != *job.subject() {
-        return Err(other_count(path, &header.subject, job.subject()));
+        return Err(other_count(path, header.subject.clone(), job.subject()));
     }
     if header.units != if header.unique { job.units() } else { job.method_units() } {
         return Err(too_new(path, format!("a plan of {} units", header.units)));

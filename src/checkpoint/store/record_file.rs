@@ -105,12 +105,8 @@ impl From<CheckpointError> for Trouble {
     fn from(error: CheckpointError) -> Self {
         use ErrorKind::{AlreadyExists, NotADirectory, QuotaExceeded, StorageFull};
         let lasting = [AlreadyExists, NotADirectory, QuotaExceeded, StorageFull];
-        match &error {
-            CheckpointError::Io { source, .. } if !lasting.contains(&source.kind()) => {
-                Self::Passing(error)
-            }
-            _ => Self::Lasting(error),
-        }
+        let passes = matches!(&error, CheckpointError::Io { source, .. } if !lasting.contains(&source.kind()));
+        if passes { Self::Passing(error) } else { Self::Lasting(error) }
     }
 }
 

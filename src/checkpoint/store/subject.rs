@@ -39,7 +39,7 @@ impl Listing {
     /// Fails if the files hold, or may hold, another count than `expected`.
     pub fn expect_no_other_count(&self, expected: &Subject) -> Result<(), CheckpointError> {
         let found = self.subject_if_any(vec![expected.clone()])?.filter(|it| it.0 != *expected);
-        found.map_or(Ok(()), |(found, path)| Err(other_count(&path, &found, expected)))
+        found.map_or(Ok(()), |(found, path)| Err(other_count(&path, found, expected)))
     }
 
     /// The first sound header tells. If all are lost, a record's checksum fits only one subject, so every

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use crate::Error;
 use crate::checkpoint::error::CheckpointError;
 use crate::checkpoint::format::{HEADER_EVERY, Header, RecordFormat};
-use crate::run::{Backlog, Finished, Runner};
+use crate::run::{Backlog, CancelOnDrop, Finished, Runner};
 use crate::sync::{join, lock};
 
 /// How long a finished unit may wait before it is written. With company it waits only for the next round,
@@ -62,7 +62,7 @@ impl<O: Outlet> Writer<'_, O> {
         let (still_running, ended) = mpsc::channel::<()>();
         let save_until_ended = move || {
             // Whatever ends the saving, a panic of the callback too, must end the counting.
-            let _guard = cancel.cancel_on_drop();
+            let _guard = CancelOnDrop(cancel);
             let (mut last_save, mut last_header) = (Instant::now(), Instant::now());
             loop {
                 let is_last = ended.recv_timeout(ROUND) != Err(RecvTimeoutError::Timeout);

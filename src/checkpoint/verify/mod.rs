@@ -50,16 +50,13 @@ impl Recorder<'_> {
         let confirm = || {
             if !backlog.is_empty() {
                 let mut run = folder.start(header, &backlog)?;
-                folder.share(&mut run, backlog, is_trusted, |it| {
-                    _ = computed.insert(it.unit, it.route)
-                })?;
-                let disputed =
-                    Backlog::new(job, Order::usual(job), |unit| match computed.get(&unit) {
-                        Some(route) if !is_trusted(&folder.ledger, unit) => {
-                            Standing::Open(route.other())
-                        }
-                        _ => Standing::Unwanted,
-                    });
+                let note = |done: Finished| _ = computed.insert(done.unit, done.route);
+                folder.share(&mut run, backlog, is_trusted, note)?;
+                let again =
+                    |unit| computed.get(&unit).filter(|_| !is_trusted(&folder.ledger, unit));
+                let standing =
+                    |it| again(it).map_or(Standing::Unwanted, |it| Standing::Open(it.other()));
+                let disputed = Backlog::new(job, Order::usual(job), standing);
                 if !disputed.is_empty() {
                     folder.share(&mut run, disputed, is_trusted, |_| {})?;
                 }

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use itertools::Itertools;
+
 use crate::checkpoint::error::CheckpointError;
 use crate::checkpoint::ledger::Ledger;
 use crate::checkpoint::store::{Entry, Listing};
@@ -61,9 +63,8 @@ impl Scope {
         // A misspelt host would otherwise pass with nothing verified.
         if let Some(host) = self.host().filter(|_| recorded.is_empty()) {
             let contributors = ledger.hosts().into_iter().filter(|known| known.units > 0);
-            let hosts: BTreeSet<_> = contributors.map(|known| known.origin.host).collect();
-            let (host, known) = (host.to_owned(), hosts.into_iter().collect());
-            return Err(CheckpointError::UnknownHost { host, known }.into());
+            let known = contributors.map(|known| known.origin.host).dedup().collect();
+            return Err(CheckpointError::UnknownHost { host: host.to_owned(), known }.into());
         }
         let mut drawn = Vec::from_iter(recorded.iter().copied());
         if let Self::Sample { size, seed } | Self::HostSample { size, seed, .. } = *self {

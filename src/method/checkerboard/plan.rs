@@ -7,7 +7,7 @@ use fastrand::Rng;
 
 use super::cells::blocked;
 use super::cells::cell::Squares;
-use super::cells::class::{self, Class, SCALE};
+use super::cells::class::{self, Choices, Class, SCALE};
 use super::cells::layout::{Band, Block, Runs};
 use super::cost;
 use super::tiles::budget::{Budget, Needs};
@@ -37,11 +37,8 @@ pub struct Checkerboard {
 impl Checkerboard {
     /// For an empty board.
     pub fn new(size: Size) -> Self {
-        Self {
-            census: class::census(size),
-            scale: SCALE,
-            ..Self::of_classes(size, Class::all(size))
-        }
+        let unweighted = Self::of_classes(size, Class::all(size));
+        Self { census: class::census(size), scale: SCALE, ..unweighted }
     }
 
     /// For a board with these `open` squares in each row.
@@ -58,20 +55,15 @@ impl Checkerboard {
         for (position, (class, _)) in classes.iter().enumerate() {
             for band in Band::all(class) {
                 let count = band.units() as u64;
-                let cost_each = cost::PER_UNIT
-                    + cost::per_cell(class, band.position(class)) * band.cells(class) as f64
-                        / count as f64;
+                let cost = cost::per_cell(class, band.position(class)) * band.cells(class) as f64;
+                let cost_each = cost::PER_UNIT + cost / count as f64;
                 strata.push(Stratum { units: units..units + count, cost_each });
                 bands.push((position, band));
                 units += count;
             }
         }
-        let cells = |(Class { rows, columns, .. }, _): &(Class, _)| {
-            [rows, columns]
-                .iter()
-                .map(|lines| (lines.even.len() * lines.odd.len()) as u64)
-                .product::<u64>()
-        };
+        let choices = |lines: &Choices| (lines.even.len() * lines.odd.len()) as u64;
+        let cells = |(class, _): &(Class, _)| choices(&class.rows) * choices(&class.columns);
         Self { size, census: classes.iter().map(cells).sum(), scale: 1, classes, bands, strata }
     }
 
@@ -140,13 +132,11 @@ impl Plan for Checkerboard {
 
     fn total(&self, sum: Tally) -> Result<u128, String> {
         sum.expect_census(self.census)?;
-        if !sum.value.is_multiple_of(self.scale.into()) {
-            return Err(format!(
-                "the units add up to {} sixths, which is no whole number",
-                sum.value
-            ));
+        let (value, scale) = (sum.value, u128::from(self.scale));
+        if !value.is_multiple_of(scale) {
+            return Err(format!("the units add up to {value} sixths, which is no whole number"));
         }
-        Ok(sum.value / u128::from(self.scale))
+        Ok(value / scale)
     }
 
     fn describe(&self, unit: u64) -> String {
@@ -188,10 +178,7 @@ impl<'a, V: Vectors> UnitCounter<'a, V> {
             self.tiles.count(tile, &mut accounts, tick)?;
         }
         let class = self.plan.locate(units[0]).0;
-        accounts
-            .into_iter()
-            .map(|(tally, spots)| spots.check(class, tick).map(|()| tally))
-            .collect()
+        accounts.into_iter().map(|(tally, it)| it.check(class, tick).map(|()| tally)).collect()
     }
 }
 

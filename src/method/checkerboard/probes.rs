@@ -46,10 +46,8 @@ pub fn observe_cells(n: usize, samples: usize, backend: Backend) -> Vec<(Feature
             owed -= 1.0;
             let time = worker.sample(&[rng.u64(stratum.units.clone())], &mut rng, &mut |_| Ok(()));
             let seconds = time.unwrap_or_default() * stratum.len() as f64;
-            observed.push((
-                Features::new(class, band.position(class)),
-                seconds / band.cells(class) as f64,
-            ));
+            let features = Features::new(class, band.position(class));
+            observed.push((features, seconds / band.cells(class) as f64));
         }
     }
     observed

@@ -90,11 +90,8 @@ impl Rules {
     pub fn new(n: usize) -> Self {
         let spared = |column: usize, at: usize| {
             let (queen, gap) = (1u64 << column, (at + 1).abs_diff(n) as u32);
-            if gap == 0 {
-                0
-            } else {
-                !(queen | queen.unbounded_shl(gap) | queen.unbounded_shr(gap))
-            }
+            let attacked = queen | queen.unbounded_shl(gap) | queen.unbounded_shr(gap);
+            if gap == 0 { 0 } else { !attacked }
         };
         let strips =
             (0..n).flat_map(|column| (0..Self::strip(n)).map(move |at| spared(column, at)));
@@ -165,12 +162,8 @@ impl Rules {
             }
             let (forced_rows, forced_columns) = (node.rows & !rows[1], node.columns & !columns[1]);
             if forced_rows | forced_columns == 0 {
-                return Outcome::Branch(self.fewest(
-                    vectors,
-                    node,
-                    node.rows & !rows[2],
-                    node.columns & !columns[2],
-                ));
+                let (rows, columns) = (node.rows & !rows[2], node.columns & !columns[2]);
+                return Outcome::Branch(self.fewest(vectors, node, rows, columns));
             }
             // An earlier one of these queens may have taken a line's last square.
             for row in ones(forced_rows) {

@@ -98,9 +98,7 @@ impl Tree {
                         has_branched = true;
                         let longer =
                             |(row, column)| [&path[..], &[(row as u8, column as u8)]].concat();
-                        next.extend(
-                            branch.map(|square| (longer(square), self.child(&node, square))),
-                        );
+                        next.extend(branch.map(|it| (longer(it), self.child(&node, it))));
                     }
                 }
             }
@@ -138,10 +136,8 @@ impl Plan for Sparse {
     }
 
     fn worker(&self, backend: Backend, _: u64) -> Box<dyn Worker + '_> {
-        Box::new(Searcher {
-            plan: self,
-            walk: Walk::new(&self.tree.rules, &self.tree.root, backend),
-        })
+        let walk = Walk::new(&self.tree.rules, &self.tree.root, backend);
+        Box::new(Searcher { plan: self, walk })
     }
 
     fn total(&self, sum: Tally) -> Result<u128, String> {
@@ -182,11 +178,8 @@ impl Worker for Searcher<'_> {
     fn run(&mut self, units: &[u64], route: Route, tick: Tick) -> Result<Vec<Tally>, Halt> {
         let tree = &self.plan.tree;
         let node = tree.node(&self.plan.paths[sole(units)]);
-        self.walk.restart(&if route == Route::Flipped {
-            node.mirrored(tree.rules.n())
-        } else {
-            node
-        });
+        let node = if route == Route::Flipped { node.mirrored(tree.rules.n()) } else { node };
+        self.walk.restart(&node);
         let mut value = 0;
         while !self.count(NODES_PER_TICK, &mut value) {
             tick(self.walk.share_done())?;

@@ -283,11 +283,9 @@ mod tests {
                     break;
                 }
             }
-            let mut units = taken.concat();
+            let units = taken.concat();
             assert!(units.len() as u64 <= job.units() * 21 / 20, "{} units", units.len());
-            units.sort_unstable();
-            units.dedup();
-            assert_eq!(units.len() as u64, job.units());
+            assert_eq!(HashSet::<u64>::from_iter(units).len() as u64, job.units());
         }
     }
 

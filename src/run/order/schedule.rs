@@ -4,6 +4,8 @@
 //! done, so a fair share of every stratum goes ahead as a preview. Within a stratum the groups are
 //! scattered, because their cost drifts with their number.
 
+use itertools::Itertools;
+
 use crate::method::job::Job;
 use crate::method::unit::Stratum;
 
@@ -54,10 +56,8 @@ impl Order {
     }
 }
 
-pub fn costliest_first(strata: &[Stratum]) -> Vec<&Stratum> {
-    let mut by_cost: Vec<&Stratum> = strata.iter().collect();
-    by_cost.sort_by(|a, b| b.cost_each.total_cmp(&a.cost_each));
-    by_cost
+pub fn costliest_first(strata: &[Stratum]) -> impl Iterator<Item = &Stratum> {
+    strata.iter().sorted_by(|a, b| b.cost_each.total_cmp(&a.cost_each))
 }
 
 /// The units in an order that spreads any stretch of them evenly. Its step is the first from the golden
@@ -68,10 +68,7 @@ fn scattered(units: Vec<u64>) -> impl Iterator<Item = u64> {
     }
     let len = units.len();
     let step = ((0.618 * len as f64) as usize..len).find(|&step| gcd(step, len) == 1).unwrap_or(1);
-    (0..len).scan(0, move |at, _| {
-        *at = (*at + step) % len;
-        Some(units[*at])
-    })
+    (1..=len as u64).map(move |nth| units[(nth * step as u64 % len as u64) as usize])
 }
 
 #[cfg(test)]
@@ -89,8 +86,7 @@ mod tests {
                 assert!(group.iter().all(|&unit| job.group_of(unit) == group));
                 units.extend(group);
             }
-            units.sort_unstable();
-            assert!(units.into_iter().eq(0..job.units()), "n = {n}");
+            assert!(units.into_iter().sorted().eq(0..job.units()), "n = {n}");
         }
     }
 

@@ -1,9 +1,8 @@
 //! Sharing a job between processes that never talk to each other.
 
-use std::fmt;
-
 /// One of K shares of a count's work units, which cost about the same. It prints as `I/K`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, derive_more::Display)]
+#[display("{index}/{count}")]
 pub struct Shard {
     pub(super) index: u64,
     pub(super) count: u64,
@@ -31,12 +30,6 @@ impl Shard {
     }
 }
 
-impl fmt::Display for Shard {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}/{}", self.index, self.count)
-    }
-}
-
 /// The output function of `SplitMix64`, spelled out because no crate promises its values for good.
 pub fn split_mix(seed: u64) -> u64 {
     let z = seed.wrapping_add(0x9e37_79b9_7f4a_7c15);
@@ -57,10 +50,8 @@ mod tests {
     #[test]
     fn each_run_of_units_goes_one_to_each_share() {
         for count in 1..20 {
-            let mut owners: Vec<u64> =
-                (5 * count..6 * count).map(|unit| Shard::owner(unit, count)).collect();
-            owners.sort_unstable();
-            assert!(owners.into_iter().eq(0..count));
+            let owners = (5 * count..6 * count).map(|unit| Shard::owner(unit, count));
+            assert!(itertools::sorted(owners).eq(0..count));
         }
     }
 

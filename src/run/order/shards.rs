@@ -4,6 +4,8 @@ use std::fmt;
 use std::ops::Range;
 use std::str::FromStr;
 
+use itertools::Itertools;
+
 use super::schedule::{Order, costliest_first};
 use super::shard::Shard;
 use crate::method::job::Job;
@@ -68,10 +70,9 @@ impl Shards {
         if self.iter().nth(1).is_none() {
             return Order::usual(job);
         }
-        let by_cost = costliest_first(job.strata()).into_iter().flat_map(|it| it.units.clone());
-        let mut units: Vec<u64> = by_cost.filter(|&unit| self.holds(unit)).collect();
-        units.sort_by_key(|&unit| Shard::owner(unit, self.count));
-        Order::listed(units.into_iter())
+        let by_cost = costliest_first(job.strata()).flat_map(|stratum| stratum.units.clone());
+        let held = by_cost.filter(|&unit| self.holds(unit));
+        Order::listed(held.sorted_by_key(|&unit| Shard::owner(unit, self.count)))
     }
 }
 
@@ -103,7 +104,7 @@ impl fmt::Display for Shards {
             1 => span.start.to_string(),
             _ => format!("{}-{}", span.start, span.end - 1),
         });
-        write!(f, "{}/{}", spans.collect::<Vec<_>>().join(","), self.count)
+        write!(f, "{}/{}", spans.format(","), self.count)
     }
 }
 

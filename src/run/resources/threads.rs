@@ -45,15 +45,13 @@ impl Threads {
             let pool = rayon::ThreadPoolBuilder::new().num_threads(self.count).build();
             pool.map(|pool| pool.install(on_each)).map_err(|it| io::Error::other(it.to_string()))
         };
-        if self.count == 1 || self.borrowed {
-            if self.count == 1 {
-                work()
-            } else {
-                on_each()
-            };
-            return Ok(());
+        let mut started = Ok(());
+        match self.count {
+            1 => work(),
+            _ if self.borrowed => on_each(),
+            _ if in_a_pool() => started = wait_idly(in_new_pool),
+            _ => started = in_new_pool(),
         }
-        let started = if in_a_pool() { wait_idly(in_new_pool) } else { in_new_pool() };
         started.map_err(|source| Error::ThreadStart { threads: self.count, source })
     }
 }
@@ -113,20 +111,18 @@ thread_local! {
     static IN_CALLBACK: Cell<bool> = const { Cell::new(false) };
 }
 
-/// Marks this thread as inside a callback, until it is dropped.
-pub struct InCallback {
-    was: bool,
-}
+/// Marks this thread as inside a callback, until it is dropped. It holds what the mark was before.
+pub struct InCallback(bool);
 
 impl InCallback {
     pub fn enter() -> Self {
-        Self { was: IN_CALLBACK.replace(true) }
+        Self(IN_CALLBACK.replace(true))
     }
 }
 
 impl Drop for InCallback {
     fn drop(&mut self) {
-        IN_CALLBACK.set(self.was);
+        IN_CALLBACK.set(self.0);
     }
 }
 

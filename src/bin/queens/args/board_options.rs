@@ -1,8 +1,6 @@
 //! The options that put queens and blocked squares on the board.
 
-use std::fs::File;
-use std::io::{self, Read};
-use std::ops::RangeInclusive;
+use std::io;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
@@ -11,6 +9,7 @@ use same_file::Handle;
 
 use super::values::{self, Rows, Sizes, Square};
 use crate::process::exit::usage;
+use crate::process::input::{file_within, text_within};
 use crate::process::output::{Content, Output, regular_file};
 use crate::terminal::{Console, human, shell};
 
@@ -79,9 +78,7 @@ impl BoardOptions {
             Some(Sizes::Range(_)) if self.are_given() => {
                 Err(usage("given queens and blocked squares take one N, not a range"))
             }
-            Some(Sizes::Range(range)) => {
-                Ok(RangeInclusive::clone(range).map(Puzzle::Plain).collect())
-            }
+            Some(Sizes::Range(range)) => Ok(range.clone().map(Puzzle::Plain).collect()),
             Some(&Sizes::One(n)) => Ok(vec![self.puzzle(Some(n), console)?]),
             None => Ok(vec![self.puzzle(None, console)?]),
         }
@@ -149,10 +146,8 @@ impl BoardOptions {
             }
         }
         let grid = shell::quoted(&format!("{board:#}"));
-        format!(
-            "The finished units are saved. To resume, run:\n  echo {grid} | {}",
-            words.join(" ")
-        )
+        let command = words.join(" ");
+        format!("The finished units are saved. To resume, run:\n  echo {grid} | {command}")
     }
 
     fn input(&self) -> Option<Handle> {
@@ -161,8 +156,11 @@ impl BoardOptions {
     }
 
     fn read(&self, path: &Path, n: Option<usize>, console: Console) -> Result<Board> {
-        let name = if path == Path::new("-") { "stdin".into() } else { path.display().to_string() };
-        let text = read_text(path).with_context(|| format!("cannot read {name}"))?;
+        let (name, text) = match path == Path::new("-") {
+            true => ("stdin".into(), text_within(io::stdin(), MAX_BYTES)),
+            false => (path.display().to_string(), file_within(path, MAX_BYTES)),
+        };
+        let text = text.with_context(|| format!("cannot read {name}"))?;
         let text =
             text.ok_or_else(|| usage(format!("{name} is larger than 1 MB, which no board is")))?;
         let reading = Board::read(&text, self.diagonals);
@@ -195,11 +193,4 @@ fn tell(Reading { board, format, passed_over, .. }: &Reading, name: &str, consol
         "Read {format} from {name}: {n} by {n}, with {queens} and {blocked}.{passed_over}"
     ));
     console.detail(board);
-}
-
-/// A file's text, unless it is too large.
-fn read_text(path: &Path) -> io::Result<Option<String>> {
-    let source: Box<dyn Read> =
-        if path == Path::new("-") { Box::new(io::stdin()) } else { Box::new(File::open(path)?) };
-    crate::process::input::text_within(source, MAX_BYTES)
 }

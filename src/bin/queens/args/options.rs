@@ -8,6 +8,7 @@ use queens::{Counter, Method, Simd};
 
 use super::launcher;
 use super::values::{self, Auto};
+use crate::process::output::{print, print_json};
 use crate::process::signals::Stopper;
 use crate::terminal::Console;
 
@@ -117,10 +118,8 @@ pub struct LongRunOptions {
 impl LongRunOptions {
     /// Starts to watch the signals and the time.
     pub fn stopper(&self) -> Result<Stopper> {
-        let mut stopper = Stopper::install()?;
-        stopper.requires_progress = self.require_progress;
-        stopper.stop_within(self.time_limit)?;
-        Ok(stopper)
+        let stopper = Stopper::within(self.time_limit)?;
+        Ok(Stopper { requires_progress: self.require_progress, ..stopper })
     }
 
     /// The shards that were asked for, if any. Unless it `shares` a folder with them, this warns if other
@@ -139,9 +138,8 @@ impl LongRunOptions {
 
     pub fn apply<'a>(&self, counter: Counter<'a>) -> Counter<'a> {
         let deadline = self.time_limit.and_then(|limit| Instant::now().checked_add(limit));
-        self.label
-            .iter()
-            .fold(deadline.into_iter().fold(counter, Counter::expect_stop_at), Counter::label)
+        let counter = deadline.into_iter().fold(counter, Counter::expect_stop_at);
+        self.label.iter().fold(counter, Counter::label)
     }
 }
 
@@ -150,4 +148,10 @@ impl LongRunOptions {
 pub enum ReportFormat {
     Text,
     Json,
+}
+
+impl ReportFormat {
+    pub fn print(self, text: String, json: &serde_json::Value) -> Result<()> {
+        if matches!(self, Self::Text) { print(text) } else { print_json(json) }
+    }
 }

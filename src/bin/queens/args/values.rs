@@ -1,9 +1,11 @@
 //! Parsers for the values of options. Each error says what is allowed; clap adds the value.
 
+use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+use itertools::Itertools;
 use queens::checkpoint::Shards;
 use queens::{MAX_BOARD_N, MAX_N, MAX_THREADS, Method, Simd};
 
@@ -18,29 +20,27 @@ pub enum Sizes {
     Range(RangeInclusive<usize>),
 }
 
-fn whole_number(text: &str, allowed: &RangeInclusive<usize>) -> Option<usize> {
+type Numbers = RangeInclusive<usize>;
+
+fn whole_number(text: &str, allowed: Numbers) -> Option<usize> {
     text.trim().parse().ok().filter(|number| allowed.contains(number))
 }
 
 /// Reads `4..16`, `4..=16` or `4-16`, or gives `None` if the text is no range.
-fn range(
-    text: &str,
-    allowed: &RangeInclusive<usize>,
-) -> Option<Result<RangeInclusive<usize>, String>> {
-    let (first, last) =
-        ["..=", "..", "-"].iter().find_map(|separator| text.split_once(separator))?;
-    let (first, last) = (whole_number(first, allowed)?, whole_number(last, allowed)?);
+fn range(text: &str, allowed: Numbers) -> Option<Result<Numbers, String>> {
+    let ends = ["..=", "..", "-"].iter().find_map(|separator| text.split_once(separator))?;
+    let (first, last) = (whole_number(ends.0, allowed.clone())?, whole_number(ends.1, allowed)?);
     let backward = || format!("a range must run upward, as in {last}..{first}");
     Some((first <= last).then_some(first..=last).ok_or_else(backward))
 }
 
 pub fn size(text: &str) -> Result<usize, String> {
-    whole_number(text, &(0..=MAX_N)).ok_or(format!("N must be a whole number from 0 to {MAX_N}"))
+    whole_number(text, 0..=MAX_N).ok_or(format!("N must be a whole number from 0 to {MAX_N}"))
 }
 
 /// The size of a board that may have given queens or blocked squares.
 pub fn board_size(text: &str) -> Result<usize, String> {
-    whole_number(text, &(0..=MAX_BOARD_N)).ok_or_else(allowed_sizes)
+    whole_number(text, 0..=MAX_BOARD_N).ok_or_else(allowed_sizes)
 }
 
 pub fn allowed_sizes() -> String {
@@ -50,12 +50,8 @@ pub fn allowed_sizes() -> String {
 }
 
 pub fn sizes(text: &str) -> Result<Sizes, String> {
-    match range(text, &(0..=MAX_N)) {
-        Some(range) => range.map(Sizes::Range),
-        None => board_size(text)
-            .map(Sizes::One)
-            .map_err(|allowed| allowed + ", or a range such as 4..16"),
-    }
+    let one = || board_size(text).map_err(|allowed| allowed + ", or a range such as 4..16");
+    range(text, 0..=MAX_N).map_or_else(|| one().map(Sizes::One), |range| range.map(Sizes::Range))
 }
 
 /// A square, as the user has named it.
@@ -79,9 +75,8 @@ impl Square {
         if n > FILES {
             Err(format!("squares such as {file}{rank} go up to n = {FILES}: write ROW,COLUMN"))
         } else if column >= n || !(1..=n).contains(&rank) {
-            Err(format!(
-                "{file}{rank} is off the board: it has {n} files from a, and {n} ranks from 1"
-            ))
+            let size = format!("it has {n} files from a, and {n} ranks from 1");
+            Err(format!("{file}{rank} is off the board: {size}"))
         } else {
             Ok((n - rank, column))
         }
@@ -89,17 +84,14 @@ impl Square {
 }
 
 pub fn square(text: &str) -> Result<Square, String> {
-    let (text, number) =
-        (text.trim().to_ascii_lowercase(), |part| whole_number(part, &(0..=usize::MAX)));
-    let square = match text.chars().next() {
-        Some(file @ 'a'..='z') => number(&text[1..]).map(|rank| Square::Chess { file, rank }),
-        _ => text
-            .split_once(',')
-            .and_then(|(row, column)| Some(Square::RowAndColumn(number(row)?, number(column)?))),
+    const ALLOWED: &str =
+        "write a square as ROW,COLUMN, both from 0, as in 3,1, or as in chess, such as b4";
+    let (text, number) = (text.trim().to_ascii_lowercase(), |part: &str| part.trim().parse().ok());
+    let square = match (text.chars().next(), text.split_once(',')) {
+        (Some(file @ 'a'..='z'), _) => number(&text[1..]).map(|rank| Square::Chess { file, rank }),
+        (_, both) => both.and_then(|it| Some(Square::RowAndColumn(number(it.0)?, number(it.1)?))),
     };
-    square.ok_or(
-        "write a square as ROW,COLUMN, both from 0, as in 3,1, or as in chess, such as b4".into(),
-    )
+    square.ok_or(ALLOWED.into())
 }
 
 /// Some rows, which may be none.
@@ -108,12 +100,12 @@ pub struct Rows(pub Vec<usize>);
 
 pub fn rows(text: &str) -> Result<Rows, String> {
     let parts = text.split(',').filter(|part| !part.trim().is_empty());
-    let rows: Option<_> = parts.map(|part| whole_number(part, &(0..=usize::MAX))).collect();
+    let rows: Option<_> = parts.map(|part| whole_number(part, 0..=usize::MAX)).collect();
     rows.map(Rows).ok_or("write rows from 0, with commas between them, as in 0,3,4".into())
 }
 
 pub fn threads(text: &str) -> Result<usize, String> {
-    whole_number(text, &(1..=MAX_THREADS))
+    whole_number(text, 1..=MAX_THREADS)
         .ok_or(format!("threads must be a whole number from 1 to {MAX_THREADS}"))
 }
 
@@ -122,18 +114,10 @@ pub fn threads(text: &str) -> Result<usize, String> {
 pub struct ThreadSteps(pub Vec<usize>);
 
 pub fn thread_steps(text: &str) -> Result<ThreadSteps, String> {
-    let mut steps = Vec::new();
-    for part in text.split(',') {
-        match range(part, &(1..=MAX_THREADS)) {
-            Some(range) => steps.extend(range?),
-            None => steps.push(
-                threads(part).map_err(|allowed| allowed + ", or a list such as 1,2,6 or 1..8")?,
-            ),
-        }
-    }
-    steps.sort_unstable();
-    steps.dedup();
-    Ok(ThreadSteps(steps))
+    let one = |part| threads(part).map_err(|allowed| allowed + ", or a list such as 1,2,6 or 1..8");
+    let part = |part| range(part, 1..=MAX_THREADS).unwrap_or_else(|| one(part).map(|it| it..=it));
+    let steps: BTreeSet<usize> = text.split(',').map(part).flatten_ok().try_collect()?;
+    Ok(ThreadSteps(Vec::from_iter(steps)))
 }
 
 pub fn method() -> impl TypedValueParser<Value = Auto<Method>> {
@@ -192,10 +176,8 @@ pub fn memory(text: &str) -> Result<u64, String> {
     const ALLOWED: &str = "write a size with its unit, as in 800MB, 16G or 16GiB";
     // Slurm reads a bare number as megabytes, and most other programs as bytes.
     let has_unit = text.trim().ends_with(char::is_alphabetic);
-    parse_size::parse_size(text.trim())
-        .ok()
-        .filter(|&bytes| has_unit && bytes > 0)
-        .ok_or(ALLOWED.into())
+    let bytes = parse_size::parse_size(text.trim()).ok();
+    bytes.filter(|&bytes| has_unit && bytes > 0).ok_or(ALLOWED.into())
 }
 
 /// A name or a title, on one line.

@@ -1,13 +1,13 @@
 //! `queens compare`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 
 use crate::args::options::examples;
 use crate::args::values;
 use crate::bench::measure::{Report, for_any_machine};
-use crate::bench::report::{self, Comparison, Exports};
+use crate::bench::report::{self, Comparison, ExportOptions};
 use crate::process::exit::usage;
 use crate::process::output::regular_file;
 use crate::process::signals;
@@ -25,17 +25,8 @@ pub struct Args {
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
 
-    /// Write the ranking as CSV; - means stdout
-    #[arg(long, value_name = "FILE")]
-    export_csv: Option<PathBuf>,
-
-    /// Write the comparison as Markdown; - means stdout
-    #[arg(long, value_name = "FILE")]
-    export_markdown: Option<PathBuf>,
-
-    /// Write a plot; - means stdout
-    #[arg(long, value_name = "FILE")]
-    export_svg: Option<PathBuf>,
+    #[command(flatten)]
+    exports: ExportOptions,
 
     /// The plot's title
     #[arg(long, value_name = "TEXT", value_parser = values::one_line, allow_hyphen_values = true, requires = "export_svg")]
@@ -50,46 +41,39 @@ impl Args {
         };
         let reports = self.files.iter().map(read).collect::<Result<Vec<_>>>()?;
         let inputs: Vec<_> = self.files.iter().filter_map(|path| regular_file(path)).collect();
-        let title = self.title.as_deref();
-        let paths = [&self.export_csv, &self.export_markdown, &self.export_svg];
+        let (title, exports) =
+            (self.title.as_deref(), || self.exports.open(None, &inputs, console));
         if let [report] = &reports[..] {
-            return Exports::of_report(&inputs, paths, title)?.finish_report(report, 0, console);
+            return exports()?.of_report(report, title, 0);
         }
-
         for (path, report) in self.files.iter().zip(&reports) {
-            check_comparable((&self.files[0], &reports[0]), (path, report))?;
+            if let Some(differences) = differences(&reports[0], report) {
+                let ([first, path], advice) = (
+                    [&self.files[0], path].map(|it| it.display()),
+                    for_any_machine(&reports[0].method),
+                );
+                return Err(usage(format!(
+                    "{first} and {path} measure different workloads: {differences}. Run the same on each, such as {advice}"
+                )));
+            }
         }
         let names = report::names::of_files(&self.files);
-        let comparison = Comparison::new(names.into_iter().zip(reports).collect());
-        let page = comparison.page(console.is_verbose());
-        Exports::of_comparison(&inputs, paths, title, &page)?.finish(&comparison, &page, console)
+        exports()?.of_comparison(&Comparison::new(names.into_iter().zip(reports).collect()), title)
     }
 }
 
-fn check_comparable(
-    (first_path, first): (&Path, &Report),
-    (path, other): (&Path, &Report),
-) -> Result<()> {
+/// What keeps two benchmarks from being compared, if anything does.
+fn differences(first: &Report, other: &Report) -> Option<String> {
     let workload = |report: &Report| {
         [
             ("n", report.n.to_string()),
             ("method", report.method.escape_debug().to_string()),
             ("workload version", report.workload_version.to_string()),
-            ("mode", report.mode.name().to_owned()),
+            ("mode", report.mode.to_string()),
             ("the choice of units", format!("{:?}", report.units)),
         ]
     };
-    let differences = workload(first).into_iter().zip(workload(other)).filter(|(a, b)| a != b);
-    let differences: Vec<String> =
-        differences.map(|((name, a), (_, b))| format!("{name} is {a} and {b}")).collect();
-    if differences.is_empty() {
-        return Ok(());
-    }
-    Err(usage(format!(
-        "{} and {} measure different workloads: {}. Run the same on each, such as {}",
-        first_path.display(),
-        path.display(),
-        differences.join(", "),
-        for_any_machine(&first.method)
-    )))
+    let differing = workload(first).into_iter().zip(workload(other)).filter(|(a, b)| a != b);
+    let differences = differing.map(|((name, a), (_, b))| format!("{name} is {a} and {b}"));
+    differences.reduce(|all, next| format!("{all}, {next}"))
 }

@@ -4,13 +4,13 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use queens::checkpoint::{Shard, Shards};
-use queens::{CancelToken, Check, Count, Counter, Route, Subject};
+use queens::{CancelToken, Check, Count, Counter, Error, Route, Subject};
 use same_file::Handle;
 
 use crate::args::board_options::{BoardOptions, Puzzle};
 use crate::args::options::{LongRunOptions, MethodOptions, ResourceOptions, examples};
 use crate::args::values::{self, Sizes};
-use crate::keeping::{self, Keeper, Keeping};
+use crate::keeping::{self, Keeper};
 use crate::narrator::Narrator;
 use crate::process::exit::usage;
 use crate::process::signals::Stopper;
@@ -48,39 +48,29 @@ pub struct Args {
     #[arg(long, value_enum, default_value = "text", ignore_case = true)]
     format: Format,
 
+    #[command(flatten)]
+    long_run: LongRunOptions,
+
+    // These follow, and so come under its heading.
     /// Record each finished unit of work in this folder, and share the work with all other runs on it
-    #[arg(long, value_name = "DIR", group = "records", help_heading = "Long runs")]
+    #[arg(long, value_name = "DIR", group = "records")]
     checkpoint: Option<PathBuf>,
 
     /// Keep no work in the state folder, as a count of over five minutes otherwise does
-    #[arg(long, conflicts_with = "checkpoint", help_heading = "Long runs")]
+    #[arg(long, conflicts_with = "checkpoint")]
     no_checkpoint: bool,
 
     /// Write the records of the units to stdout, and keep no folder
-    #[arg(long, group = "records", conflicts_with = "format", help_heading = "Long runs")]
+    #[arg(long, group = "records", conflicts_with = "format")]
     print_records: bool,
 
     /// Print the records of the other route, which verify those of a first run
-    #[arg(
-        long,
-        requires = "print_records",
-        conflicts_with = "checkpoint",
-        help_heading = "Long runs"
-    )]
+    #[arg(long, requires = "print_records", conflicts_with = "checkpoint")]
     flipped: bool,
 
     /// Print no records for the units that this file or folder has; with --flipped, that it has by that route
-    #[arg(
-        long,
-        value_name = "PATH",
-        requires = "print_records",
-        conflicts_with = "checkpoint",
-        help_heading = "Long runs"
-    )]
+    #[arg(long, value_name = "PATH", requires = "print_records", conflicts_with = "checkpoint")]
     skip: Option<PathBuf>,
-
-    #[command(flatten)]
-    long_run: LongRunOptions,
 
     #[command(flatten)]
     board: BoardOptions,
@@ -114,33 +104,30 @@ impl Args {
                 _ if self.print_records => self.print(counter, shards.clone(), &stopper, console),
                 Some((shards, folder)) => count_shards(counter, shards, folder, &stopper, console),
                 None => {
-                    let work = |counter: Counter, keeping: Keeping| {
-                        count(counter, folder, keeping, &stopper, console)
-                    };
-                    let printed = printer.print(keeper.run(&counter, &stopper.cancel, work));
+                    let outcome = keeper.run(&counter, &stopper.cancel, |counter, is_long| {
+                        Narrator::new(console, folder, is_long)
+                            .tell(counter, &stopper, |it| it.run())
+                    });
+                    note_if_only_read(&outcome, folder.or(keeper.folder()), console);
+                    let printed = printer.print(outcome);
                     keeper.conclude(printed.as_ref().map(|count| count.check == Check::Matches));
                     printed.map(|count| describe(&count, console))
                 }
             };
-            outcome.map_err(|error| {
-                let consequence = match folder.is_some() || keeper.has_saved() {
-                    true => self.board.how_to_resume(puzzle),
-                    false if self.print_records => {
-                        "The records of the finished units are printed.".into()
-                    }
-                    false => "There is no result.".into(),
-                };
-                stopper.explain(error, &consequence)
-            })
+            let consequence = || match (folder.is_some() || keeper.has_saved(), self.print_records)
+            {
+                (true, _) => self.board.how_to_resume(puzzle),
+                (_, true) => "The records of the finished units are printed.".into(),
+                _ => "There is no result.".into(),
+            };
+            outcome.map_err(|error| stopper.explain(error, &consequence()))
         })
     }
 
     fn folder_name(&self, subject: &Subject) -> String {
-        let words = [format!("count-{}-{}", subject.n(), subject.method())];
-        keeping::name_of(
-            words.into_iter().chain(self.unique.then(|| "unique".into())),
-            subject.board(),
-        )
+        let unique = if self.unique { "-unique" } else { "" };
+        let name = format!("count-{}-{}{unique}", subject.n(), subject.method());
+        keeping::name_of([name], subject.board())
     }
 
     fn counter(&self, puzzle: &Puzzle, cancel: &CancelToken) -> Result<Counter<'static>> {
@@ -163,40 +150,24 @@ impl Args {
         let stdout = Handle::stdout().context("cannot write the records")?;
         let print = |counter: &Counter| counter.write_records(&shards, route, stdout.as_file());
         let counter = if let Some(records) = &self.skip { counter.skip(records) } else { counter };
-        Ok(Narrator::new(console, self.skip.as_deref()).tell(counter, stopper, print)?)
+        Ok(Narrator::new(console, self.skip.as_deref(), None).tell(counter, stopper, print)?)
     }
 }
 
-fn count(
-    counter: Counter,
-    folder: Option<&Path>,
-    keeping: Keeping,
-    stopper: &Stopper,
-    console: Console,
-) -> Result<Count, queens::Error> {
-    let outcome =
-        Narrator::new(console, folder).keeping(keeping).tell(counter, stopper, |it| it.run());
-    let folder = if let Keeping::In(folder) = keeping { Some(folder) } else { folder };
-    if let Some((folder, 0)) = folder.zip(counts::computed(&outcome).map(|count| count.threads)) {
-        let folder = folder.display();
-        console.note(format_args!(
-            "The count was already finished: the result is read from {folder}."
-        ));
+fn note_if_only_read(outcome: &Result<Count, Error>, folder: Option<&Path>, console: Console) {
+    let is_read = counts::computed(outcome).is_some_and(|count| count.threads == 0);
+    if let Some(folder) = folder.filter(|_| is_read).map(Path::display) {
+        console.note(format!("The count was already finished: the result is read from {folder}."));
     }
-    outcome
 }
 
 fn describe(count: &Count, console: Console) {
-    console.detail(format_args!(
-        "n = {}: took {}; check against the published count: {}",
-        count.n,
-        human::time(count.elapsed.as_secs_f64()),
-        count.check
-    ));
+    let (Count { n, solutions, check, .. }, time) =
+        (count, human::time(count.elapsed.as_secs_f64()));
+    console.detail(format!("n = {n}: took {time}; check against the published count: {check}"));
     if let Some((half, quarter)) = count.half_turn.zip(count.quarter_turn) {
         console.detail(format_args!(
-            "n = {}: of {} solutions, a half turn leaves {half} unchanged, and a quarter turn {quarter}",
-            count.n, count.solutions
+            "n = {n}: of {solutions} solutions, a half turn leaves {half} unchanged, and a quarter turn {quarter}"
         ));
     }
 }
@@ -208,7 +179,8 @@ fn count_shards(
     stopper: &Stopper,
     console: Console,
 ) -> Result<()> {
-    Narrator::new(console, Some(folder)).tell(counter, stopper, |it| it.run_shards(shards))?;
+    Narrator::new(console, Some(folder), None)
+        .tell(counter, stopper, |it| it.run_shards(shards))?;
     let folder = shell::quoted_path(folder);
     let finished = match shards.iter().nth(1) {
         None => format!("Shard {shards} is finished"),

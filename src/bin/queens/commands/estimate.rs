@@ -8,7 +8,6 @@ use queens::{Counter, Error, Estimate};
 use crate::args::board_options::BoardOptions;
 use crate::args::options::{MemoryOption, MethodOptions, ReportFormat, default_threads, examples};
 use crate::args::values::{self, Sizes};
-use crate::process::output::{print, print_json};
 use crate::process::signals::Stopper;
 use crate::reports::estimate;
 use crate::terminal::{Console, human};
@@ -70,24 +69,15 @@ impl Args {
             let counter = counter.cancel_token(stopper.cancel.clone());
             let found = console.note_if_slow(&notice, || self.estimate(counter, threads));
             let found = found.map_err(|error| stopper.explain(error, "There is no estimate."))?;
-            let wanted = threads;
-            let threads = found.threads_timed.unwrap_or(wanted);
-            if threads < wanted {
-                console.warn(format_args!(
-                    "memory is short: only {threads} of the {wanted} threads fit"
-                ));
+            let fit = found.threads_timed.unwrap_or(threads);
+            if fit < threads {
+                console.warn(format!("memory is short: only {fit} of the {threads} threads fit"));
             }
-            match self.format {
-                ReportFormat::Text if done > 0 => {
-                    print(format!("\n{}", estimate::text(&found, threads)))?
-                }
-                ReportFormat::Text => print(estimate::text(&found, threads))?,
-                ReportFormat::Json => print_json(&estimate::json(&found, threads))?,
-            }
+            let text = if done > 0 { "\n" } else { "" }.to_owned() + &estimate::text(&found, fit);
+            self.format.print(text, &estimate::json(&found, fit))?;
             if let Some(time) = estimate::time_to_narrow(&found, self.time) {
-                console.note(format_args!(
-                    "The interval is wide. About --time {time} would narrow it to a factor of three."
-                ));
+                let advice = format!("About --time {time} would narrow it to a factor of three.");
+                console.note(format_args!("The interval is wide. {advice}"));
             }
         }
         Ok(())

@@ -42,23 +42,17 @@ impl Man {
         for command in cli.get_subcommands().filter(|command| !command.is_hide_set()) {
             let about = command.get_about().map(ToString::to_string).unwrap_or_default();
             let usage = command.clone().render_usage().to_string();
+            let name = format!("QUEENS {}", command.get_name().to_uppercase());
             let mut heading = Roff::new();
-            heading
-                .control("SH", [format!("QUEENS {}", command.get_name().to_uppercase()).as_str()]);
-            heading
-                .text([roman(about + ".")])
-                .control("PP", [])
-                .text([bold(usage)])
-                .to_writer(&mut page)?;
+            heading.control("SH", [&*name]).text([roman(about + ".")]);
+            heading.control("PP", []).text([bold(usage)]).to_writer(&mut page)?;
             let mut options = Vec::new();
             clap_mangen::Man::new(command.clone()).render_options_section(&mut options)?;
             page.extend(String::from_utf8(options)?.replace("\n.SH ", "\n.SS ").bytes());
         }
         let exit_codes = cli.get_after_help().map(ToString::to_string).unwrap_or_default();
-        Roff::new()
-            .control("SH", ["EXIT STATUS"])
-            .text([roman(exit_codes)])
-            .to_writer(&mut page)?;
+        let mut section = Roff::new();
+        section.control("SH", ["EXIT STATUS"]).text([roman(exit_codes)]).to_writer(&mut page)?;
         print(page)
     }
 }

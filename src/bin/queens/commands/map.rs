@@ -4,12 +4,12 @@ use std::path::PathBuf;
 use std::sync::OnceLock;
 
 use anyhow::Result;
-use queens::{Counter, Error, Map};
+use queens::{Counter, Error, Map, Progress, Start};
 
 use crate::args::board_options::{BoardOptions, Puzzle};
 use crate::args::options::{MethodOptions, ResourceOptions, examples};
 use crate::args::values;
-use crate::keeping::{self, Keeper, Keeping};
+use crate::keeping::{self, IsLong, Keeper};
 use crate::narrator::warn_if_memory_is_short;
 use crate::process::signals::{self, Stopper};
 use crate::reports::map::Format;
@@ -61,7 +61,7 @@ pub struct Args {
 impl Args {
     pub fn run(&self, console: Console) -> Result<()> {
         let puzzle = self.board.puzzle(self.n, console)?;
-        let mut output = self.board.output(self.output.as_deref())?;
+        let output = self.board.output(self.output.as_deref())?;
         let format = self.format.or_else(|| output.format_by_ending()).unwrap_or(Format::Text);
         let stopper = Stopper::install()?;
         let counter = self.resources.apply(self.how.apply(puzzle.counter()))?;
@@ -69,15 +69,15 @@ impl Args {
         let counter = self.checkpoint.iter().fold(counter, Counter::checkpoint);
         let mut keeper = Keeper::new(self.folder_name(&puzzle), console);
         let map =
-            keeper.run(&counter, &stopper.cancel, |it, keeping| self.map(it, keeping, console));
+            keeper.run(&counter, &stopper.cancel, |it, is_long| self.map(it, is_long, console));
         let written = map.map_err(Into::into).and_then(|map| {
             let squares = human::plural(map.distinct_squares, "distinct square");
             console.detail(format_args!("Counted {squares}, and the board."));
+            let text = format.render(&map, output.is_stdout());
             if !output.is_draft() {
                 signals::exit_at_once()?;
             }
-            output.write(format.render(&map, output.is_stdout()).as_bytes())?;
-            output.finish()?;
+            output.finish(text.as_bytes())?;
             // Its rows add up to the board's count, which has been compared with a published one.
             Ok(puzzle.board().is_none() && counter.subject()?.published_solutions().is_some())
         });
@@ -99,28 +99,23 @@ impl Args {
         may_keep.then(|| keeping::name_of(words.into_iter().flatten(), puzzle.board()))
     }
 
-    fn map(&self, counter: Counter, keeping: Keeping, console: Console) -> Result<Map, Error> {
+    fn map(&self, counter: Counter, is_long: IsLong, console: Console) -> Result<Map, Error> {
         let display = OnceLock::new();
+        let on_start = |start: &Start| {
+            if !is_long.is_some_and(|is_long| is_long(start)) {
+                warn_if_memory_is_short(start, console);
+                _ = display.set(ProgressDisplay::new(
+                    console,
+                    "map".into(),
+                    start.done_before,
+                    None,
+                ));
+            }
+        };
+        let show = |now: Progress| display.get().into_iter().for_each(|it| it.update(now.fraction));
         let counter: Counter = counter;
-        let counter = counter
-            .on_warning(|warning| console.warn(warning))
-            .on_start(|start| {
-                if keeping.goes_on(start) {
-                    warn_if_memory_is_short(start, console);
-                    let new = || {
-                        ProgressDisplay::new(console, "map".into()).resuming_at(start.done_before)
-                    };
-                    display.get_or_init(new);
-                }
-            })
-            .on_progress(|progress| {
-                if let Some(display) = display.get() {
-                    display.update(progress.fraction);
-                }
-            });
-        match self.row {
-            Some(row) => counter.map(row..=row),
-            None => counter.map(..),
-        }
+        let counter =
+            counter.on_warning(|it| console.warn(it)).on_start(on_start).on_progress(show);
+        self.row.map_or_else(|| counter.map(..), |row| counter.map(row..=row))
     }
 }

@@ -5,7 +5,7 @@ use std::task::Poll;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use queens::{Board, CancelToken, MAX_BOARD_N, MAX_N, Solutions};
+use queens::{Board, CancelToken, MAX_BOARD_N, MAX_N, Solution, Solutions};
 
 use crate::args::board_options::{BoardOptions, Puzzle};
 use crate::args::options::examples;
@@ -73,12 +73,13 @@ fn size(text: &str) -> Result<usize, String> {
     })
 }
 
-/// The solutions to write.
-struct Wanted {
+/// Where the solutions of a board go.
+struct Listing {
     board: Board,
-    solutions: Solutions,
     /// How many will be written, for the layout of a sheet and for the progress bar only.
     expected: u64,
+    output: Output,
+    console: Console,
 }
 
 const NO_SOLUTION: &str = "This board has no solution.";
@@ -95,22 +96,21 @@ impl Args {
         let puzzle = self.board.puzzle(self.n, console)?;
         let output = self.board.output(self.output.as_deref())?;
         let format = self.format(&output);
-        let wanted = self.wanted(&puzzle, format)?;
-        let n = wanted.board.n();
-        if format == Format::Svg && self.limit.is_none() && wanted.expected > MAX_SVG_BOARDS {
-            return Err(usage(format!(
-                "n = {n} has over {MAX_SVG_BOARDS} boards, too many for one sheet: add --limit K"
-            )));
+        let (mut solutions, expected) = self.solutions(&puzzle, format)?;
+        let n = puzzle.n();
+        if format == Format::Svg && self.limit.is_none() && expected > MAX_SVG_BOARDS {
+            let why = format!("n = {n} has over {MAX_SVG_BOARDS} boards, too many for one sheet");
+            return Err(usage(why + ": add --limit K"));
         }
         // With nothing to clear away, a signal must also end a write that waits for a slow reader.
-        let written = if output.is_draft() {
-            let stopper = Stopper::install()?;
-            let written = self.write(wanted, output, &stopper.cancel, console);
-            written.map_err(|error| stopper.explain(error, "No file was written."))?
-        } else {
-            signals::exit_at_once()?;
-            self.write(wanted, output, &CancelToken::new(), console)?
+        let stopper = match output.is_draft() {
+            true => Stopper::install()?,
+            false => signals::exit_at_once().map(|()| Stopper::default())?,
         };
+        let board = puzzle.board().cloned().map_or(Board::new(n), Ok)?;
+        let listing = Listing { board, expected, output, console };
+        let written = self.write(listing, || solutions.search_briefly(), &stopper.cancel);
+        let written = written.map_err(|error| stopper.explain(error, "No file was written."))?;
         if written == 0 && self.limit != Some(0) {
             console.note(match puzzle {
                 Puzzle::Plain(_) => format!(
@@ -128,21 +128,15 @@ impl Args {
             return Err(usage("--any has a search of its own, and does not take the rows method"));
         }
         let board = self.board.board(self.n, console)?;
-        let mut output = self.board.output(self.output.as_deref())?;
+        let output = self.board.output(self.output.as_deref())?;
         // No file is touched before the search has ended.
         signals::exit_at_once()?;
-        let (found, mut text) = (board.any_solution(), Vec::new());
-        let count = found.is_some().into();
-        let mut writer = self.format(&output).writer(board, count, output.is_stdout());
-        if let Some(solution) = &found {
-            writer.board(solution, 0, &mut text);
-        }
-        writer.end(count, &mut text);
-        output.write(&text)?;
-        if found.is_none() {
+        let mut found = board.any_solution();
+        let listing = Listing { board, expected: found.is_some().into(), output, console };
+        if self.write(listing, || Poll::Ready(found.take()), &CancelToken::new())? == 0 {
             console.note(NO_SOLUTION);
         }
-        output.finish()
+        Ok(())
     }
 
     fn format(&self, output: &Output) -> Format {
@@ -151,7 +145,8 @@ impl Args {
         self.format.or(by_ending).unwrap_or(Format::Board)
     }
 
-    fn wanted(&self, puzzle: &Puzzle, format: Format) -> Result<Wanted> {
+    /// The search, and how many solutions will be written.
+    fn solutions(&self, puzzle: &Puzzle, format: Format) -> Result<(Solutions, u64)> {
         let limit = self.limit.unwrap_or(u64::MAX);
         match (puzzle, self.method) {
             (Puzzle::Board(_), _) if self.unique => Err(usage("--unique needs an empty board")),
@@ -160,27 +155,20 @@ impl Args {
             }
             (Puzzle::Board(board), Search::Backtrack) => {
                 // Nobody has published how many there are, and a sheet must know before it starts.
-                let most =
-                    self.limit.unwrap_or(MAX_SVG_BOARDS + 1).try_into().unwrap_or(usize::MAX);
-                let found = || board.solutions().take(most).count() as u64;
-                let expected = if format == Format::Svg { found() } else { limit };
-                Ok(Wanted { board: board.clone(), solutions: board.solutions(), expected })
+                let most = self.limit.unwrap_or(MAX_SVG_BOARDS + 1);
+                let found = || (0..most).zip(board.solutions()).count() as u64;
+                Ok((board.solutions(), if format == Format::Svg { found() } else { limit }))
             }
             (&Puzzle::Plain(n), search) => {
                 // The empty board has one solution and one family, as n = 1 has.
-                let subject = Puzzle::Plain(n.max(1)).counter().subject()?;
-                let published = if self.unique {
-                    subject.published_unique()
-                } else {
-                    subject.published_solutions()
-                };
-                let expected =
-                    published.and_then(|count| count.try_into().ok()).unwrap_or(limit).min(limit);
+                let it = Puzzle::Plain(n.max(1)).counter().subject()?;
+                let all =
+                    if self.unique { it.published_unique() } else { it.published_solutions() };
                 let solutions = match search {
                     Search::Backtrack => queens::solutions(n)?,
                     Search::Rows => Solutions::by_rows(n)?,
                 };
-                Ok(Wanted { board: Board::new(n)?, solutions, expected })
+                Ok((solutions, all.map_or(limit, |all| all.min(limit.into()) as u64)))
             }
         }
     }
@@ -188,27 +176,22 @@ impl Args {
     /// Returns the number of boards written.
     fn write(
         &self,
-        Wanted { board, mut solutions, expected }: Wanted,
-        mut output: Output,
+        Listing { board, expected, mut output, console }: Listing,
+        mut search_briefly: impl FnMut() -> Poll<Option<Solution>>,
         cancel: &CancelToken,
-        console: Console,
     ) -> Result<u64> {
         let n = board.n();
         let mut writer = self.format(&output).writer(board, expected, output.is_stdout());
         // There is no progress to show toward an end that is unknown.
         let display = (!output.is_stdout() && expected < u64::MAX)
-            .then(|| ProgressDisplay::new(console, format!("n = {n}")));
+            .then(|| ProgressDisplay::new(console, format!("n = {n}"), 0.0, None));
+        // The least of a family has its first queen in the left half.
+        let is_too_far = |it: &Solution| it.columns().next().is_some_and(|first| 2 * first >= n);
         let (mut chunk, mut written, mut chunk_started) = (Vec::new(), 0, Instant::now());
         while Some(written) != self.limit {
-            match solutions.search_briefly() {
+            match search_briefly() {
                 Poll::Ready(None) => break,
-                // The least of a family has its first queen in the left half.
-                Poll::Ready(Some(solution))
-                    if self.unique
-                        && solution.columns().next().is_some_and(|first| 2 * first >= n) =>
-                {
-                    break;
-                }
+                Poll::Ready(Some(solution)) if self.unique && is_too_far(&solution) => break,
                 Poll::Ready(Some(solution)) => {
                     if !self.unique || solution.is_canonical() {
                         writer.board(&solution, written, &mut chunk);
@@ -227,12 +210,9 @@ impl Args {
             output.write(&chunk)?;
             chunk.clear();
             chunk_started = Instant::now();
-            if let Some(display) = &display {
-                display.update(written as f64 / expected as f64);
-            }
+            display.iter().for_each(|display| display.update(written as f64 / expected as f64));
         }
         writer.end(written, &mut chunk);
-        output.write(&chunk)?;
-        output.finish().map(|()| written)
+        output.finish(&chunk).map(|()| written)
     }
 }

@@ -75,22 +75,19 @@ enum Goal {
     Verify,
 }
 
+const PLACES: &str = "after N come the shards, if any, the folder, and the file of machines";
+
 impl Args {
     pub fn run(&self, console: Console) -> Result<()> {
         let ((shards, of), folder, hosts) = match &self.places[..] {
             [folder, hosts] => ((Shard::WHOLE.into(), None), folder, hosts),
             [list, folder, hosts] => (shards(&list.to_string_lossy())?, folder, hosts),
-            _ => {
-                return Err(usage(
-                    "after N come the shards, if any, the folder, and the file of machines",
-                ));
-            }
+            _ => return Err(usage(PLACES)),
         };
         let hosts = HostsFile::read(hosts)?;
         let programs = Programs::read(&self.program)?;
         let (counter, puzzle) = self.counter(folder, console)?;
-        let stopper = Stopper::install()?;
-        stopper.stop_within(self.time_limit)?;
+        let stopper = Stopper::within(self.time_limit)?;
 
         let is_flipped = self.flipped || matches!(self.goal, Goal::Verify);
         let relay =
@@ -102,8 +99,8 @@ impl Args {
             let writable = fs::create_dir_all(folder).and_then(|()| tempfile::tempfile_in(folder));
             writable.with_context(|| format!("cannot write to the folder {}", folder.display()))?;
             allow_many_files();
-            let display = ProgressDisplay::new(console, format!("n = {}", counter.subject()?.n()));
-            let display = display.resuming_at(relay.share_done());
+            let label = format!("n = {}", counter.subject()?.n());
+            let display = ProgressDisplay::new(console, label, relay.share_done(), None);
             let resources = [
                 self.resources.memory.memory.map(|bytes| format!(" --memory {bytes}B")),
                 self.how.simd.simd.0.map(|simd| format!(" --simd {simd}")),
@@ -117,51 +114,39 @@ impl Args {
                 patience: self.silence,
                 console,
             };
-            organise(&site, hosts, &display, &stopper.cancel).map_err(|error| {
-                let resume =
-                    puzzle.map_or_else(shell::how_to_resume, |it| self.board.how_to_resume(&it));
-                stopper.explain(error, &resume)
-            })?;
+            let resume =
+                puzzle.map_or_else(shell::how_to_resume, |it| self.board.how_to_resume(&it));
+            let outcome = organise(&site, hosts, &display, &stopper.cancel);
+            outcome.map_err(|error| stopper.explain(error, &resume))?;
         }
         status::show(&[folder], of, ReportFormat::Text, console)
     }
 
     /// The count, without the options that are meant for the machines, and the puzzle if the user has given one.
-    fn counter(
-        &self,
-        folder: &Path,
-        console: Console,
-    ) -> Result<(Counter<'static>, Option<Puzzle>)> {
+    fn counter(&self, dir: &Path, console: Console) -> Result<(Counter<'static>, Option<Puzzle>)> {
         let on_warning = move |warning: &_| console.warn(warning);
-        let (counter, puzzle) = match self.goal {
-            Goal::Count(n) => (Counter::new(n), Some(self.board.puzzle(Some(n), console)?)),
-            Goal::Verify => {
-                let recorded = Counter::from_checkpoint(folder, on_warning)?;
-                // The folder then refuses any other board than its own.
-                let n = recorded.subject()?.n();
-                (
-                    recorded,
-                    self.board
-                        .are_given()
-                        .then(|| self.board.puzzle(Some(n), console))
-                        .transpose()?,
-                )
-            }
+        let counter = match self.goal {
+            Goal::Count(n) => Counter::new(n),
+            Goal::Verify => Counter::from_checkpoint(dir, on_warning)?,
         };
+        let n = match self.goal {
+            Goal::Count(n) => Some(n),
+            // The folder then refuses any other board than its own.
+            Goal::Verify => Some(counter.subject()?.n()).filter(|_| self.board.are_given()),
+        };
+        let puzzle = n.map(|n| self.board.puzzle(Some(n), console)).transpose()?;
         let counter = puzzle.as_ref().map_or(counter, Puzzle::counter);
         let counter = self.how.method.0.into_iter().fold(counter, Counter::method);
         let counter = self.label.iter().fold(counter, Counter::label);
-        Ok((counter.checkpoint(folder).unique(self.unique).on_warning(on_warning), puzzle))
+        Ok((counter.checkpoint(dir).unique(self.unique).on_warning(on_warning), puzzle))
     }
 }
 
 /// Each machine takes a few open files, and the usual limit would allow only some two hundred machines.
 fn allow_many_files() {
     let Rlimit { maximum, .. } = getrlimit(Resource::Nofile);
-    let _ = setrlimit(
-        Resource::Nofile,
-        Rlimit { current: maximum.map(|most| most.min(65_536)), maximum },
-    );
+    let current = maximum.map(|most| most.min(65_536));
+    let _ = setrlimit(Resource::Nofile, Rlimit { current, maximum });
 }
 
 fn goal(text: &str) -> Result<Goal, String> {
@@ -178,13 +163,10 @@ fn shards(text: &str) -> Result<(Shards, Option<u64>)> {
         true => text.parse().ok(),
         false => of.and_then(|of| Shard::new(0, of)).map(|_| Shard::WHOLE.into()),
     };
-    let allowed = || {
-        format!(
-            "K must be a number of shards from 1 to {}, or a list such as 0-5,9/16",
-            Shard::MAX_COUNT
-        )
-    };
-    Ok((shards.ok_or_else(|| usage(allowed()))?, of))
+    let most = Shard::MAX_COUNT;
+    let allowed =
+        format!("K must be a number of shards from 1 to {most}, or a list such as 0-5,9/16");
+    Ok((shards.ok_or_else(|| usage(allowed))?, of))
 }
 
 fn program(text: &str) -> Result<(Platform, PathBuf), String> {

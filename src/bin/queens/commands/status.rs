@@ -8,7 +8,6 @@ use queens::checkpoint::{self, Shard};
 use crate::args::options::{ReportFormat, examples};
 use crate::keeping;
 use crate::process::exit::incomplete_or_failed;
-use crate::process::output::{print, print_json};
 use crate::process::signals;
 use crate::reports::{status, unfinished};
 use crate::terminal::Console;
@@ -50,9 +49,8 @@ impl Args {
         if counts.is_empty() {
             console.note("The state folder has no unfinished count.");
         }
-        counts.iter().try_for_each(|(parts, folder)| match self.format {
-            ReportFormat::Text => print(unfinished::text(folder, parts)),
-            ReportFormat::Json => print_json(&unfinished::json(folder, parts)),
+        counts.iter().try_for_each(|(parts, folder)| {
+            self.format.print(unfinished::text(folder, parts), &unfinished::json(folder, parts))
         })
     }
 }
@@ -66,10 +64,7 @@ pub fn show(
 ) -> Result<()> {
     let status = checkpoint::status(sources, |warning| console.warn(warning));
     let status = status.map_err(incomplete_or_failed)?;
-    let printed = match format {
-        ReportFormat::Text => print(status::text(&status, shards)),
-        ReportFormat::Json => print_json(&status::json(&status, shards)),
-    };
+    let printed = format.print(status::text(&status, shards), &status::json(&status, shards));
     status.count.map_err(incomplete_or_failed)?;
     printed
 }

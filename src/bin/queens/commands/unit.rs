@@ -8,7 +8,6 @@ use crate::args::board_options::BoardOptions;
 use crate::args::options::{MemoryOption, MethodOptions, ReportFormat, examples};
 use crate::args::values;
 use crate::narrator::Narrator;
-use crate::process::output::{print, print_json};
 use crate::process::signals::Stopper;
 use crate::terminal::Console;
 
@@ -60,7 +59,7 @@ impl Args {
             self.memory.apply(counter).unique(self.unique).cancel_token(stopper.cancel.clone());
         let route = if self.flipped { Route::Flipped } else { Route::Direct };
         let (subject, tally) = {
-            let narrator = Narrator::new(console, None);
+            let narrator = Narrator::new(console, None, None);
             let workload = narrator.follow(counter).workload()?;
             let (subject, description) = (workload.subject(), workload.describe(unit)?);
             let plan = subject.plan_version();
@@ -68,9 +67,7 @@ impl Args {
             (subject.clone(), workload.unit(unit, route))
         };
         let tally = tally.map_err(|error| stopper.explain(error, "There is no result."))?;
-        match self.format {
-            ReportFormat::Text => print(format!("{} {}\n", tally.value, tally.census)),
-            ReportFormat::Json => print_json(&json!({
+        let json = json!({
                 "n": subject.n(),
                 "method": subject.method().name(),
                 "plan": subject.plan_version(),
@@ -78,7 +75,7 @@ impl Args {
                 "flipped": self.flipped,
                 "value": tally.value.to_string(),
                 "census": tally.census.to_string(),
-            })),
-        }
+        });
+        self.format.print(format!("{} {}\n", tally.value, tally.census), &json)
     }
 }

@@ -10,7 +10,6 @@ use queens::{Counter, Error};
 use crate::args::options::{LongRunOptions, ReportFormat, ResourceOptions, SimdOption, examples};
 use crate::narrator::Narrator;
 use crate::process::exit::{incomplete_or_failed, usage};
-use crate::process::output::{print, print_json};
 use crate::reports::verification::Verdict;
 use crate::terminal::{Console, human, shell};
 
@@ -96,19 +95,16 @@ impl Args {
         let counter = self.long_run.apply(counter.map_err(|error| self.incomplete(error))?);
         let counter =
             self.resources.apply(self.simd.apply(counter))?.cancel_token(stopper.cancel.clone());
-        let found =
-            Narrator::new(console, None).tell(counter, &stopper, |counter| match self.fresh {
-                true => counter.audit_shards(&scope, &shards),
-                false => counter.verify_shards(&scope, &shards),
-            });
-        let mut found = found.map_err(explain)?;
+        let work = |counter: &Counter| match self.fresh {
+            true => counter.audit_shards(&scope, &shards),
+            false => counter.verify_shards(&scope, &shards),
+        };
+        let mut found =
+            Narrator::new(console, None, None).tell(counter, &stopper, work).map_err(explain)?;
 
         let host = self.host.as_deref();
         let report = Verdict { found: &found, fresh: self.fresh, seed, shards: &shards, host };
-        let printed = match self.format {
-            ReportFormat::Text => print(report.text()),
-            ReportFormat::Json => print_json(&report.json()),
-        };
+        let printed = self.format.print(report.text(), &report.json());
         if let Some(error) = found.stopped.take() {
             console.always(format_args!("{:#}", explain(error)));
         }

@@ -12,17 +12,16 @@ use std::time::SystemTime;
 
 use anyhow::{Context, Result};
 use etcetera::BaseStrategy;
+use itertools::Itertools;
 use queens::Board;
 use queens::checkpoint::{self, Status};
 use sha2::{Digest, Sha256};
 
 /// What the folder of a count is called: its `words`, and some digits for its board.
 pub fn name_of(words: impl IntoIterator<Item = String>, board: Option<&Board>) -> String {
-    let digits = |board: &Board| {
-        let hash = Sha256::digest(board.to_string());
-        hash[..6].iter().fold("board-".to_owned(), |name, byte| format!("{name}{byte:02x}"))
-    };
-    words.into_iter().chain(board.map(digits)).collect::<Vec<_>>().join("-")
+    let hash = board.map(|board| Sha256::digest(board.to_string()));
+    let digits = hash.map(|hash| format!("board-{:02x}", hash[..6].iter().format("")));
+    words.into_iter().chain(digits).join("-")
 }
 
 /// The folders of all unfinished counts, on any host that shares this home.
@@ -52,9 +51,7 @@ fn of_this_host() -> Result<PathBuf> {
 
 fn folders_in(folder: &Path) -> Vec<PathBuf> {
     let entries = fs::read_dir(folder).into_iter().flatten().flatten();
-    let mut folders: Vec<_> = entries.map(|it| it.path()).filter(|it| it.is_dir()).collect();
-    folders.sort_unstable();
-    folders
+    entries.map(|entry| entry.path()).filter(|path| path.is_dir()).sorted().collect()
 }
 
 /// A folder that no other count takes while this lives. The system ends that if the process is killed.

@@ -3,12 +3,12 @@
 
 mod folders;
 
-use std::fmt::Display;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use anyhow::Result;
+use itertools::Itertools;
 use queens::checkpoint::CheckpointError;
 use queens::{CancelToken, Counter, Error, Start};
 
@@ -22,23 +22,8 @@ const LONG: Duration = Duration::from_secs(5 * 60);
 /// A folder with more core time than this is never deleted.
 const PRECIOUS_SECONDS: f64 = 86_400.0;
 
-/// Where one try at a count records its work.
-#[derive(Clone, Copy)]
-pub enum Keeping<'a> {
-    /// In the folder that the user has named, or nowhere.
-    AsAsked,
-    /// In this folder of ours.
-    In(&'a Path),
-    /// Nowhere. The try must show its start to this, which cancels it if it will be long.
-    UnlessLong(&'a (dyn Fn(&Start) -> bool + Sync)),
-}
-
-impl Keeping<'_> {
-    /// Whether the try goes on, and so is worth announcing.
-    pub fn goes_on(self, start: &Start) -> bool {
-        !matches!(self, Self::UnlessLong(is_long) if is_long(start))
-    }
-}
+/// A try that has one of these records nothing. It must show its start to it, and is cancelled if it will be long.
+pub type IsLong<'a> = Option<&'a (dyn Fn(&Start) -> bool + Sync)>;
 
 /// Looks after one count's folder.
 pub struct Keeper {
@@ -60,52 +45,48 @@ impl Keeper {
         &mut self,
         counter: &Counter,
         cancel: &CancelToken,
-        work: impl Fn(Counter, Keeping) -> Result<T, Error>,
+        work: impl Fn(Counter, IsLong) -> Result<T, Error>,
     ) -> Result<T, Error> {
-        let Some(name) = &self.name else { return work(counter.clone(), Keeping::AsAsked) };
-        let own = match OwnFolder::of_earlier_run(name) {
-            Some(own) => {
-                self.console.note(format_args!("Resuming from {}.", own.folder.display()));
-                Ok(own)
-            }
+        let Some(name) = &self.name else { return work(counter.clone(), None) };
+        let (own, news) = match OwnFolder::of_earlier_run(name) {
+            Some(own) => (Ok(own), "Resuming from"),
             None => {
                 let if_long = cancel.child();
                 let is_long =
                     |start: &Start| start.forecast(LONG).map(|_| if_long.cancel()).is_some();
-                match work(
-                    counter.clone().cancel_token(if_long.clone()),
-                    Keeping::UnlessLong(&is_long),
-                ) {
+                match work(counter.clone().cancel_token(if_long.clone()), Some(&is_long)) {
                     Err(Error::Cancelled) if !cancel.is_cancelled() => {}
                     outcome => return outcome,
                 }
-                OwnFolder::new(name).inspect(|OwnFolder { folder, .. }| {
-                    self.console.note(format_args!("The work is kept in {}.", folder.display()));
-                })
+                (OwnFolder::new(name), "The work is kept in")
             }
         };
         match own {
             Ok(own) => {
-                let on_unsaved = |error: &CheckpointError| self.warn_once(with_cause(error));
-                let recorded = counter.clone().checkpoint(&own.folder).on_unsaved(on_unsaved);
-                match work(recorded, Keeping::In(&own.folder)) {
-                    Err(error) if may_be_due_to_the_folder(&error) => {
-                        self.warn_once(with_cause(&error))
-                    }
+                self.console.note(format_args!("{news} {}.", own.folder.display()));
+                let on_unsaved = |error: &CheckpointError| self.warn_once(error);
+                match work(counter.clone().checkpoint(&own.folder).on_unsaved(on_unsaved), None) {
+                    Err(error) if may_be_due_to_the_folder(&error) => self.warn_once(&error),
                     outcome => {
                         self.own = Some(own);
                         return outcome;
                     }
                 }
             }
-            Err(error) => self.warn_once(format_args!("{error:#}")),
+            Err(error) => self.warn_once(&*error),
         }
-        work(counter.clone(), Keeping::AsAsked)
+        work(counter.clone(), None)
     }
 
-    fn warn_once(&self, cause: impl Display) {
+    /// The folder of its own that the count has had.
+    pub fn folder(&self) -> Option<&Path> {
+        self.own.as_ref().map(|own| &*own.folder)
+    }
+
+    fn warn_once(&self, error: &(dyn std::error::Error + 'static)) {
         if !self.has_warned.swap(true, Ordering::Relaxed) {
-            self.console.warn(format_args!("going on without a checkpoint: {cause}"));
+            let causes = anyhow::Chain::new(error).join(": ");
+            self.console.warn(format_args!("going on without a checkpoint: {causes}"));
         }
     }
 
@@ -123,9 +104,11 @@ impl Keeper {
             Err(_) => return,
         };
         let Some(own) = self.own.take() else { return };
-        let cleared = match matches && core_seconds(&own.folder) <= PRECIOUS_SECONDS {
+        let core_seconds =
+            || parts(&own.folder).iter().map(|it| it.core_seconds_total).sum::<f64>();
+        let cleared = match matches && core_seconds() <= PRECIOUS_SECONDS {
             true => own.delete(),
-            false => own.move_aside().map(|place: PathBuf| {
+            false => own.move_aside().map(|place| {
                 self.console.always(format_args!("The records are kept in {}.", place.display()));
             }),
         };
@@ -135,16 +118,6 @@ impl Keeper {
 
 /// A checkpoint also takes a thread, and some memory.
 fn may_be_due_to_the_folder(error: &Error) -> bool {
-    matches!(
-        error,
-        Error::Checkpoint(_) | Error::NotEnoughMemory { .. } | Error::ThreadStart { .. }
-    )
-}
-
-fn with_cause(error: &dyn std::error::Error) -> String {
-    error.source().map_or_else(|| error.to_string(), |cause| format!("{error}: {cause}"))
-}
-
-fn core_seconds(folder: &Path) -> f64 {
-    parts(folder).iter().map(|status| status.core_seconds_total).sum()
+    use Error::{Checkpoint, NotEnoughMemory, ThreadStart};
+    matches!(error, Checkpoint(_) | NotEnoughMemory { .. } | ThreadStart { .. })
 }

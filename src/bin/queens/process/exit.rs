@@ -5,6 +5,8 @@ use std::process::ExitCode;
 
 use queens::checkpoint::CheckpointError;
 use queens::{BoardError, Error};
+#[cfg(unix)]
+use signal_hook::consts;
 
 use crate::terminal::{self, Console, human};
 
@@ -13,10 +15,9 @@ const INCOMPLETE: u8 = 3;
 
 /// The signals with which a scheduler says that time is nearly up.
 #[cfg(unix)]
-pub const NOTICES: [i32; 3] = {
-    use signal_hook::consts::{SIGUSR1, SIGUSR2, SIGXCPU};
-    [SIGUSR1, SIGUSR2, SIGXCPU]
-};
+pub const NOTICES: &[i32] = &[consts::SIGUSR1, consts::SIGUSR2, consts::SIGXCPU];
+#[cfg(not(unix))]
+pub const NOTICES: &[i32] = &[];
 
 /// A signal that asks the process to end.
 #[derive(Clone, Copy, Debug)]
@@ -29,11 +30,7 @@ pub struct Signal {
 impl Signal {
     /// Whether a scheduler sends it to say that time is nearly up.
     pub fn is_notice(self) -> bool {
-        #[cfg(unix)]
-        if NOTICES.contains(&self.number) {
-            return true;
-        }
-        false
+        NOTICES.contains(&self.number)
     }
 
     /// Ends the process. After Ctrl-C a shell leaves its loop only if the signal has killed it.
@@ -65,10 +62,7 @@ pub fn usage(message: impl Into<String>) -> anyhow::Error {
 pub fn code(outcome: anyhow::Result<()>, console: Console) -> ExitCode {
     let Err(error) = outcome else { return ExitCode::SUCCESS };
     // Whoever closed the pipe has all they want.
-    if error
-        .downcast_ref::<io::Error>()
-        .is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
-    {
+    if error.downcast_ref().map(io::Error::kind) == Some(io::ErrorKind::BrokenPipe) {
         return ExitCode::SUCCESS;
     }
     let (code, prefix) = match (error.downcast_ref(), error.downcast_ref()) {
@@ -86,20 +80,10 @@ pub fn code(outcome: anyhow::Result<()>, console: Console) -> ExitCode {
         _ => (1, "error: "),
     };
     console.always(format_args!("{prefix}{error:#}"));
-    if let Some(advice) = error.downcast_ref().and_then(advice) {
-        console.always(advice);
+    if let Some(Error::Checkpoint(CheckpointError::Disputed(_))) = error.downcast_ref() {
+        console.always("Run `queens verify` on the folder to compute such units again.");
     }
     ExitCode::from(code)
-}
-
-/// What this program offers against an error of the library.
-fn advice(error: &Error) -> Option<&'static str> {
-    match error {
-        Error::Checkpoint(CheckpointError::Disputed(_)) => {
-            Some("Run `queens verify` on the folder to compute such units again.")
-        }
-        _ => None,
-    }
 }
 
 fn is_usage(error: &Error) -> bool {

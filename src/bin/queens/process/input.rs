@@ -11,3 +11,7 @@ pub fn text_within(source: impl Read, max_bytes: u64) -> io::Result<Option<Strin
     encoding_rs_io::DecodeReaderBytes::new(&bytes[..]).read_to_end(&mut text)?;
     Ok(Some(String::from_utf8_lossy(&text).into_owned()))
 }
+
+pub fn file_within(path: &std::path::Path, max_bytes: u64) -> io::Result<Option<String>> {
+    text_within(std::fs::File::open(path)?, max_bytes)
+}

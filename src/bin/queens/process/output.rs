@@ -10,7 +10,7 @@ use same_file::Handle;
 use tempfile::{NamedTempFile, PersistError};
 
 use super::exit::usage;
-use super::input::text_within;
+use super::input::file_within;
 use crate::terminal::printable_json;
 
 /// Writes to stdout at once, and reports what `print!` would panic on.
@@ -53,18 +53,13 @@ struct Draft {
 }
 
 impl Draft {
-    fn new(target: PathBuf) -> io::Result<Self> {
-        new_file_for(&target)?;
-        Ok(Self { target, file: None })
+    /// Takes the file, and makes it if there is none yet.
+    fn file(&mut self) -> io::Result<NamedTempFile> {
+        self.file.take().map_or_else(|| new_file_for(&self.target), Ok)
     }
 
-    fn write(&mut self, bytes: &[u8]) -> io::Result<()> {
-        let file = self.file.take().map_or_else(|| new_file_for(&self.target), Ok)?;
-        self.file.insert(file).as_file().write_all(bytes)
-    }
-
-    fn finish(self) -> Result<()> {
-        let file = self.file.map_or_else(|| new_file_for(&self.target), Ok)?;
+    fn finish(mut self) -> Result<()> {
+        let file = self.file()?;
         sync_file(file.as_file())?;
         let Err(PersistError { error, file }) = file.persist(&self.target) else { return Ok(()) };
         let copied = match error.kind() {
@@ -101,21 +96,22 @@ impl Output {
     /// one of the `inputs`, under whatever name, or a file that has cost much work.
     pub fn create(path: &Path, inputs: &[Handle], content: Content) -> Result<Self> {
         let name = path.display().to_string();
+        let refuse = |what| Err(usage(format!("{name} {what}, which the output would overwrite")));
         let kind = match path == Path::new("-") {
             true => Kind::Stdout(io::stdout()),
             false if regular_file(path).is_some_and(|older| inputs.contains(&older)) => {
-                return Err(usage(format!("{name} is an input, which the output would overwrite")));
+                return refuse("is an input");
             }
             false => open(path).with_context(|| format!("cannot write to {name}"))?,
         };
         match kind {
             Kind::Stdout(_) => Ok(Self { name: "stdout".into(), kind }),
-            Kind::Draft(_) if holds_records(path).unwrap_or(false) => Err(usage(format!(
-                "{name} has the records of a count, which the output would overwrite"
-            ))),
-            Kind::Draft(_) if content != Content::Benchmark && is_benchmark(path) => Err(usage(
-                format!("{name} has the results of a benchmark, which the output would overwrite"),
-            )),
+            Kind::Draft(_) if holds_records(path).unwrap_or(false) => {
+                refuse("has the records of a count")
+            }
+            Kind::Draft(_) if content != Content::Benchmark && is_benchmark(path) => {
+                refuse("has the results of a benchmark")
+            }
             _ => Ok(Self { name, kind }),
         }
     }
@@ -151,12 +147,16 @@ impl Output {
         let written = match &mut self.kind {
             Kind::Stdout(stdout) => stdout.write_all(bytes).and_then(|()| stdout.flush()),
             Kind::Stream(file) => file.write_all(bytes),
-            Kind::Draft(draft) => draft.write(bytes),
+            Kind::Draft(draft) => {
+                draft.file().and_then(|it| draft.file.insert(it).as_file().write_all(bytes))
+            }
         };
         written.with_context(|| format!("cannot write to {}", self.name))
     }
 
-    pub fn finish(self) -> Result<()> {
+    /// Writes the `last` bytes, and has a draft take its place.
+    pub fn finish(mut self, last: &[u8]) -> Result<()> {
+        self.write(last)?;
         let Kind::Draft(draft) = self.kind else { return Ok(()) };
         draft.finish().with_context(|| format!("cannot write to {}", self.name))
     }
@@ -169,7 +169,7 @@ pub fn regular_file(path: &Path) -> Option<Handle> {
 
 /// Whether a file is the JSON of a benchmark, in this format or a later one.
 fn is_benchmark(path: &Path) -> bool {
-    let text = File::open(path).and_then(|file| text_within(file, 16 << 20)).ok().flatten();
+    let text = file_within(path, 16 << 20).ok().flatten();
     let json = text.and_then(|text| serde_json::from_str::<serde_json::Value>(&text).ok());
     json.is_some_and(|json| ["format_version", "results"].iter().all(|it| json.get(it).is_some()))
 }
@@ -196,7 +196,7 @@ fn open(path: &Path) -> io::Result<Kind> {
         }
         Err(error) => return Err(error),
     };
-    Draft::new(target).map(Kind::Draft)
+    new_file_for(&target).map(|_| Kind::Draft(Draft { target, file: None }))
 }
 
 /// Whether the shell has opened this file for us. /dev/stderr and its like are links to such files.
@@ -225,7 +225,7 @@ mod tests {
         output.write(b"hours of work").unwrap();
         fs::create_dir(&target).unwrap();
 
-        let message = format!("{:#}", output.finish().unwrap_err());
+        let message = format!("{:#}", output.finish(b"").unwrap_err());
         let (_, draft) = message.split_once("the output is in ").expect(&message);
         assert_eq!(fs::read_to_string(draft).unwrap(), "hours of work");
     }

@@ -4,17 +4,18 @@ use std::cell::Cell;
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Result, anyhow};
 use queens::CancelToken;
 use signal_hook::consts::signal::*;
 
 use super::exit::{Signal, Stop};
-use crate::background;
+use crate::background::spawn;
 
 /// Turns the signals into a cancellation, and remembers which came first.
+#[derive(Default)]
 pub struct Stopper {
     pub cancel: CancelToken,
-    signal: Arc<OnceLock<Signal>>,
+    pub signal: Arc<OnceLock<Signal>>,
     /// Whether it is a failure to run out of time before any unit is finished.
     pub requires_progress: bool,
     pub has_progress: Cell<bool>,
@@ -22,12 +23,7 @@ pub struct Stopper {
 
 impl Stopper {
     pub fn install() -> Result<Self> {
-        let stopper = Self {
-            cancel: CancelToken::new(),
-            signal: Arc::default(),
-            requires_progress: false,
-            has_progress: Cell::new(false),
-        };
+        let stopper = Self::default();
         let (cancel, first) = (stopper.cancel.clone(), Arc::clone(&stopper.signal));
         watch(move |signal| {
             first.get_or_init(|| signal);
@@ -36,14 +32,16 @@ impl Stopper {
         Ok(stopper)
     }
 
-    /// Cancels early enough for the process to have saved and ended when `limit` is up.
-    pub fn stop_within(&self, limit: Option<Duration>) -> Result<()> {
-        let Some(limit) = limit else { return Ok(()) };
-        let (cancel, margin) = (self.cancel.clone(), (limit / 10).min(Duration::from_secs(2)));
+    /// This one also cancels early enough for the process to have saved and ended when `limit` is up.
+    pub fn within(limit: Option<Duration>) -> Result<Self> {
+        let stopper = Self::install()?;
+        let Some(limit) = limit else { return Ok(stopper) };
+        let (cancel, margin) = (stopper.cancel.clone(), (limit / 10).min(Duration::from_secs(2)));
         spawn(move || {
             std::thread::sleep(limit - margin);
             cancel.cancel();
-        })
+        })?;
+        Ok(stopper)
     }
 
     pub fn is_out_of_time(&self) -> bool {
@@ -75,10 +73,6 @@ pub fn exit_at_once() -> Result<()> {
     watch(|signal| signal.end_process())
 }
 
-fn spawn(work: impl FnOnce() + Send + 'static) -> Result<()> {
-    background::spawn(work).context("cannot start a thread")
-}
-
 #[cfg(unix)]
 fn watch(on_signal: impl Fn(Signal) + Send + 'static) -> Result<()> {
     use signal_hook::iterator::{SignalsInfo, exfiltrator::WithRawSiginfo};
@@ -90,7 +84,7 @@ fn watch(on_signal: impl Fn(Signal) + Send + 'static) -> Result<()> {
     let hangup = (started_ignoring(SIGHUP) == Some(false)).then_some(SIGHUP);
     // A script's background jobs inherit this, so that they outlive a Ctrl-C.
     let ignores_ctrl_c = started_ignoring(SIGINT) == Some(true);
-    let numbers = hangup.into_iter().chain(super::exit::NOTICES).chain([SIGINT, SIGTERM]);
+    let numbers = hangup.iter().chain(super::exit::NOTICES).chain(&[SIGINT, SIGTERM]);
     let mut signals = SignalsInfo::<WithRawSiginfo>::new(numbers)?;
     spawn(move || {
         for info in &mut signals {

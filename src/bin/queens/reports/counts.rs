@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use queens::{Count, Error};
-use serde::Serialize;
+use serde_json::{Value, json};
 
 use crate::bench::measure::commit;
 use crate::process::output::{print, print_json};
@@ -17,48 +17,25 @@ pub enum Format {
     Csv,
 }
 
-#[derive(Serialize)]
-struct Fields {
-    n: usize,
-    solutions: String,
-    method: String,
-    simd: String,
-    threads: usize,
-    seconds: f64,
-    check: String,
-    version: &'static str,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    unique: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    core_seconds: Option<f64>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    board: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    half_turn: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    quarter_turn: Option<String>,
-    commit: Option<&'static str>,
-}
-
-impl Fields {
-    fn new(count: &Count, is_recorded: bool) -> Self {
-        Self {
-            n: count.n,
-            solutions: count.solutions.to_string(),
-            method: count.method.to_string(),
-            simd: count.simd.to_string(),
-            threads: count.threads,
-            seconds: count.elapsed.as_nanos() as f64 / 1e9,
-            check: count.check.to_string(),
-            version: env!("CARGO_PKG_VERSION"),
-            unique: count.unique.map(|unique| unique.to_string()),
-            core_seconds: is_recorded.then_some(count.core_time.as_secs_f64()),
-            board: count.board.as_ref().map(|board| format!("{board:#}")),
-            half_turn: count.half_turn.map(|count| count.to_string()),
-            quarter_turn: count.quarter_turn.map(|count| count.to_string()),
-            commit: commit(),
-        }
-    }
+/// A field that does not apply is left out. One that `is_recorded` may be the work of several runs.
+fn fields(count: &Count, is_recorded: bool) -> Value {
+    let mut fields = super::without_nulls(json!({
+        "n": count.n,
+        "solutions": count.solutions.to_string(),
+        "method": count.method.name(),
+        "simd": count.simd.name(),
+        "threads": count.threads,
+        "seconds": count.elapsed.as_nanos() as f64 / 1e9,
+        "check": count.check.to_string(),
+        "version": env!("CARGO_PKG_VERSION"),
+        "unique": count.unique.map(|unique| unique.to_string()),
+        "core_seconds": is_recorded.then_some(count.core_time.as_secs_f64()),
+        "board": count.board.as_ref().map(|board| format!("{board:#}")),
+        "half_turn": count.half_turn.map(|count| count.to_string()),
+        "quarter_turn": count.quarter_turn.map(|count| count.to_string()),
+    }));
+    fields["commit"] = commit().into();
+    fields
 }
 
 /// The count to show: a wrong one is shown too, before its error.
@@ -74,7 +51,6 @@ pub fn computed(outcome: &Result<Count, Error>) -> Option<&Count> {
 pub struct Printer {
     format: Format,
     is_range: bool,
-    /// Whether the count has a checkpoint, and so may be the work of several runs.
     is_recorded: bool,
     is_first: bool,
 }
@@ -93,18 +69,13 @@ impl Printer {
     }
 
     fn print_count(&mut self, count: &Count) -> Result<()> {
-        let number = count.unique.unwrap_or(count.solutions);
+        let (number, fields) =
+            (count.unique.unwrap_or(count.solutions), fields(count, self.is_recorded));
         match self.format {
             Format::Text if self.is_range => print(format!("{} {number}\n", count.n)),
             Format::Text => print(format!("{number}\n")),
-            Format::Json => print_json(&Fields::new(count, self.is_recorded)),
-            Format::Csv => {
-                let with_header = std::mem::take(&mut self.is_first);
-                let mut csv =
-                    csv::WriterBuilder::new().has_headers(with_header).from_writer(Vec::new());
-                csv.serialize(Fields::new(count, self.is_recorded))?;
-                print(csv.into_inner()?)
-            }
+            Format::Json => print_json(&fields),
+            Format::Csv => print(super::csv::table([fields], std::mem::take(&mut self.is_first))?),
         }
     }
 }

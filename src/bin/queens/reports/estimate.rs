@@ -57,18 +57,17 @@ pub fn json(found: &Estimate, threads: usize) -> Value {
 pub fn text(found: &Estimate, threads: usize) -> String {
     let [core, low, high] =
         [found.core_seconds, found.core_seconds_low, found.core_seconds_high].map(human::time);
+    let sampled = format!("95% interval: {low} to {high}");
     let (interval, sample) = if found.samples == 0 {
         (format!("a guess: {low} to {high}"), "nothing, since the time was too short".into())
     } else if found.sliced {
-        (
-            format!("95% interval: {low} to {high}"),
-            format!("{} slices of units, since whole units last too long", found.samples),
-        )
+        (sampled, format!("{} slices of units, since whole units last too long", found.samples))
     } else if found.core_seconds_low == found.core_seconds_high {
         ("measured".into(), "the whole count".into())
     } else {
-        (format!("95% interval: {low} to {high}"), human::plural(found.samples, "whole unit"))
+        (sampled, human::plural(found.samples, "whole unit"))
     };
+    let is_vague = found.core_seconds_low >= human::AGES;
     let [least, most] = memory(found, threads).map(human::bytes);
     let [least_each, most_each] =
         [found.least_memory_bytes_per_thread, found.memory_bytes_per_thread].map(human::bytes);
@@ -78,31 +77,21 @@ pub fn text(found: &Estimate, threads: usize) -> String {
             format!("needs {least}, and uses up to {most} ({least_each} to {most_each} a thread)")
         }
     };
-    let wall = found.wall_seconds(threads);
+    let (wall, shards) = (found.wall_seconds(threads), found.most_shards(threads));
     let on_threads = human::plural(threads, "thread");
     let basis = match found.threads_timed {
         Some(_) => "as timed on all at once",
         None => "assuming a whole core for each",
     };
-    terminal::facts(&[
+    terminal::facts([
         ("count", format!("n = {} by the {} method on {}", found.n, found.method, found.simd)),
-        (
-            "core time",
-            if found.core_seconds_low >= human::AGES {
-                core
-            } else {
-                format!("{core} ({interval})")
-            },
-        ),
+        ("core time", if is_vague { core } else { format!("{core} ({interval})") }),
         ("wall time", format!("{} on {on_threads}, {basis}", human::time(wall))),
         ("verified", format!("{}, with every unit computed twice", human::time(2.0 * wall))),
         ("memory", memory),
         ("units", found.units.to_string()),
         ("longest", human::hedged("about", found.longest_unit_seconds()) + " for one unit"),
-        (
-            "shards",
-            format!("at most {}, for a machine with {on_threads}", found.most_shards(threads)),
-        ),
+        ("shards", format!("at most {shards}, for a machine with {on_threads}")),
         ("timed", sample),
     ])
 }

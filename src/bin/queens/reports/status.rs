@@ -90,12 +90,9 @@ pub fn text(status: &Status, shards: Option<u64>) -> String {
     }
     let list =
         |shards: Vec<u64>| if shards.is_empty() { "none".into() } else { array_syntax(&shards) };
-    let count = counts::computed(&status.count);
+    let (count, disputed) = (counts::computed(&status.count), status.units_disputed);
     facts.extend([
-        (
-            "disputed",
-            (status.units_disputed > 0).then(|| human::plural(status.units_disputed, "unit")),
-        ),
+        ("disputed", (disputed > 0).then(|| human::plural(disputed, "unit"))),
         ("unfinished shards", shards.map(|shards| list(status.unfinished_shards(shards)))),
         ("unverified shards", shards.map(|shards| list(status.unverified_shards(shards)))),
         ("digest", status.digest.clone()),
@@ -103,9 +100,7 @@ pub fn text(status: &Status, shards: Option<u64>) -> String {
         ("unique", count.and_then(|count| count.unique).map(|unique| unique.to_string())),
         ("solutions", count.map(|count| count.solutions.to_string())),
     ]);
-    let known: Vec<_> =
-        facts.into_iter().filter_map(|(name, value)| Some((name, value?))).collect();
-    terminal::facts(&known)
+    terminal::facts(facts.into_iter().filter_map(|(name, value)| Some((name, value?))))
 }
 
 fn computed_twice(status: &Status) -> String {

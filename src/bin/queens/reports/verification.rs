@@ -1,7 +1,7 @@
 //! What computing units again has shown.
 
 use queens::checkpoint::{CheckpointError, Dispute, Shard, Shards, Verification};
-use queens::{Check, Error};
+use queens::{Check, Count, Error};
 use serde_json::{Value, json};
 
 use crate::terminal::{human, printable};
@@ -78,11 +78,8 @@ impl Verdict<'_> {
             wrong => format!("{wrong} are wrong"),
         };
         let computed = human::plural(self.computed(), "unit");
-        let of_shard = if *self.shards == Shard::WHOLE.into() {
-            "".into()
-        } else {
-            format!(" of shard {}", self.shards)
-        };
+        let is_whole = *self.shards == Shard::WHOLE.into();
+        let of_shard = if is_whole { "".into() } else { format!(" of shard {}", self.shards) };
         let of_host = self.host.map_or(String::new(), |host| format!(" from host {host}"));
         let proof = self.wrong_share_bound().map(|share| {
             let percent = percent_rounded_up(share);
@@ -94,22 +91,25 @@ impl Verdict<'_> {
 
     /// A total that fails its checks is the command's error instead.
     fn total_line(&self) -> Option<String> {
-        match &self.found.count {
-            Ok(count) if self.is_clean() => Some(format!(
-                "The total, {}, passes its checks{}.",
-                count.solutions,
-                if count.check == Check::Matches { " and matches the published count" } else { "" }
-            )),
-            Err(Error::Checkpoint(CheckpointError::Incomplete(units))) => Some(format!(
-                "The count is incomplete: it lacks {}, so there is no total to check.",
-                human::plural(*units, "unit")
-            )),
-            Err(Error::Checkpoint(CheckpointError::Disputed(units))) => Some(format!(
-                "There is no total to check: {} disputed.",
-                human::plural(units.len(), "unit")
-            )),
-            _ => None,
-        }
+        use CheckpointError::{Disputed, Incomplete};
+        Some(match &self.found.count {
+            Ok(Count { solutions, check, .. }) if self.is_clean() => {
+                let also =
+                    if *check == Check::Matches { " and matches the published count" } else { "" };
+                format!("The total, {solutions}, passes its checks{also}.")
+            }
+            Err(Error::Checkpoint(Incomplete(units))) => {
+                let units = human::plural(*units, "unit");
+                format!("The count is incomplete: it lacks {units}, so there is no total to check.")
+            }
+            Err(Error::Checkpoint(Disputed(units))) => {
+                format!(
+                    "There is no total to check: {} disputed.",
+                    human::plural(units.len(), "unit")
+                )
+            }
+            _ => return None,
+        })
     }
 
     pub fn json(&self) -> Value {

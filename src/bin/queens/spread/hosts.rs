@@ -1,13 +1,12 @@
 //! The file that names the machines.
 
-use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
 use super::login::Login;
 use crate::process::exit::usage;
-use crate::process::input::text_within;
+use crate::process::input::file_within;
 use crate::terminal::Console;
 
 const MAX_BYTES: u64 = 1 << 20;
@@ -49,14 +48,11 @@ impl HostsFile {
                 let faults;
                 (self.logins, faults) = parse(&text);
                 self.text = text;
-                faults.iter().for_each(|it| {
-                    console.warn(format_args!("{}: ignored {it}", self.path.display()))
-                });
+                let path = self.path.display();
+                faults.iter().for_each(|fault| console.warn(format!("{path}: ignored {fault}")));
                 return true;
             }
-            Err(why) if !is_steady => {
-                console.warn(format_args!("the machines stay as they are: {why}"))
-            }
+            Err(why) if !is_steady => console.warn(format!("the machines stay as they are: {why}")),
             _ => {}
         }
         false
@@ -64,8 +60,8 @@ impl HostsFile {
 }
 
 fn read(path: &Path) -> Result<String> {
-    let text = File::open(path).and_then(|file| text_within(file, MAX_BYTES));
-    let text = text.with_context(|| format!("cannot read {}", path.display()))?;
+    let text =
+        file_within(path, MAX_BYTES).with_context(|| format!("cannot read {}", path.display()))?;
     text.with_context(|| format!("{} is larger than 1 MB", path.display()))
 }
 
@@ -76,10 +72,9 @@ fn parse(text: &str) -> (Vec<Login>, Vec<String>) {
     for (number, line) in (1..).zip(text.replace("\r\n", "\n").split(['\n', '\r'])) {
         let parse = |entry: &String| Login::parse(entry, ssh.as_deref().unwrap_or("ssh"));
         let room = MOST_MACHINES - logins.len();
-        match entries(line, room).and_then(|it| it.iter().map(parse).collect::<Result<Vec<_>, _>>())
-        {
+        match entries(line, room).and_then(|it| it.iter().map(parse).collect()) {
             // A machine has one run, however often it is named.
-            Ok(own) => own.into_iter().for_each(|login| {
+            Ok::<Vec<_>, _>(own) => own.into_iter().for_each(|login| {
                 logins.extend(logins.iter().all(|known| !known.is_like(&login)).then_some(login));
             }),
             Err(why) => faults.push(format!("line {number}: {why}")),

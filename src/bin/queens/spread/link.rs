@@ -76,12 +76,8 @@ impl Drop for Link {
 pub fn lines(stream: impl Read) -> impl Iterator<Item = String> {
     let mut stream = BufReader::new(stream);
     std::iter::from_fn(move || {
-        let mut bytes = Vec::new();
-        (&mut stream)
-            .take(LONGEST_LINE)
-            .read_until(b'\n', &mut bytes)
-            .ok()
-            .filter(|&read| read > 0)?;
+        let (mut bytes, mut line) = (Vec::new(), (&mut stream).take(LONGEST_LINE));
+        line.read_until(b'\n', &mut bytes).ok().filter(|&read| read > 0)?;
         Some(String::from_utf8_lossy(&bytes).trim().to_owned())
     })
 }

@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::process::Command;
 
+use itertools::Itertools;
 use queens::checkpoint::{Origin, machine_in};
 use queens::{MAX_THREADS, Simd};
 
@@ -13,6 +14,9 @@ use crate::terminal::shell::quoted;
 const OPTIONS: &str = "-T -o BatchMode=yes -o ConnectTimeout=20 -o ServerAliveInterval=15 \
                        -o ServerAliveCountMax=4 -o RemoteCommand=none -o ClearAllForwardings=yes \
                        -o ControlMaster=no";
+
+const NO_PROGRAM: &str =
+    "it has several words, and the first is no program: write one machine on each line";
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Login {
@@ -34,11 +38,7 @@ impl Login {
         let (prefix, is_ssh) = match &words[..] {
             [only] if only == ":" => ("sh -c".into(), false),
             [only] => (format!("{ssh} {}", destination(only)?), true),
-            [first, ..] if !is_program(first) => {
-                return Err(
-                    "it has several words, and the first is no program: write one machine on each line",
-                );
-            }
+            [first, ..] if !is_program(first) => return Err(NO_PROGRAM),
             [command @ .., _] if command.iter().any(is_ssh) => (entry.into(), true),
             [first, ..] if first.contains('/') => (entry.into(), false),
             _ => return Err("write one machine on each line, or an ssh command"),
@@ -69,12 +69,11 @@ impl Login {
     /// What ssh has said, without the users, gateways and other values that it repeats from the line.
     pub fn discreet(&self, message: &str) -> String {
         let words = shlex::split(&self.prefix).unwrap_or_default();
-        let values = words
-            .iter()
-            .skip(1)
-            .map(|word| word.strip_prefix('-').map_or(&word[..], |it| it.get(1..).unwrap_or("")));
-        let private: Vec<&str> =
-            values.flat_map(|word| word.split(['@', ':', ',', '=', ' '])).collect();
+        let values = words.iter().skip(1).map(|word| match word.strip_prefix('-') {
+            Some(option) => option.get(1..).unwrap_or(""),
+            None => word,
+        });
+        let private = values.flat_map(|word| word.split(['@', ':', ',', '=', ' '])).collect_vec();
         let word = |word: &str| {
             let word = word.rsplit('@').next().unwrap_or(word);
             let bare = word.trim_matches(|c: char| ":,'\"()[]".contains(c)).trim_end_matches('.');
@@ -82,7 +81,7 @@ impl Login {
                 !["", "ssh", "no", &self.name].contains(&bare) && private.contains(&bare);
             if is_private { word.replace(bare, "…") } else { word.into() }
         };
-        message.split(' ').map(word).collect::<Vec<_>>().join(" ")
+        message.split(' ').map(word).join(" ")
     }
 }
 
@@ -162,19 +161,9 @@ mod tests {
     #[test]
     fn text_that_names_no_machine_is_never_run() {
         let ansible = "web1 ansible_ssh_host=10.0.0.1 ansible_user=ann";
-        let others = [
-            "-oProxyCommand=x",
-            "a;b",
-            "$(x)",
-            "pc:ssh",
-            "pc:0",
-            "4/",
-            "0/pc",
-            "ssh 'pc",
-            "---",
-            "07",
-        ];
-        for entry in ["Machines with ssh access", "test machines", ansible].iter().chain(&others) {
+        let prose = ["Machines with ssh access", "test machines", ansible, "---", "07"];
+        let for_the_shell = ["-oProxyCommand=x", "a;b", "$(x)", "ssh 'pc"];
+        for entry in itertools::chain!(prose, for_the_shell, ["pc:ssh", "pc:0", "4/", "0/pc"]) {
             assert!(Login::parse(entry, "ssh").is_err(), "{entry}");
         }
     }

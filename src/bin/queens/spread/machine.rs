@@ -12,7 +12,6 @@ use queens::checkpoint::{CheckpointError, Contact, Relay};
 use super::link::{Link, TICK};
 use super::login::Login;
 use super::programs::Programs;
-use super::trial::{Passed, Trial};
 use crate::terminal::{Console, human, shell};
 
 /// The rest after a failure doubles from the first of these to the second.
@@ -37,7 +36,8 @@ pub struct Site {
     pub console: Console,
 }
 
-pub struct Machine {
+pub struct Machine<'a> {
+    pub site: &'a Site,
     pub login: Login,
     /// That of its login, with a suffix if another line has the same.
     pub name: String,
@@ -46,26 +46,23 @@ pub struct Machine {
     pub failures: AtomicU64,
 }
 
-impl Machine {
+impl Machine<'_> {
+    /// The options for its threads, its memory and its instruction set, as shell words.
+    pub(super) fn resources(&self) -> String {
+        let threads = self.login.threads.or(self.site.threads).map(|it| format!(" --threads {it}"));
+        self.site.resources.clone() + &threads.unwrap_or_default()
+    }
+
     /// Keeps it at work until it is stopped, and returns the cause of its last failure. This fails
     /// only if records cannot be saved.
-    pub fn tend(&self, site: &Site) -> Result<Option<String>> {
-        let threads = self.login.threads.or(site.threads).map(|it| format!(" --threads {it}"));
-        let resources = site.resources.clone() + &threads.unwrap_or_default();
-        let Site { programs, patience, console, .. } = site;
-        let trial = Trial {
-            login: &self.login,
-            programs,
-            resources: &resources,
-            patience: *patience,
-            cancel: &self.stop,
-        };
+    pub fn tend(&self) -> Result<Option<String>> {
+        let (Site { relay, label, console, .. }, name) = (self.site, &self.name);
         let (mut rest, mut last_failure) = (SHORTEST_REST, None);
         loop {
-            let outcome = trial.run().and_then(|passed| {
-                let contact =
-                    Arc::new(site.relay.contact(site.label.as_ref().unwrap_or(&self.name)));
-                let outcome = self.work(site, &passed, &resources, &contact);
+            let outcome = self.test().and_then(|program| {
+                self.has_passed.store(true, Ordering::Relaxed);
+                let contact = Arc::new(relay.contact(label.as_ref().unwrap_or(name)));
+                let outcome = self.work(&program, &contact);
                 rest = if contact.records().0 > 0 { SHORTEST_REST } else { rest };
                 outcome
             });
@@ -77,14 +74,10 @@ impl Machine {
                 Err(error) => Some(format!("{error:#}")),
             };
             if let Some(cause) = cause {
-                let message = format!("{} has failed, and will be tried again: {cause}", self.name);
                 // A machine that is down for weeks must not fill the log.
                 let is_known = rest > SHORTEST_REST && last_failure.as_ref() == Some(&cause);
-                if is_known {
-                    console.detail(message)
-                } else {
-                    console.warn(message)
-                }
+                let tell = if is_known { Console::detail } else { Console::warn };
+                tell(*console, format!("{name} has failed, and will be tried again: {cause}"));
                 last_failure = Some(cause);
                 self.failures.fetch_add(1, Ordering::Relaxed);
             }
@@ -100,21 +93,8 @@ impl Machine {
     }
 
     /// One run, until it ends, fails or is stopped.
-    fn work(
-        &self,
-        site: &Site,
-        passed: &Passed,
-        resources: &str,
-        contact: &Arc<Contact>,
-    ) -> Result<()> {
-        let (Passed { platform, threads, program }, console) = (passed, site.console);
-        let threads = human::plural(*threads, "thread");
-        console.note(format_args!(
-            "{} ({platform}) has passed its test, and counts on {threads}.",
-            self.name
-        ));
-        self.has_passed.store(true, Ordering::Relaxed);
-
+    fn work(&self, program: &str, contact: &Arc<Contact>) -> Result<()> {
+        let (site, console, resources) = (self.site, self.site.console, self.resources());
         let label = shell::quoted(site.label.as_ref().unwrap_or(&self.name));
         let script = format!(
             "{program} serve --label={label} {resources} || {{ echo queens ended with exit code $? >&2; exit 1; }}"

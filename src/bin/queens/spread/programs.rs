@@ -1,21 +1,18 @@
 //! The program for each kind of machine.
 
 use std::env::consts::{ARCH, OS};
-use std::fmt;
 use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
+use itertools::Itertools;
 use sha2::{Digest, Sha256};
 
 /// A system and an architecture, such as `linux-x86_64`.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Platform {
-    system: String,
-    architecture: String,
-}
+#[derive(Clone, Debug, PartialEq, derive_more::Display)]
+pub struct Platform(String);
 
 impl Platform {
     /// Reads the two names in either order, as `uname -sm`, Rust or Debian spell them.
@@ -31,14 +28,7 @@ impl Platform {
         if ["linux", "macos"].contains(&names[1]) || names[1].ends_with("bsd") {
             names.reverse();
         }
-        let [system, architecture] = names.map(str::to_owned);
-        Some(Self { system, architecture }).filter(|_| !names.contains(&""))
-    }
-}
-
-impl fmt::Display for Platform {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}-{}", self.system, self.architecture)
+        (!names.contains(&"")).then(|| Self(names.join("-")))
     }
 }
 
@@ -59,20 +49,16 @@ impl Program {
         let bytes = std::fs::read(path).with_context(unreadable)?;
         let cksum =
             output_of(Command::new("cksum").stdin(File::open(path).with_context(unreadable)?))?;
-        let hash: String =
-            Sha256::digest(&bytes)[..8].iter().map(|byte| format!("{byte:02x}")).collect();
-        Ok(Self {
-            bytes: bytes.into(),
-            path: format!("\"$HOME\"/.cache/queens/spread/queens-{hash}"),
-            cksum,
-        })
+        let hash = format!("{:02x}", Sha256::digest(&bytes)[..8].iter().format(""));
+        let path = format!("\"$HOME\"/.cache/queens/spread/queens-{hash}");
+        Ok(Self { bytes: bytes.into(), path, cksum })
     }
 }
 
 /// Its words, with one space between them.
 fn output_of(command: &mut Command) -> Result<String> {
     let output = command.output().with_context(|| format!("cannot run {command:?}"))?;
-    Ok(String::from_utf8_lossy(&output.stdout).split_whitespace().collect::<Vec<_>>().join(" "))
+    Ok(String::from_utf8_lossy(&output.stdout).split_whitespace().join(" "))
 }
 
 pub struct Programs(Vec<(Platform, Program)>);

@@ -71,18 +71,8 @@ mod tests {
     #[test]
     fn long_times_read_as_hours_days_or_years() {
         let times = [0.000_012, 0.5, 9.999, 119.0, 600.0, 9000.0, 1e6, 1e9, 1e15].map(time);
-        let expected = [
-            "12.0 µs",
-            "500 ms",
-            "10.0 s",
-            "119 s",
-            "10.0 minutes",
-            "2.50 hours",
-            "11.6 days",
-            "31.7 years",
-            "over a million years",
-        ];
-        assert_eq!(times, expected);
+        assert_eq!(times[..5], ["12.0 µs", "500 ms", "10.0 s", "119 s", "10.0 minutes"]);
+        assert_eq!(times[5..], ["2.50 hours", "11.6 days", "31.7 years", "over a million years"]);
     }
 
     #[test]

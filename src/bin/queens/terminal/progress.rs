@@ -22,39 +22,17 @@ pub struct ProgressDisplay {
     console: Console,
     label: String,
     started: Instant,
-    /// The share that earlier runs have done.
     done_before: f64,
-    /// The seconds that this run is expected to take.
     forecast: Option<f64>,
     next_line: Mutex<Duration>,
 }
 
 impl ProgressDisplay {
-    pub fn new(console: Console, label: String) -> Self {
-        Self {
-            console,
-            label,
-            started: Instant::now(),
-            done_before: 0.0,
-            forecast: None,
-            next_line: Mutex::new(LINE_EVERY),
-        }
-    }
-
-    /// For a run that takes over when `share` of the work is done.
-    pub fn resuming_at(mut self, share: f64) -> Self {
-        self.done_before = share;
-        self
-    }
-
-    /// For a long run, which shows progress from the start. Until it has a pace of its own, its time
-    /// left comes from the forecast.
-    pub fn expecting(mut self, seconds: Option<f64>) -> Self {
-        self.forecast = seconds;
-        if seconds.is_some() {
-            self.next_line = Mutex::new(Duration::ZERO);
-        }
-        self
+    /// For a run that takes over when the share `done_before` of the work is done. A long one has a `forecast`
+    /// of its seconds, and shows progress from the start. Until it has a pace of its own, its time left comes from that.
+    pub fn new(console: Console, label: String, done_before: f64, forecast: Option<f64>) -> Self {
+        let next_line = Mutex::new(if forecast.is_some() { Duration::ZERO } else { LINE_EVERY });
+        Self { console, label, started: Instant::now(), done_before, forecast, next_line }
     }
 
     /// Reports that `fraction` of this run is done.
@@ -65,10 +43,8 @@ impl ProgressDisplay {
         }
         let done = self.done_before + (1.0 - self.done_before) * fraction;
         let left = seconds_left(elapsed.as_secs_f64(), fraction, self.forecast);
-        let left = left.map_or(String::new(), |left| {
-            format!(", {} left", human::hedged("about", left.max(1.0)))
-        });
-        let message = format!("{}{left}", human::percent_done(done));
+        let left = left.map(|left| format!(", {} left", human::hedged("about", left.max(1.0))));
+        let message = human::percent_done(done) + &left.unwrap_or_default();
         if let Some(terminal) = terminal() {
             let line = bar(&self.label, done, &message, terminal.size().1.into());
             let _ = terminal.write_str(&format!("\r{line}"));
@@ -138,8 +114,7 @@ mod tests {
         assert_eq!(seconds_left(5.0, 0.0, None), None);
         assert_eq!(seconds_left(10.0, 0.25, None), Some(30.0));
         assert_eq!(seconds_left(0.0, 0.0, Some(7680.0)), Some(7680.0));
-        assert!(
-            (seconds_left(50_000.0, 0.5, Some(50_000.0)).unwrap() / 50_000.0 - 1.0).abs() < 0.01
-        );
+        let halfway = seconds_left(50_000.0, 0.5, Some(50_000.0)).unwrap();
+        assert!((halfway / 50_000.0 - 1.0).abs() < 0.01);
     }
 }

@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use itertools::Itertools;
+
 /// A word as this system's shell takes it.
 pub fn quoted(word: &str) -> String {
     if cfg!(windows) {
@@ -23,17 +25,14 @@ fn quoted_for_cmd(word: &str) -> String {
     };
     // Two quotation marks in a row stand for one. `%NAME%` would be a variable, but `%"NAME"%` is none.
     let part = |part: &str| part.split('"').map(in_quotes).collect::<String>();
-    word.split('%').map(part).collect::<Vec<_>>().join("%")
+    word.split('%').map(part).join("%")
 }
 
 /// A path as an argument that cannot be taken for an option.
 pub fn quoted_path(path: &Path) -> String {
     let text = path.to_string_lossy();
-    quoted(&if text.starts_with('-') {
-        Path::new(".").join(path).display().to_string()
-    } else {
-        text.into()
-    })
+    let in_this_folder = || Path::new(".").join(path).display().to_string();
+    quoted(&if text.starts_with('-') { in_this_folder() } else { text.into() })
 }
 
 /// The command line of this process.
@@ -43,11 +42,8 @@ pub fn own_words() -> impl Iterator<Item = String> {
 
 /// Tells the user how to go on after a stop.
 pub fn how_to_resume() -> String {
-    let words = own_words().map(|word| quoted(&word));
-    format!(
-        "The finished units are saved. To resume, run the same command again:\n  {}",
-        words.collect::<Vec<_>>().join(" ")
-    )
+    let command = own_words().map(|word| quoted(&word)).join(" ");
+    format!("The finished units are saved. To resume, run the same command again:\n  {command}")
 }
 
 #[cfg(test)]

@@ -1,5 +1,7 @@
 //! Text in columns.
 
+use itertools::{Itertools, chain};
+
 /// Rows of cells under a header. The first column is aligned left, and the others right.
 pub struct Table {
     pub header: Vec<String>,
@@ -42,14 +44,10 @@ impl Table {
         let others: usize = widths[1..].iter().map(|width| gap.len() + width).sum();
         widths[0] = widths[0].min(room.saturating_sub(others).max(SHORTEST_CUT));
         let line = |cells: &Vec<String>| {
-            let padded =
-                cells.iter().zip(&widths).enumerate().map(
-                    |(column, (cell, &width))| match column {
-                        0 => format!("{:<width$}", shortened(cell, width)),
-                        _ => format!("{gap}{cell:>width$}"),
-                    },
-                );
-            padded.collect::<String>().trim_end().to_owned() + "\n"
+            let first = format!("{:<1$}", shortened(&cells[0], widths[0]), widths[0]);
+            let others =
+                cells.iter().zip(&widths).skip(1).map(|(it, width)| format!("{it:>width$}"));
+            chain!([first], others).join(gap).trim_end().to_owned() + "\n"
         };
         lines().map(line).collect()
     }
@@ -77,10 +75,10 @@ pub fn wrapped(text: &str, width: usize) -> Vec<String> {
 }
 
 /// One name and its value on each line.
-pub fn facts(facts: &[(&str, String)]) -> String {
+pub fn facts<'a>(facts: impl IntoIterator<Item = (&'a str, String)>) -> String {
+    let facts = Vec::from_iter(facts);
     let width = facts.iter().map(|(name, _)| name.len()).max().unwrap_or(0);
-    facts
-        .iter()
-        .map(|(name, value)| format!("{name:<width$}  {}\n", super::printable(value)))
-        .collect()
+    let line =
+        |(name, value): &(&str, String)| format!("{name:<width$}  {}\n", super::printable(value));
+    facts.iter().map(line).collect()
 }

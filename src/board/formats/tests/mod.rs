@@ -160,10 +160,8 @@ fn a_margin_is_passed_over_only_if_it_cannot_describe_squares() {
         "``` Qb4",
     ] {
         for text in around(line) {
-            assert!(
-                grid_of(&text).unwrap_err().contains(&format!("{line:?}: this could")),
-                "{text}"
-            );
+            let error = grid_of(&text).unwrap_err();
+            assert!(error.contains(&format!("{line:?}: this could")), "{text}");
         }
     }
     for line in [

@@ -36,11 +36,8 @@ fn ask(program: &str, seed: u64) -> String {
 fn what_the_release_read_is_read_the_same() {
     if let Ok(program) = std::env::var("QUEENS_RELEASED") {
         let answers: Vec<String> = (0..SEEDS).map(|seed| ask(&program, seed)).collect();
-        std::fs::write(
-            ANSWERS,
-            answers.chunks(20).map(|it| it.join(" ") + "\n").collect::<String>(),
-        )
-        .unwrap();
+        let lines: String = answers.chunks(20).map(|it| it.join(" ") + "\n").collect();
+        std::fs::write(ANSWERS, lines).unwrap();
     }
     let (answers, mut same) = (std::fs::read_to_string(ANSWERS).unwrap(), 0);
     for (seed, answer) in (0..SEEDS).zip(answers.split_whitespace()).filter(|it| it.1 != "-") {

@@ -1,6 +1,7 @@
 //! Random boards, printed in every style and with random decorations.
 
 use fastrand::Rng;
+use itertools::Itertools;
 
 use crate::board::Board;
 
@@ -15,10 +16,7 @@ fn framed(rows: &[Vec<String>], [before, between, after]: [&str; 3]) -> Vec<Stri
 }
 
 fn labelled(rows: Vec<Vec<String>>, label: impl Fn(usize) -> usize) -> Vec<Vec<String>> {
-    rows.into_iter()
-        .enumerate()
-        .map(|(at, cells)| [vec![label(at).to_string()], cells].concat())
-        .collect()
+    (0..).zip(rows).map(|(at, cells)| [vec![label(at).to_string()], cells].concat()).collect()
 }
 
 const GRID_STYLES: usize = 13;
@@ -28,38 +26,25 @@ fn as_grid(board: &Board, style: usize, rng: &mut Rng) -> String {
     let n = board.n();
     let dots = marked(board, [".", "Q", "*"]);
     let bits = marked(board, ["0", "1", "*"]);
-    let blanks = marked(board, [" ", "♛", "*"]);
+    let floats = marked(board, ["0.", "1.", "*"]);
+    let table = framed(&marked(board, [" ", "♛", "*"]), ["| ", " | ", " |"]);
     let name = *rng.choice(&["", "board = ", "Solution 2: ", "q="]).unwrap();
     let end = if rng.bool() { ",\n " } else { "," };
     let files = || ('a'..='z').take(n).map(String::from).collect::<Vec<_>>();
     let lines = match style {
         0 => {
-            let marks = *rng
-                .choice(&[[".", "Q", "*"], ["_", "q", "*"], ["-", "♕", "*"], ["0", "1", "*"]])
-                .unwrap();
+            let all = [[".", "Q", "*"], ["_", "q", "*"], ["-", "♕", "*"], ["0", "1", "*"]];
+            let marks = *rng.choice(&all).unwrap();
             framed(&marked(board, marks), ["", rng.choice(["", " ", "\t", ",", ";"]).unwrap(), ""])
         }
         1 => vec![framed(&dots, ["", "", ""]).join("/")],
         2 => vec![format!("{name}[{}]", framed(&dots, ["\"", "", "\""]).join(end))],
         3 => vec![format!("{name}[{}]", framed(&bits, ["[", ", ", "]"]).join(end))],
-        4 => vec![format!(
-            "[{}]",
-            framed(&marked(board, ["0.", "1.", "*"]), ["[", " ", "]"]).join("\n ")
-        )],
+        4 => vec![format!("[{}]", framed(&floats, ["[", " ", "]"]).join("\n "))],
         5 => framed(&bits, ["{", ", ", "},"]),
         6 => vec![format!("{name}[{}];", framed(&dots, ["['", "', '", "']"]).join(end))],
-        7 => [
-            vec!["|   ".repeat(n) + "|", "|---".repeat(n) + "|"],
-            framed(&blanks, ["| ", " | ", " |"]),
-        ]
-        .concat(),
-        8 => {
-            let rule = "+---".repeat(n) + "+";
-            let rows = framed(&blanks, ["| ", " | ", " |"])
-                .into_iter()
-                .flat_map(|row| [row, rule.clone()]);
-            [rule.clone()].into_iter().chain(rows).collect()
-        }
+        7 => [vec!["|   ".repeat(n) + "|", "|---".repeat(n) + "|"], table].concat(),
+        8 => std::iter::repeat_n("+---".repeat(n) + "+", n + 1).interleave(table).collect(),
         9 => framed(&dots, ["| ", " | ", " |"]),
         10 => {
             let header = (0..n).map(|column| format!(",{column}")).collect();
@@ -89,13 +74,8 @@ fn as_list(board: &Board, rng: &mut Rng) -> String {
         column(row).map_or(run(n), |column| format!("{}Q{}", run(column), run(n - 1 - column)))
     };
     let fen = (0..n).map(rank).collect::<Vec<_>>().join("/");
-    let styles = [
-        format!("[{list}]"),
-        format!("queens = [{list}];"),
-        list,
-        format!("FEN: {fen} w - - 0 1"),
-        fen,
-    ];
+    let (named, game) = (format!("queens = [{list}];"), format!("FEN: {fen} w - - 0 1"));
+    let styles = [format!("[{list}]"), named, list, game, fen];
     rng.choice(styles).unwrap()
 }
 
@@ -115,11 +95,8 @@ fn random_board(with_blocks: bool, rng: &mut Rng) -> Board {
         let (queen, block) = (rng.usize(..n + 2), rng.usize(..2 * n));
         let is_free = queen < n && board.queens().all(|(_, column)| column != queen);
         let board = if is_free { board.queen(row, queen).unwrap() } else { board };
-        if with_blocks && block < n && block != queen {
-            board.block(row, block).unwrap()
-        } else {
-            board
-        }
+        let is_blocked = with_blocks && block < n && block != queen;
+        if is_blocked { board.block(row, block).unwrap() } else { board }
     })
 }
 

@@ -70,11 +70,8 @@ impl Role {
 pub fn refusal(line: &Line) -> BoardError {
     let name = line.text.split_once(['=', ':']).filter(|_| after_name(&line.tokens).is_none());
     let naming = name.map_or(String::new(), |(name, _)| {
-        format!(
-            ". {} may not be the board: its name must be one of {}",
-            quoted(name.trim()),
-            NAMES.join(", ")
-        )
+        let (name, names) = (quoted(name.trim()), NAMES.join(", "));
+        format!(". {name} may not be the board: its name must be one of {names}")
     });
     line.error(format_args!(
         "this could describe squares, or a second board{naming}. Delete it, and give any squares in \

@@ -6,6 +6,8 @@
 //! *cover* of the targets. It covers those sets in turn by sets of one row less, down to none. And it
 //! covers the tails by pairs of rows, whose slots they then share.
 
+use itertools::Itertools;
+
 use super::shapes::geometry::Geometry;
 use super::shapes::step::MAX_TAIL;
 use crate::bits::ones;
@@ -67,8 +69,7 @@ pub fn sequences(lengths: &Lengths, targets: &[Set], tail_len: usize) -> Vec<Vec
         level = parents;
     }
 
-    let mut by_head: Vec<usize> = (0..targets.len()).collect();
-    by_head.sort_by_key(|&at| heads[at]);
+    let by_head = (0..targets.len()).sorted_by_key(|&at| heads[at]).collect_vec();
     for sharers in by_head.chunk_by(|&a, &b| heads[a] == heads[b]) {
         let tails: Vec<Set> = sharers.iter().map(|&at| targets[at] ^ heads[at]).collect();
         // The tail skips the orders that its pair rules out, and a close pair rules out the most.
@@ -97,9 +98,7 @@ struct Candidate {
 /// For each of the `sets`, a subset with `fewer` rows. Using a subset takes its `work`, and making it
 /// `cost` times that. Equal sets count as one.
 fn cover(sets: &[Set], fewer: usize, cost: f32, work: impl Fn(Set) -> f32) -> Vec<Set> {
-    let mut distinct = sets.to_vec();
-    distinct.sort_unstable();
-    distinct.dedup();
+    let distinct = sets.iter().copied().sorted_unstable().dedup().collect_vec();
     let (mut candidates, subsets_of) = candidates(&distinct, fewer, work);
     let each = subsets_of.len() / distinct.len();
     let tally = |candidates: &mut [Candidate], set: usize, sign: f32| {
@@ -187,11 +186,10 @@ mod tests {
         {
             let all: Vec<Set> = subsets(12, queens).collect();
             let targets: Vec<Set> = (0..count).map(|_| *rng.choice(&all).unwrap()).collect();
-            let mut sequences = sequences(&lengths(), &targets, queens.min(MAX_TAIL));
-            sequences.iter_mut().for_each(|rows| rows.sort_unstable());
-            let expected: Vec<Vec<usize>> =
-                targets.iter().map(|&rows| ones(rows).collect()).collect();
-            assert_eq!(sequences, expected);
+            let sequences = sequences(&lengths(), &targets, queens.min(MAX_TAIL));
+            for (sequence, rows) in sequences.into_iter().zip_eq(targets) {
+                itertools::assert_equal(sequence.into_iter().sorted(), ones(rows));
+            }
         }
     }
 

@@ -231,10 +231,8 @@ impl<V: Vectors> Kernel<V> {
         let Self { vectors, lists, dealt, .. } = self;
         for level in from {
             let users = || targets.iter().filter(|target| target.rows.starts_with(&rows[..=level]));
-            let (mut pruner, limit) = (
-                Pruner::new(geometry, users().map(|it| it.rows_after(level + 1))),
-                widest(users()),
-            );
+            let mut pruner = Pruner::new(geometry, users().map(|it| it.rows_after(level + 1)));
+            let limit = widest(users());
             let row = geometry.grown_squares(rows[level]);
             lists.start_level(level + 1);
             for head in &splits.levels[level + 1] {

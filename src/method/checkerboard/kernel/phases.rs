@@ -2,7 +2,9 @@
 
 use std::hint::black_box;
 
-use super::tables::multiply;
+use super::branches::sieve::{Part, SWEEP, Sieve};
+use super::request::Requester;
+use super::tables::multiply::{Factor, multiply};
 use super::*;
 use crate::method::checkerboard::cells::cell::Set;
 
@@ -25,12 +27,8 @@ pub fn phases<V: Vectors>(vectors: V, example: &Example, measure: Measure) {
     let &Example { layout, seed_rows, grown_rows, lanes, strip_of } = example;
     let mut tables = Tables::new(vectors, strip_of.len());
     let table = tables.append(strip_of.len());
-    let targets = request::Requester::default().requests::<V>(
-        layout,
-        seed_rows,
-        &[grown_rows],
-        std::iter::once(table.clone()),
-    );
+    let targets =
+        Requester::default().requests::<V>(layout, seed_rows, [(grown_rows, table.clone())]);
     let call = &Call { layout, seed_rows, lanes, wanted: u64::MAX >> (64 - V::BYTES), targets };
     let (targets, size) = (&call.targets[..], layout.geometry.size);
     let mut kernel = Kernel::new(vectors, Room::new::<V>(Room::most_bytes(size)));
@@ -51,9 +49,7 @@ pub fn phases<V: Vectors>(vectors: V, example: &Example, measure: Measure) {
     phase("grow_last", &mut || kernel.grow_last(layout, head, rows[levels]));
 
     let Kernel { lists, dealt, planes: Planes { pass, slabs }, slots, agenda, .. } = &mut kernel;
-    phase("stack", &mut || {
-        black_box(Stock::new(vectors, &dealt.lanes()).take(pass));
-    });
+    phase("stack", &mut || _ = black_box(Stock::new(vectors, &dealt.lanes()).take(pass)));
     phase("transpose", &mut || planes::transpose(vectors, dealt.lanes().words, pass, slabs));
     agenda.sort(vectors, head, table.len(), targets[0].gap);
     phase("tail", &mut || {
@@ -62,15 +58,10 @@ pub fn phases<V: Vectors>(vectors: V, example: &Example, measure: Measure) {
         Tail { vectors, slabs, pass, head, agenda, targets, slots, tables, ahead }.run_for(pass);
     });
     let row = layout.geometry.grown_squares(rows[levels + 1]);
-    let columns: Vec<usize> = ones(head.free).take(branches::sieve::SWEEP).collect();
-    let (mut sieve, part) =
-        (branches::sieve::Sieve::new(), branches::sieve::Part::all::<V>(dealt.placements()).next());
-    phase("sift", &mut || {
-        sieve.sift(vectors, &dealt.lanes(), part.expect("the list is not empty"), row, &columns)
-    });
-    let factor = multiply::Factor { tables: &tables, table, strip_of };
+    let (mut sieve, columns) = (Sieve::new(), Vec::from_iter(ones(head.free).take(SWEEP)));
+    let part = Part::all::<V>(dealt.placements()).next().expect("the list is not empty");
+    phase("sift", &mut || sieve.sift(vectors, &dealt.lanes(), part, row, &columns));
+    let factor = Factor { tables: &tables, table, strip_of };
     let factors = [factor.clone(), factor];
-    phase("multiply", &mut || {
-        black_box(multiply::multiply(vectors, &factors, 0..strip_of.len()));
-    });
+    phase("multiply", &mut || _ = black_box(multiply(vectors, &factors, 0..strip_of.len())));
 }

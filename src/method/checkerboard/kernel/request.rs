@@ -4,6 +4,8 @@ use std::collections::HashMap;
 use std::ops::Range;
 use std::rc::Rc;
 
+use itertools::Itertools;
+
 use super::cover::{self, Lengths};
 use super::shapes::geometry::Geometry;
 use super::shapes::splits::Splits;
@@ -62,14 +64,14 @@ impl Requester {
         2 * MAX_TAIL * choose(width, MAX_TAIL) * each
     }
 
-    /// One target for each of the `tables`, whose grown rows are the `row_sets`.
+    /// One target for each of some `tables`, given its grown rows and its strips.
     pub fn requests<V: Vectors>(
         &mut self,
         layout: ColourLayout,
         seed_rows: Set,
-        row_sets: &[Set],
-        tables: impl Iterator<Item = Range<usize>>,
+        tables: impl IntoIterator<Item = (Set, Range<usize>)>,
     ) -> Vec<Target> {
+        let (row_sets, tables): (Vec<Set>, Vec<_>) = tables.into_iter().unzip();
         let ColourLayout { geometry, splits } = layout;
         let lengths = Lengths::new(geometry, seed_rows);
         let all_but_last =
@@ -85,9 +87,8 @@ impl Requester {
             let tail = tail.iter().map(|&row| geometry.grown_diagonals(row)).collect();
             Target { rows, tail, pair_key, gap, orders, table, bulk }
         };
-        let sequences = cover::sequences(&lengths, row_sets, splits.tail_len);
-        let mut targets: Vec<Target> = sequences.into_iter().zip(tables).map(target).collect();
-        targets.sort_unstable_by(|a, b| a.rows.cmp(&b.rows));
-        targets
+        let sequences = cover::sequences(&lengths, &row_sets, splits.tail_len);
+        let targets = sequences.into_iter().zip(tables).map(target);
+        targets.sorted_unstable_by(|a, b| a.rows.cmp(&b.rows)).collect()
     }
 }

@@ -5,6 +5,7 @@ mod outside_checks;
 use std::collections::HashMap;
 
 use fearless_simd::Fallback;
+use itertools::{Itertools, chain, iproduct};
 
 use super::Checkerboard;
 use super::cells::bound::{HalfMoments, Slack};
@@ -22,7 +23,7 @@ use super::tiles::prepared::{Prepared, TableShape};
 use super::tiles::spot_check::SpotCheck;
 use crate::bits::ones;
 use crate::board::Size;
-use crate::method::testing::{count_serially, is_emulated};
+use crate::method::testing::{count_serially, is_emulated, tally_of};
 use crate::method::unit::{Halt, Plan, Route, Stratum, Tally, Worker};
 use crate::published;
 use crate::simd::{Backend, Vectors, with_vectors};
@@ -44,12 +45,8 @@ pub fn fingerprint(plan: &Checkerboard, write: &mut dyn FnMut(usize)) {
             [ro, set as usize, mirrored.into()].into_iter().for_each(&mut *write);
         }
         for re in 0..class.keys() {
-            let weight = class.weight(Index {
-                re,
-                ro: 0,
-                ce: re.checked_sub(1).map_or(0, |before| class.ce_limit(before)),
-                co: 0,
-            }) as usize;
+            let ce = re.checked_sub(1).map_or(0, |before| class.ce_limit(before));
+            let weight = class.weight(Index { re, ro: 0, ce, co: 0 }) as usize;
             [class.ce_limit(re), class.co_limit(re), weight].into_iter().for_each(&mut *write);
         }
         let bands = plan.bands.iter().zip(&plan.strata).filter(|((of, _), _)| *of == position);
@@ -57,10 +54,7 @@ pub fn fingerprint(plan: &Checkerboard, write: &mut dyn FnMut(usize)) {
             for within in [0, band.units() / 2, band.units() - 1] {
                 let Block { re, ro, ce } = band.block(within, &row_order);
                 let unit = stratum.units.start as usize + within;
-                [unit, re.start, re.end, ce.start, ce.end]
-                    .into_iter()
-                    .chain(ro)
-                    .for_each(&mut *write);
+                chain!([unit, re.start, re.end, ce.start, ce.end], ro).for_each(&mut *write);
             }
         }
     }
@@ -68,24 +62,16 @@ pub fn fingerprint(plan: &Checkerboard, write: &mut dyn FnMut(usize)) {
 
 fn all_cells(n: usize) -> Vec<Cell> {
     let class = |a: usize| {
-        let lines = subsets(n.div_ceil(2), a)
-            .flat_map(|even| subsets(n / 2, a - n % 2).map(move |odd| Lines { even, odd }));
-        let lines: Vec<Lines> = lines.collect();
-        lines
-            .iter()
-            .flat_map(|&rows| lines.iter().map(move |&columns| Cell { rows, columns }))
-            .collect::<Vec<_>>()
+        let lines = iproduct!(subsets(n.div_ceil(2), a), subsets(n / 2, a - n % 2).collect_vec());
+        let lines = lines.map(|(even, odd)| Lines { even, odd }).collect_vec();
+        iproduct!(lines.clone(), lines).map(|(rows, columns)| Cell { rows, columns })
     };
     (n % 2..=n.div_ceil(2)).flat_map(class).collect()
 }
 
 fn admitted(n: usize, cell: Cell) -> bool {
-    let slack = |lines: Lines| {
-        Slack::new(
-            HalfMoments::new(size(n), lines.even, 0),
-            HalfMoments::new(size(n), lines.odd, 1),
-        )
-    };
+    let half = |set, parity| HalfMoments::new(size(n), set, parity);
+    let slack = |lines: Lines| Slack::new(half(lines.even, 0), half(lines.odd, 1));
     slack(cell.rows).admits(slack(cell.columns))
 }
 
@@ -105,10 +91,7 @@ fn family(n: usize, cell: Cell) -> [Set; 4] {
     let turns =
         std::iter::successors(Some(cell), |&cell| Some(transposed(upside_down(cell)))).take(4);
     let images = turns.flat_map(|cell| [cell, transposed(cell)]);
-    images
-        .map(|Cell { rows, columns }| [rows.even, rows.odd, columns.even, columns.odd])
-        .min()
-        .unwrap()
+    images.map(|it| [it.rows.even, it.rows.odd, it.columns.even, it.columns.odd]).min().unwrap()
 }
 
 #[test]
@@ -122,13 +105,10 @@ fn the_kept_cells_of_each_family_weigh_as_much_as_all_its_cells() {
         for unit in 0..plan.units() {
             let (class, _, block) = plan.locate(unit);
             for (re, ro) in block.row_pairs(class) {
-                for ce in block.kept_ce(class, re) {
-                    for index in
-                        class.co_runs(re).into_iter().flatten().map(|co| Index { re, ro, ce, co })
-                    {
-                        *missing.get_mut(&family(n, class.cell(index))).unwrap() -=
-                            class.weight(index) as i64;
-                    }
+                for (ce, co) in iproduct!(block.kept_ce(class, re), 0..class.co_limit(re)) {
+                    let index = Index { re, ro, ce, co };
+                    let name = family(n, class.cell(index));
+                    *missing.get_mut(&name).unwrap() -= class.weight(index) as i64;
                 }
             }
         }
@@ -170,46 +150,30 @@ fn the_cost_model_sees_every_kept_cell_and_where_each_band_lies() {
 
 #[test]
 fn the_bound_skips_only_empty_cells_and_is_tight() {
-    let mut skipped = Vec::new();
-    for n in 1..=12 {
-        let cells = all_cells(n).into_iter().filter(|&cell| !admitted(n, cell));
-        let empty = |&cell: &Cell| {
-            COLOURS.iter().any(|&colour| reference::placements(size(n), cell, colour) == 0)
-        };
-        skipped.push(cells.inspect(|cell| assert!(empty(cell), "n = {n}, {cell:?}")).count());
-    }
-    // The same, straight from the formula.
+    // The bound, straight from the formula.
     let passes = |n, cell: Cell, colour| {
         let spread = |lines: Lines| {
-            let lines: Vec<usize> = lines.of(colour, size(n)).numbers().collect();
-            (
-                lines.len(),
-                lines.len() * lines.iter().map(|x| x * x).sum::<usize>()
-                    - lines.iter().sum::<usize>().pow(2),
-            )
+            let lines = lines.of(colour, size(n)).numbers().collect_vec();
+            let [sum, squares] =
+                [1, 2].map(|power| lines.iter().map(|x| x.pow(power)).sum::<usize>());
+            (lines.len(), lines.len() * squares - sum * sum)
         };
         let ((k, rows), (_, columns)) = (spread(cell.rows), spread(cell.columns));
         3 * (rows + columns) + k * k >= k.pow(4)
     };
-    for n in 1..=12 {
-        let failing = all_cells(n)
-            .into_iter()
-            .filter(|&cell| !COLOURS.iter().all(|&colour| passes(n, cell, colour)));
-        assert_eq!(skipped[n - 1], failing.count(), "n = {n}");
+    for (n, cell) in (1..=12).flat_map(|n| iproduct!([n], all_cells(n))) {
+        assert_eq!(admitted(n, cell), COLOURS.iter().all(|&it| passes(n, cell, it)), "n = {n}");
+        let is_empty = || COLOURS.iter().any(|&it| reference::placements(size(n), cell, it) == 0);
+        assert!(admitted(n, cell) || is_empty(), "n = {n}, {cell:?}");
     }
-    assert!(skipped[11] > 0);
+    assert!(all_cells(12).into_iter().any(|cell| !admitted(12, cell)));
 }
 
 #[test]
 fn both_routes_give_the_published_counts() {
-    for backend in Backend::available() {
-        for n in 1..=14 {
-            assert_eq!(
-                Some(count_serially(&Checkerboard::new(size(n)), backend)),
-                published::all(n),
-                "n = {n}"
-            );
-        }
+    for (backend, n) in iproduct!(Backend::available(), 1..=14) {
+        let count = count_serially(&Checkerboard::new(size(n)), backend);
+        assert_eq!(Some(count), published::all(n), "n = {n}");
     }
 }
 
@@ -281,11 +245,8 @@ fn no_plan_has_over_ten_million_units_or_needs_too_much_memory() {
         let plan = Checkerboard::new(size(n));
         assert!(plan.units() <= 10_000_000, "n = {n} has {}", plan.units());
         for memory in Backend::available().map(|backend| plan.memory(backend)) {
-            let ledger = 32 * plan.units();
-            assert!(
-                ledger + memory.shared + memory.least <= megabytes * 1_000_000,
-                "n = {n}: {memory:?}"
-            );
+            let with_ledger = 32 * plan.units() + memory.shared + memory.least;
+            assert!(with_ledger <= megabytes * 1_000_000, "n = {n}: {memory:?}");
         }
     }
 }
@@ -300,13 +261,9 @@ fn branches_change_no_value_by_either_route_or_on_a_board() {
         usual.tiles.kernel.prices.shortest_list = usize::MAX;
         let mut sum = 0;
         for unit in (0..plan.units()).step_by(plan.units().div_ceil(8) as usize) {
-            let expected = usual.run(&[unit], Route::Direct, &mut |_| Ok(())).unwrap()[0];
+            let expected = tally_of(&mut usual, unit, Route::Direct);
             for route in [Route::Direct, Route::Flipped] {
-                assert_eq!(
-                    forced.run(&[unit], route, &mut |_| Ok(())).unwrap()[0],
-                    expected,
-                    "unit {unit}"
-                );
+                assert_eq!(tally_of(&mut forced, unit, route), expected, "unit {unit}");
             }
             sum += expected.value;
         }
@@ -335,9 +292,8 @@ fn a_small_budget_changes_no_value() {
         let mut counters = [roomy, least, Budget { light_strips: 1, kernel, ..least }]
             .map(|budget| UnitCounter::new(vectors, plan, budget));
         for unit in units {
-            let [roomy, least, cramped] = counters
-                .each_mut()
-                .map(|counter| counter.run(&[unit], Route::Direct, &mut |_| Ok(())).unwrap()[0]);
+            let [roomy, least, cramped] =
+                counters.each_mut().map(|it| tally_of(it, unit, Route::Direct));
             assert_eq!([least, cramped], [roomy; 2], "unit {unit}");
         }
     }
@@ -401,8 +357,8 @@ fn entries_beyond_sixteen_bits_are_counted_exactly() {
         let class = Class::unsymmetric(size(32).into(), a, rows, columns).unwrap();
         let plan = Checkerboard::of_classes(size(32), std::iter::once(class));
         for backend in Backend::available() {
-            let tallies = plan.worker(backend, 0).run(&[0], Route::Direct, &mut |_| Ok(()));
-            assert_eq!(tallies.unwrap()[0].value, (dark * light).into());
+            let tally = tally_of(&mut *plan.worker(backend, 0), 0, Route::Direct);
+            assert_eq!(tally.value, (dark * light).into());
         }
     }
 }
@@ -432,10 +388,8 @@ fn every_unit_of_a_bundle_has_the_tally_that_it_has_alone() {
                 units.remove(1);
             }
             let tick = &mut |_| Ok(());
-            let alone: Result<Vec<_>, _> = units
-                .iter()
-                .map(|&it| whole.run(&[it], Route::Direct, tick).map(|it| it[0]))
-                .collect();
+            let alone =
+                Ok(units.iter().map(|&it| tally_of(&mut whole, it, Route::Direct)).collect());
             assert_eq!(whole.run(&units, Route::Flipped, tick), alone);
             assert_eq!(cut.run(&units, Route::Direct, tick), alone);
         }

@@ -7,6 +7,8 @@
 use std::cmp::Ordering;
 use std::collections::BTreeMap;
 
+use itertools::{Itertools, iproduct};
+
 use super::size;
 use crate::bits::{low_bits, ones};
 use crate::method::checkerboard::cells::cell::{Colour, Lines, Set, subsets};
@@ -39,9 +41,11 @@ fn row_weight(n: usize, rows: u64) -> u64 {
     if n.is_multiple_of(2) {
         family.extend([family[0], family[1]].map(|lines| lines ^ low_bits(n)));
     }
-    family.sort_unstable();
-    family.dedup();
-    if family[0] == rows { family.len() as u64 } else { 0 }
+    if family.iter().all(|&image| image >= rows) {
+        family.iter().unique().count() as u64
+    } else {
+        0
+    }
 }
 
 /// What a family of line sets has in common, and is compared by.
@@ -65,13 +69,12 @@ fn tables<V: Vectors>(
     let (mut tables, mut starts) = (Tables::new(vectors, 0), BTreeMap::new());
     let (layout, mut requester) = (own.layout(), Requester::default());
     for SeedGroup { seed_rows, pairs, lanes: wanted, .. } in tile.groups(own) {
-        let targets: Vec<_> = pairs.iter().map(|pair| own.rows(pair).grown).collect();
         let places = pairs.iter().map(|pair| {
             let table = tables.append(own.shape.lens[0]);
             starts.insert(pair.ro, table.start);
-            table
+            (own.rows(pair).grown, table)
         });
-        let targets = requester.requests::<V>(layout, seed_rows, &targets, places);
+        let targets = requester.requests::<V>(layout, seed_rows, places);
         let call = Call { layout, seed_rows, lanes: &own.lanes, wanted, targets };
         kernel.tabulate(&call, &mut tables, &mut |_| Ok(())).unwrap();
     }
@@ -86,19 +89,15 @@ fn class_sum<V: Vectors>(vectors: V, class: &Class, prepared: &Prepared) -> u64 
     for tile in bundle::tiles::<V>(class, prepared, &[block], Route::Direct) {
         let [dark, light] =
             [&tile.dark, &tile.light].map(|own| tables(&mut kernel, vectors, &tile, own));
-        for pair in &tile.pairs {
-            for (co, lane) in
-                (0..class.co_limit(0)).flat_map(|co| ones(pair.lanes).map(move |lane| (co, lane)))
-            {
+        for (pair, co) in iproduct!(&tile.pairs, 0..class.co_limit(0)) {
+            for lane in ones(pair.lanes) {
                 let entry = |(tables, starts): &(Tables<V>, BTreeMap<_, usize>), colour| {
-                    tables.get(
-                        starts[&pair.ro] + usize::from(prepared.shape(colour).strip_of[co]),
-                        lane,
-                    )
+                    let strip = usize::from(prepared.shape(colour).strip_of[co]);
+                    u64::from(tables.get(starts[&pair.ro] + strip, lane))
                 };
                 let entries = [entry(&dark, Colour::Dark), entry(&light, Colour::Light)];
                 if !entries.contains(&0) {
-                    assert!(!entries.contains(&SATURATED));
+                    assert!(!entries.contains(&SATURATED.into()));
                     let cell = class.cell(tile.index(pair, lane, co));
                     let [rows, columns] = [cell.rows, cell.columns].map(mask);
                     let transposed = match signature(n, columns).cmp(&signature(n, rows)) {
@@ -106,10 +105,7 @@ fn class_sum<V: Vectors>(vectors: V, class: &Class, prepared: &Prepared) -> u64 
                         Ordering::Equal => 1,
                         Ordering::Less => 0,
                     };
-                    sum += row_weight(n, rows)
-                        * transposed
-                        * u64::from(entries[0])
-                        * u64::from(entries[1]);
+                    sum += row_weight(n, rows) * transposed * entries[0] * entries[1];
                 }
             }
         }

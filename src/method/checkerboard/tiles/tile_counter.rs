@@ -42,13 +42,12 @@ impl<V: Vectors> Shelf<V> {
         requester: &mut Requester,
     ) -> Call<'a> {
         let (layout, seed_rows) = (own.layout(), group.seed_rows);
-        let targets: Vec<_> = group.tables.iter().map(|(rows, _)| rows.grown).collect();
-        let places = group.tables.iter().map(|&(rows, len)| {
+        let tables = group.tables.iter().map(|&(rows, len)| {
             let place = self.tables.append(len);
             self.places.insert(rows, place.clone());
-            place
+            (rows.grown, place)
         });
-        let targets = requester.requests::<V>(layout, seed_rows, &targets, places);
+        let targets = requester.requests::<V>(layout, seed_rows, tables);
         Call { layout, seed_rows, lanes: &own.lanes, wanted: group.lanes, targets }
     }
 
@@ -154,9 +153,7 @@ impl<V: Vectors> TileCounter<V> {
                 let largest = |factor: &Factor<V>, co| factor.entries(co).fold(0, u16::max);
                 let notable =
                     run.clone().filter(|&co| factors.iter().any(|it| is_notable(largest(it, co))));
-                for (co, lane) in
-                    notable.flat_map(|co| ones(pair.lanes).map(move |lane| (co, lane)))
-                {
+                for (co, lane) in itertools::iproduct!(notable, ones(pair.lanes)) {
                     let [d, l] = entries(lane, co);
                     if d.max(l) == SATURATED && d.min(l) > 0 {
                         tick()?;

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize, Serializer};
 
 use super::sysfs::Sysfs;
-use super::topology::Topology;
+use super::topology::{Part, Topology};
 
 /// A machine and the program on it. A fact that cannot be read is left out.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -60,11 +60,7 @@ impl MachineFacts {
 
     /// Writes the facts that could be read.
     pub fn serialize_known<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
-        let mut facts = serde_json::json!(self);
-        if let Some(facts) = facts.as_object_mut() {
-            facts.retain(|_, fact| !fact.is_null());
-        }
-        facts.serialize(out)
+        crate::reports::without_nulls(serde_json::json!(self)).serialize(out)
     }
 
     /// Describes this machine.
@@ -75,18 +71,17 @@ impl MachineFacts {
     /// `allowed` are the CPUs in the affinity mask.
     pub(super) fn from_sysfs(sysfs: &Sysfs, allowed: &[usize]) -> Self {
         let online = Topology::online(sysfs);
-        let count = |part: fn(&Topology) -> Option<usize>| online.as_ref().and_then(part);
+        let count = |part: Part| online.as_ref()?.count(part);
         let clock = |file| sysfs.of_cpu(*allowed.first()?, &format!("cpufreq/{file}"));
         // Elsewhere a process sees the whole machine, and `num_cpus` asks the system itself.
         let elsewhere = |count: fn() -> usize| cfg!(any(windows, target_os = "macos")).then(count);
         Self {
             cpu: queens::cpu_model(),
-            physical_cores: count(Topology::physical_cores)
-                .or_else(|| elsewhere(num_cpus::get_physical)),
-            logical_cores: count(|all| Some(all.ids().len())).or_else(|| elsewhere(num_cpus::get)),
-            sockets: count(Topology::sockets),
-            numa_nodes: count(Topology::numa_nodes),
-            last_level_caches: count(Topology::last_level_caches),
+            physical_cores: count(|cpu| cpu.core).or_else(|| elsewhere(num_cpus::get_physical)),
+            logical_cores: count(|cpu| Some(cpu.id)).or_else(|| elsewhere(num_cpus::get)),
+            sockets: count(|cpu| cpu.socket),
+            numa_nodes: count(|cpu| cpu.node),
+            last_level_caches: count(|cpu| cpu.last_cache),
             affinity_cores: Some(allowed.len()).filter(|&count| count > 0),
             usable_cores: queens::usable_cpus(),
             governor: clock("scaling_governor"),

@@ -1,11 +1,12 @@
 //! Machines and results that are made up, to test what two cores cannot show.
 
+use itertools::Itertools;
 use tempfile::TempDir;
 
 use super::machine::MachineFacts;
 use super::results::{Mode, Report};
 use super::streak::Sample;
-use super::timing::ThreadStep;
+use super::timing::{ThreadStep, rows};
 
 /// What a logical CPU is part of.
 #[derive(Clone, Copy, Default)]
@@ -26,14 +27,11 @@ pub fn sys_tree(cpus: usize, place: impl Fn(usize) -> Place, further: &[(&str, &
         std::fs::write(path, format!("{text}\n")).unwrap();
     };
     write("system/cpu/online", &format!("0-{}", cpus - 1));
-    write(
-        "system/node/online",
-        &format!("0-{}", (0..cpus).map(|id| place(id).node).max().unwrap()),
-    );
+    let last_node = (0..cpus).map(|id| place(id).node).max().unwrap();
+    write("system/node/online", &format!("0-{last_node}"));
     for id in 0..cpus {
         let sharing = |part: fn(Place) -> usize| {
-            let sharers = (0..cpus).filter(|&other| part(place(other)) == part(place(id)));
-            sharers.map(|other| other.to_string()).collect::<Vec<_>>().join(",")
+            (0..cpus).filter(|&other| part(place(other)) == part(place(id))).join(",")
         };
         let own = |name: &str, text: &str| write(&format!("system/cpu/cpu{id}/{name}"), text);
         own("topology/thread_siblings_list", &sharing(|place| place.core));
@@ -57,36 +55,19 @@ pub fn sys_tree(cpus: usize, place: impl Fn(usize) -> Place, further: &[(&str, &
 pub fn sweep_with_core_times(steps: &[(usize, f64, f64)]) -> Report {
     let step = |&(threads, wall, core): &(usize, f64, f64)| {
         let sample = |noise: f64| Sample { wall: noise * wall, core: noise * core };
-        ThreadStep {
-            threads,
-            cpus: Vec::new(),
-            samples: [0.98, 0.99, 1.0, 1.01, 1.02].map(sample).into(),
-        }
+        let samples = [0.98, 0.99, 1.0, 1.01, 1.02].map(sample).into();
+        ThreadStep { threads, samples, ..ThreadStep::default() }
     };
-    let steps: Vec<ThreadStep> = steps.iter().map(step).collect();
-    let one_thread = steps.iter().find(|step| step.threads == 1);
-    Report {
-        format_version: 1,
-        mode: Mode::Sweep,
-        label: None,
-        date: None,
-        machine: MachineFacts {
-            physical_cores: Some(128),
-            usable_cores: 256,
-            ..MachineFacts::default()
-        },
-        n: 17,
+    let (physical_cores, usable_cores) = (Some(128), 256);
+    let report = Report {
+        machine: MachineFacts { physical_cores, usable_cores, ..MachineFacts::default() },
         method: "backtrack".into(),
-        workload_version: 1,
-        units: Vec::new(),
         work: 1e8,
-        simd: "avx2".into(),
-        pinned: false,
-        pin_order: None,
         complete: true,
-        warnings: Vec::new(),
-        results: steps.iter().map(|step| step.row(Mode::Sweep, 1e8, one_thread)).collect(),
-    }
+        results: rows(&steps.iter().map(step).collect_vec(), Mode::Sweep).collect(),
+        ..Report::default()
+    };
+    report.summed_up()
 }
 
 /// The same, where all threads are always busy.

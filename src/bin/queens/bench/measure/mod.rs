@@ -5,6 +5,7 @@ mod load;
 mod machine;
 #[cfg(test)]
 pub mod made_up;
+mod options;
 mod pauses;
 mod plan;
 mod results;
@@ -16,7 +17,8 @@ mod topology;
 mod warnings;
 
 pub use machine::{MachineFacts, commit};
-pub use plan::{BenchPlan, Options};
+pub use options::BenchOptions;
+pub use plan::BenchPlan;
 pub use results::{Mode, Report, Row};
 pub use statistics::{Ratio, median};
 pub use topology::PinOrder;

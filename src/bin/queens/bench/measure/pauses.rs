@@ -6,7 +6,7 @@
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant, SystemTime};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use cpu_time::ProcessTime;
 
 use crate::background;
@@ -48,14 +48,14 @@ impl PauseWatch {
     pub fn start() -> Result<Self> {
         let cpus = queens::usable_cpus() as u32;
         let watched =
-            Arc::new(Mutex::new(Watched { cpus, last: Clocks::now(), spent: Spent::default() }));
+            Arc::new(Watched { cpus, last: Clocks::now(), spent: Spent::default() }.into());
         let while_wanted = Arc::downgrade(&watched);
         let look = move || {
             while while_wanted.upgrade().map(|watched| Self(watched).spent()).is_some() {
                 std::thread::sleep(LOOK_EVERY);
             }
         };
-        background::spawn(look).context("cannot start a thread")?;
+        background::spawn(look)?;
         Ok(Self(watched))
     }
 

@@ -3,132 +3,80 @@
 use std::time::{Duration, SystemTime};
 
 use anyhow::Result;
-use queens::{CancelToken, Counter, Simd, Subject};
+use itertools::chain;
+use queens::{CancelToken, Counter, Subject};
 
 use super::load::LoadWatch;
 use super::machine::MachineFacts;
+use super::options::BenchOptions;
 use super::results::{Mode, Report, Row};
 use super::streak::SHORTEST_SAMPLE;
-use super::timing::{Bench, ThreadStep, default_runs};
-use super::topology::{PinOrder, Topology, can_pin};
+use super::timing::{Bench, ThreadStep, default_runs, rows};
+use super::topology::Topology;
 use super::warnings::Warning;
-use crate::process::exit::usage;
 
 /// How long the count is sampled for, to tell how long the benchmark will take.
 const GLANCE: Duration = Duration::from_millis(200);
 
-/// What the user asks for, beside the count.
-pub struct Options {
-    pub mode: Mode,
-    pub threads: Option<Vec<usize>>,
-    pub runs: Option<usize>,
-    /// How many of them each thread computes, in that mode.
-    pub units: u64,
-    pub stress: Option<Duration>,
-    pub pin: Option<PinOrder>,
-    pub label: Option<String>,
-}
-
 pub struct BenchPlan {
-    options: Options,
+    options: BenchOptions,
     counter: Counter<'static>,
     subject: Subject,
-    simd: Simd,
-    units: Vec<u64>,
-    machine: MachineFacts,
-    topology: Topology,
     steps: Vec<ThreadStep>,
-    /// The seconds that one run of each step is expected to take.
-    expected: Vec<f64>,
-    /// Those that need no timing.
-    pub warnings: Vec<Warning>,
-}
-
-impl Options {
-    fn is_pinned(&self) -> bool {
-        self.pin.is_some() || self.mode == Mode::PerCore
-    }
-
-    /// A default sweep ends at the `most` threads.
-    fn steps(&self, most: usize, topology: &Topology) -> Result<Vec<ThreadStep>> {
-        if self.is_pinned() && !can_pin(topology) {
-            return Err(usage(
-                "this system does not let programs bind threads to CPUs, which --pin and --per-core need",
-            ));
-        }
-        let order = self.pin.map(|order| topology.pinning_order(order)).unwrap_or_default();
-        let step = |threads, cpus| ThreadStep { threads, cpus, samples: Vec::new() };
-        let threads = match (self.mode, self.threads.as_deref()) {
-            (Mode::PerCore, _) => {
-                return Ok(topology.ids().into_iter().map(|cpu| step(1, vec![cpu])).collect());
-            }
-            (Mode::Stress, Some([_, _, ..])) => {
-                return Err(usage("--stress takes one number of threads, not several"));
-            }
-            (_, Some(asked)) => asked.to_vec(),
-            (Mode::Stress, None) => vec![most],
-            (_, None) => Topology::steps(most, topology.physical_cores()),
-        };
-        Ok(threads
-            .into_iter()
-            .map(|it| step(it, order.iter().copied().take(it).collect()))
-            .collect())
-    }
+    /// All of it that needs no timing.
+    pub report: Report,
 }
 
 impl BenchPlan {
-    pub fn new(counter: Counter<'static>, options: Options) -> Result<Self> {
-        let (machine, topology, mode) = (MachineFacts::read(), Topology::allowed(), options.mode);
+    pub fn new(counter: Counter<'static>, options: BenchOptions) -> Result<Self> {
+        let (machine, mode) = (MachineFacts::read(), options.mode());
         let cores = machine.usable_cores;
         let on = |threads| counter.clone().threads(threads).workload();
         let may_end_early = options.threads.is_none() && mode.has_steps();
         let fitting = (1..=cores).rfind(|&it| !may_end_early || on(it).is_ok()).unwrap_or(cores);
-        let steps = options.steps(fitting, &topology)?;
+        let mut steps = options.steps(fitting, &Topology::allowed())?;
         let threads = steps.iter().map(|step| step.threads).max().unwrap_or(1);
         let (workload, estimate) = (on(threads)?, counter.estimate(GLANCE, 0)?);
-        let units = workload.typical_units(options.units)?;
+        let units = workload.typical_units(options.units.unwrap_or(0))?;
 
-        let seconds = |step: &ThreadStep| {
-            let cores = step.threads.min(cores);
-            let on_each_thread = estimate.core_seconds * step.threads as f64 / cores as f64;
+        for ThreadStep { threads, expected, .. } in &mut steps {
+            let cores = cores.min(*threads);
+            let on_each_thread = estimate.core_seconds * *threads as f64 / cores as f64;
             let once = match mode {
                 Mode::Rate => on_each_thread,
                 Mode::Units => on_each_thread * units.len() as f64 / estimate.units as f64,
                 _ => estimate.wall_seconds(cores),
             };
             let shortest = SHORTEST_SAMPLE.as_secs_f64();
-            (once * (shortest / once.max(1e-9)).ceil()).max(shortest)
-        };
-        let expected = steps.iter().map(seconds).collect();
+            *expected = (once * (shortest / once.max(1e-9)).ceil()).max(shortest);
+        }
         let subject = workload.subject().clone();
-        let mut warnings =
-            Vec::from_iter((fitting < cores).then_some(Warning::MemoryIsShort { fitting, cores }));
-        warnings.extend(Warning::of_size(
+        let size = (estimate.units, estimate.core_seconds);
+        let too_small = Warning::of_size(mode, &subject, threads, size);
+        let cramped = (fitting < cores).then_some(Warning::MemoryIsShort { fitting, cores });
+        let warnings = chain!(cramped, too_small, Warning::of_machine(&machine, threads));
+        let report = Report {
+            format_version: Report::FORMAT_VERSION,
             mode,
-            &subject,
-            threads,
-            estimate.units,
-            estimate.core_seconds,
-        ));
-        warnings.extend(Warning::of_machine(&machine, threads));
-        let simd = workload.simd();
-        Ok(Self {
-            options,
-            counter,
-            subject,
-            simd,
+            label: options.label.clone(),
+            date: Some(humantime::format_rfc3339_seconds(SystemTime::now()).to_string()),
+            n: subject.n(),
+            method: subject.method().to_string(),
+            workload_version: subject.plan_version(),
             units,
+            simd: workload.simd().to_string(),
+            pinned: options.is_pinned(),
+            pin_order: options.pin,
+            warnings: warnings.map(|it| it.to_string()).collect(),
             machine,
-            topology,
-            steps,
-            expected,
-            warnings,
-        })
+            ..Report::default()
+        };
+        Ok(Self { options, counter, subject, steps, report })
     }
 
     /// The seconds for one run of every step.
     pub fn round_seconds(&self) -> f64 {
-        self.expected.iter().sum()
+        self.steps.iter().map(|step| step.expected).sum()
     }
 
     /// The seconds for all, with the round of warming up. A stress test always finishes one count.
@@ -142,10 +90,9 @@ impl BenchPlan {
 
     /// The warning that it will take longer than the user can have meant.
     pub fn too_long(&self) -> Option<Warning> {
-        let is_asked_for =
-            self.options.stress.is_some_and(|it| self.round_seconds() <= it.as_secs_f64());
-        Warning::of_length(self.options.mode, &self.subject, self.seconds())
-            .filter(|_| !is_asked_for)
+        let is_asked_for = |stress: Duration| self.round_seconds() <= stress.as_secs_f64();
+        let warning = Warning::of_length(self.report.mode, &self.subject, self.seconds());
+        warning.filter(|_| !self.options.stress.is_some_and(is_asked_for))
     }
 
     /// Returns the report of all finished runs, and how it ended. `show` hears the share that is done, and
@@ -156,40 +103,20 @@ impl BenchPlan {
         show: &(dyn Fn(f64) + Sync),
         on_window: impl Fn(&Row),
     ) -> Result<(Report, Result<()>)> {
-        let Options { mode, runs, stress, pin, .. } = self.options;
-        let (date, load) = (SystemTime::now(), LoadWatch::start(self.topology.ids()));
-        let mut bench = Bench::new(self.counter, cancel, mode, &self.units)?;
-        let mut results = Vec::new();
-        let outcome = match stress {
+        let (mut report, load) = (self.report, LoadWatch::start(Topology::allowed().ids()));
+        let mut bench = Bench::new(self.counter, cancel, &report)?;
+        let outcome = match self.options.stress {
             Some(duration) => bench.stress(&self.steps[0], duration, show, &mut |row| {
                 on_window(&row);
-                results.push(row);
+                report.results.push(row);
             }),
-            None => bench.sweep(&mut self.steps, runs, &self.expected, show),
+            None => bench.sweep(&mut self.steps, self.options.runs, show),
         };
-        let timed = || self.steps.iter().filter(|step| !step.samples.is_empty());
-        let one_thread = timed().find(|step| step.threads == 1 && mode.has_steps());
-        results.extend(timed().map(|step| step.row(mode, bench.work(), one_thread)));
-        self.warnings
-            .extend(Warning::of_timings(&results, load.foreign_share()).chain(bench.warning()));
-        let report = Report {
-            format_version: Report::FORMAT_VERSION,
-            mode,
-            pinned: self.options.is_pinned(),
-            label: self.options.label,
-            date: Some(humantime::format_rfc3339_seconds(date).to_string()),
-            machine: self.machine,
-            n: self.subject.n(),
-            method: self.subject.method().to_string(),
-            workload_version: self.subject.plan_version(),
-            units: self.units,
-            work: bench.work(),
-            simd: self.simd.to_string(),
-            pin_order: pin,
-            complete: outcome.is_ok(),
-            warnings: self.warnings.iter().map(Warning::to_string).collect(),
-            results,
-        };
+        report.results.extend(rows(&self.steps, report.mode));
+        let mut report =
+            Report { work: bench.work(), complete: outcome.is_ok(), ..report }.summed_up();
+        let warnings = Warning::of_timings(&report.results, load.foreign_share());
+        report.warnings.extend(warnings.chain(bench.warning()).map(|it| it.to_string()));
         Ok((report, outcome))
     }
 }

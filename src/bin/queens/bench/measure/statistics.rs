@@ -1,5 +1,7 @@
 //! Statistics for timings. They use ranks, since one disturbed run can ruin a mean.
 
+use itertools::Itertools;
+
 /// The middle value, or the mean of the middle two. There must be at least one.
 pub fn median(values: &[f64]) -> f64 {
     let values = sorted(values.iter().copied());
@@ -13,9 +15,7 @@ pub fn spread(values: &[f64]) -> f64 {
 }
 
 fn sorted(values: impl Iterator<Item = f64>) -> Vec<f64> {
-    let mut values: Vec<f64> = values.collect();
-    values.sort_unstable_by(f64::total_cmp);
-    values
+    values.sorted_by(f64::total_cmp).collect()
 }
 
 /// How many times as long one set of runs took as another.
@@ -45,9 +45,8 @@ impl Ratio {
         let interval = (above.len().min(below.len()) >= Self::FEWEST_RUNS).then(|| {
             let ratios = sorted(above.iter().flat_map(|a| below.iter().map(move |b| a / b)));
             let (pairs, runs) = (ratios.len() as f64, (above.len() + below.len()) as f64);
-            let outside = ((pairs / 2.0 - 1.96 * (pairs * (runs + 1.0) / 12.0).sqrt() - 0.5)
-                as usize)
-                .min(ratios.len() / 2);
+            let deviation = (pairs * (runs + 1.0) / 12.0).sqrt();
+            let outside = ((pairs / 2.0 - 1.96 * deviation - 0.5) as usize).min(ratios.len() / 2);
             [ratios[outside].min(value), ratios[ratios.len() - 1 - outside].max(value)]
         });
         Self { value, interval }
@@ -75,10 +74,8 @@ mod tests {
         // The tables of the Mann-Whitney test give U = 2 for five and five at the 5% level.
         let ratio =
             Ratio::of(&[100.0, 200.0, 300.0, 400.0, 500.0], &[100.0, 101.0, 102.0, 103.0, 104.0]);
-        assert_eq!(
-            ratio,
-            Ratio { value: 300.0 / 102.0, interval: Some([100.0 / 102.0, 500.0 / 102.0]) }
-        );
+        assert_eq!(ratio.value, 300.0 / 102.0);
+        assert_eq!(ratio.interval, Some([100.0 / 102.0, 500.0 / 102.0]));
         assert_eq!(ratio.exceeds_noise(), Some(false));
     }
 

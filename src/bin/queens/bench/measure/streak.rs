@@ -9,31 +9,26 @@ use queens::{Tally, Workload};
 /// The work is repeated until a sample lasts this long.
 pub const SHORTEST_SAMPLE: Duration = Duration::from_millis(500);
 
-/// What is timed. It is checked each time.
-pub enum Timed {
-    /// The whole count, which checks itself.
-    Count,
-    /// Some units, on whose values all threads must agree.
-    Units { units: Vec<u64>, agreed: OnceLock<Vec<Tally>> },
+/// What is timed: some units, on whose values all threads must agree, or else the whole count, which checks itself.
+pub struct Timed {
+    pub units: Vec<u64>,
+    pub agreed: OnceLock<Vec<Tally>>,
 }
 
 impl Timed {
     /// Does it once, and returns its solutions or its units' values, and its CPU time. Units take one thread.
     pub fn run(&self, workload: &Workload, threads: usize) -> Result<(u128, Duration)> {
-        let Self::Units { units, agreed } = self else {
-            let count = workload.run(threads)?;
-            return Ok((count.solutions, count.core_time));
-        };
+        let Self { units, agreed } = self;
+        if units.is_empty() {
+            return Ok(workload.run(threads).map(|count| (count.solutions, count.core_time))?);
+        }
         let (tallies, times): (Vec<Tally>, Vec<Duration>) =
             workload.run_units(units)?.into_iter().unzip();
         let agreed = agreed.get_or_init(|| tallies.clone());
         for ((unit, own), other) in units.iter().zip(&tallies).zip(agreed) {
-            ensure!(
-                own == other,
-                "unit {unit} gave {} and {}: this machine or this program is faulty",
-                other.value,
-                own.value
-            );
+            let ([first, second], fault) =
+                ([other.value, own.value], "this machine or this program is faulty");
+            ensure!(own == other, "unit {unit} gave {first} and {second}: {fault}");
         }
         Ok((tallies.iter().map(|tally| tally.value).sum(), times.iter().sum()))
     }
@@ -93,7 +88,7 @@ mod tests {
     #[test]
     fn a_sample_of_units_lasts_as_long_as_any_other() {
         let (workload, mut streak) = (Counter::new(8).workload().unwrap(), Streak::default());
-        let timed = Timed::Units { units: vec![5], agreed: OnceLock::new() };
+        let timed = Timed { units: vec![5], agreed: OnceLock::new() };
         streak.extend(&timed, &workload, 1, || false).unwrap();
         assert!(streak.wall >= SHORTEST_SAMPLE.as_secs_f64() && streak.counts > 1.0);
     }
@@ -103,7 +98,7 @@ mod tests {
         let workload = Counter::new(8).workload().unwrap();
         let right = workload.unit(5, Route::Direct).unwrap();
         let agreeing_on =
-            |tally| Timed::Units { units: vec![5], agreed: vec![tally].into() }.run(&workload, 1);
+            |tally| Timed { units: vec![5], agreed: vec![tally].into() }.run(&workload, 1);
         assert_eq!(agreeing_on(right).unwrap().0, right.value);
         let mut wrong = right;
         wrong.value += 1;

@@ -1,17 +1,13 @@
 //! What Linux tells about the CPUs.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 /// The folder `/sys/devices`, or a copy of it.
-pub struct Sysfs(PathBuf);
+pub struct Sysfs(pub PathBuf);
 
 impl Sysfs {
     pub fn here() -> Self {
-        Self::at(Path::new("/sys/devices"))
-    }
-
-    pub fn at(root: &Path) -> Self {
-        Self(root.to_owned())
+        Self("/sys/devices".into())
     }
 
     fn text(&self, path: &str) -> Option<String> {

@@ -6,10 +6,11 @@ use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use anyhow::{Result, anyhow, ensure};
+use itertools::Itertools;
 use queens::{CancelToken, Counter, Error, Progress, Workload};
 
 use super::pauses::{PauseWatch, Spent};
-use super::results::{Mode, Row};
+use super::results::{Mode, Report, Row};
 use super::statistics::median;
 use super::streak::{Sample, Streak, Timed};
 use super::topology::pin_to;
@@ -29,38 +30,38 @@ pub(super) fn default_runs(round: f64) -> usize {
 }
 
 /// One configuration to time, and its timings.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct ThreadStep {
     pub threads: usize,
     /// The CPUs that the threads take in turn. If there are none, the system places them.
     pub cpus: Vec<usize>,
+    /// The seconds that one run is expected to take.
+    pub expected: f64,
     pub samples: Vec<Sample>,
 }
 
 impl ThreadStep {
-    /// Sums up at least one sample of a count of `work`.
-    pub fn row(&self, mode: Mode, work: f64, one_thread: Option<&Self>) -> Row {
-        let each = |step: &Self, figure: &dyn Fn(&Sample) -> f64| {
-            step.samples.iter().map(figure).collect::<Vec<_>>()
-        };
-        let core = |step: &Self| median(&each(step, &|sample| sample.core));
+    /// What its samples have measured. There must be one, and the row is yet to be summed up.
+    pub fn row(&self, mode: Mode, one_thread: Option<&Self>) -> Row {
+        let core = |step: &Self| median(&step.samples.iter().map(|it| it.core).collect_vec());
         let sharers = self.threads as f64 / mode.copies(self.threads);
-        let baseline = one_thread.map(|step| each(step, &|sample| sample.wall));
+        let busy = self.samples.iter().map(|sample| sample.core / (sharers * sample.wall));
         Row {
+            threads: self.threads,
             cpu: self.cpus.first().copied().filter(|_| mode == Mode::PerCore),
-            busy: Some(median(&each(self, &|sample| sample.core / (sharers * sample.wall)))),
-            slowdown: one_thread
-                .map(|step| core(self) / core(step))
-                .filter(|ratio| ratio.is_finite()),
-            ..Row::new(
-                mode,
-                self.threads,
-                each(self, &|sample| sample.wall),
-                work,
-                baseline.as_deref(),
-            )
+            times: self.samples.iter().map(|sample| sample.wall).collect(),
+            busy: Some(median(&busy.collect_vec())),
+            slowdown: one_thread.map(|step| core(self) / core(step)).filter(|it| it.is_finite()),
+            ..Row::default()
         }
     }
+}
+
+/// The rows of the steps that have been timed.
+pub fn rows(steps: &[ThreadStep], mode: Mode) -> impl Iterator<Item = Row> {
+    let timed = steps.iter().filter(|step| !step.samples.is_empty());
+    let one_thread = timed.clone().find(|step| step.threads == 1 && mode.has_steps());
+    timed.map(move |step| step.row(mode, one_thread))
 }
 
 /// Times one count.
@@ -76,26 +77,11 @@ pub struct Bench<'a> {
 }
 
 impl<'a> Bench<'a> {
-    /// A benchmark of `counter`, or of some of its `units`, which `cancel` stops.
-    pub fn new(
-        counter: Counter<'a>,
-        cancel: &'a CancelToken,
-        mode: Mode,
-        units: &[u64],
-    ) -> Result<Self> {
-        let timed = match mode {
-            Mode::Units => Timed::Units { units: units.to_vec(), agreed: Default::default() },
-            _ => Timed::Count,
-        };
-        Ok(Self {
-            timed,
-            counter,
-            cancel,
-            mode,
-            solutions: 0,
-            watch: PauseWatch::start()?,
-            is_spoilt: false,
-        })
+    /// The benchmark of `counter` that a `report` describes, which `cancel` stops.
+    pub fn new(counter: Counter<'a>, cancel: &'a CancelToken, report: &Report) -> Result<Self> {
+        let timed = Timed { units: report.units.clone(), agreed: Default::default() };
+        let (mode, watch) = (report.mode, PauseWatch::start()?);
+        Ok(Self { counter, cancel, mode, timed, solutions: 0, watch, is_spoilt: false })
     }
 
     /// Names the pauses so far, if there were any.
@@ -106,11 +92,7 @@ impl<'a> Bench<'a> {
             Mode::Stress => "that time is not counted as load",
             _ => "any run that was hit was timed again",
         };
-        (pauses > 0).then_some(Warning::Paused {
-            seconds: paused.as_secs_f64(),
-            pauses,
-            consequence,
-        })
+        (pauses > 0).then_some(Warning::Paused { time: paused, pauses, consequence })
     }
 
     /// The work in one count, once one has run: its solutions or its units' values, or 1 where there are none.
@@ -119,16 +101,15 @@ impl<'a> Bench<'a> {
     }
 
     /// Warms up, and then times every step in each of several rounds, so that a drift of the machine
-    /// hits all steps alike. `show` hears the share that is done, for which `expected` has each step's
-    /// seconds. After an error the steps keep the runs that have finished.
+    /// hits all steps alike. `show` hears the share that is done.
+    /// After an error the steps keep the runs that have finished.
     pub fn sweep(
         &mut self,
         steps: &mut [ThreadStep],
         runs: Option<usize>,
-        expected: &[f64],
         show: &(dyn Fn(f64) + Sync),
     ) -> Result<()> {
-        let round: f64 = expected.iter().sum();
+        let round: f64 = steps.iter().map(|step| step.expected).sum();
         // Where the current run starts and ends, as shares of all.
         let span = Mutex::new([0.0; 2]);
         let span = || span.lock().unwrap_or_else(PoisonError::into_inner);
@@ -145,16 +126,16 @@ impl<'a> Bench<'a> {
             for at in 0..steps.len() {
                 // Every other round goes backward, so that no step always follows the hottest one.
                 let at = if number == 0 || number % 2 == 1 { at } else { steps.len() - 1 - at };
-                let shares = [done, done + expected[at]].map(|done| done / (round * rounds as f64));
-                *span() = shares;
+                let step = &mut steps[at];
+                *span() = [done, done + step.expected].map(|done| done / (round * rounds as f64));
                 report(0.0);
-                let pool = start_threads(&steps[at])?;
+                let pool = start_threads(step)?;
                 let sample = self.without_a_pause(|bench| match bench.mode {
                     Mode::Rate | Mode::Units => bench.rate(&pool, &counter),
                     _ => bench.together(&pool, &workload),
                 })?;
-                steps[at].samples.extend((number > 0).then_some(sample));
-                done += expected[at];
+                step.samples.extend((number > 0).then_some(sample));
+                done += step.expected;
             }
             if number == 0 && runs.is_none() {
                 rounds = 1 + default_runs(self.watch.spent().running.as_secs_f64());
@@ -181,9 +162,8 @@ impl<'a> Bench<'a> {
     /// One checked count on all threads of `pool`.
     fn together(&mut self, pool: &rayon::ThreadPool, workload: &Workload) -> Result<Sample> {
         let mut streak = Streak::default();
-        pool.install(|| {
-            streak.extend(&self.timed, workload, pool.current_num_threads(), || false)
-        })?;
+        let threads = pool.current_num_threads();
+        pool.install(|| streak.extend(&self.timed, workload, threads, || false))?;
         self.solutions = streak.solutions;
         Ok(streak.sample())
     }
@@ -191,13 +171,10 @@ impl<'a> Bench<'a> {
     /// What is timed, on each thread of `pool`. A thread that has finished keeps its core loaded until
     /// all have, so the slowest gains nothing at the end.
     fn rate(&mut self, pool: &rayon::ThreadPool, counter: &Counter) -> Result<Sample> {
-        let (all_done, running) =
-            (self.cancel.child(), AtomicUsize::new(pool.current_num_threads()));
-        let workload = counter
-            .clone()
-            .threads(pool.current_num_threads())
-            .cancel_token(all_done.clone())
-            .workload()?;
+        let (all_done, threads) = (self.cancel.child(), pool.current_num_threads());
+        let running = AtomicUsize::new(threads);
+        let workload =
+            counter.clone().threads(threads).cancel_token(all_done.clone()).workload()?;
         let mut streaks = pool.broadcast(|_| {
             let mut streak = Streak::default();
             let mut outcome = streak.extend(&self.timed, &workload, 1, || false);
@@ -215,10 +192,8 @@ impl<'a> Bench<'a> {
         self.solutions = streaks[0].solutions;
         let sum = |figure: fn(&Streak) -> f64| streaks.iter().map(figure).sum::<f64>();
         let throughput = sum(|streak| streak.counts / streak.wall);
-        Ok(Sample {
-            wall: streaks.len() as f64 / throughput,
-            core: sum(|streak| streak.core / streak.wall) / throughput,
-        })
+        let busy_cores = sum(|streak| streak.core / streak.wall);
+        Ok(Sample { wall: threads as f64 / throughput, core: busy_cores / throughput })
     }
 
     /// Counts again and again for `duration` without pauses, and at least once. `on_window` gets the result of each
@@ -243,12 +218,8 @@ impl<'a> Bench<'a> {
                 time_is_up.cancel();
             }
         };
-        let workload = self
-            .counter
-            .clone()
-            .cancel_token(time_is_up.clone())
-            .on_progress(on_progress)
-            .workload()?;
+        let counter = self.counter.clone().cancel_token(time_is_up.clone());
+        let workload = counter.on_progress(on_progress).workload()?;
         let (mut timed, mut window_end) = (step.clone(), window);
         loop {
             let (mut streak, pauses_before) = (Streak::default(), self.watch.spent().pauses);
@@ -265,16 +236,15 @@ impl<'a> Bench<'a> {
             let is_last = outcome.is_err() || is_over() && has_counted.load(Ordering::Relaxed);
             if (is_last || loaded() >= window_end) && !timed.samples.is_empty() {
                 let elapsed = Some(loaded().as_secs_f64());
-                on_window(Row { elapsed, ..timed.row(Mode::Stress, self.work(), None) });
+                let row = Row { elapsed, ..timed.row(Mode::Stress, None) };
+                on_window(row.summed_up(Mode::Stress, self.work(), None));
                 timed.samples.clear();
                 window_end = loaded() + window;
             }
-            if is_last {
-                return if self.cancel.is_cancelled() {
-                    outcome
-                } else {
-                    outcome.or_else(unless_cancelled)
-                };
+            match outcome {
+                _ if !is_last => {}
+                Err(error) if !self.cancel.is_cancelled() => return unless_cancelled(error),
+                outcome => return outcome,
             }
         }
     }

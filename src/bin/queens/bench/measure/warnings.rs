@@ -1,10 +1,11 @@
 //! What spoils a benchmark's figures.
 
+use itertools::chain;
 use queens::{Method, Subject};
 
 use super::machine::MachineFacts;
 use super::results::{Mode, Row};
-use crate::terminal::human::{hedged, plural, time};
+use crate::terminal::human::{self, hedged, plural};
 
 const WIDE_SPREAD: f64 = 0.05;
 const MUCH_LOAD: f64 = 0.05;
@@ -33,10 +34,10 @@ pub enum Warning {
     WideSpread(f64),
     #[error(
         "the process stood still for {} in {}, as by sleep or SIGSTOP: {consequence}",
-        time(*seconds),
+        human::time(time.as_secs_f64()),
         plural(*pauses, "pause")
     )]
-    Paused { seconds: f64, pauses: usize, consequence: &'static str },
+    Paused { time: std::time::Duration, pauses: usize, consequence: &'static str },
 }
 
 /// The benchmark that keeps any number of threads busy. It is the same for all machines, since scores
@@ -61,14 +62,14 @@ impl Warning {
         (seconds > 3600.0).then_some(Self::TooLong { seconds, advice })
     }
 
-    /// For a count of so many `units` and core `seconds`, if the `threads` have too little to share.
+    /// For a count whose `size` is so many units and core seconds, if the `threads` have too little to share.
     pub fn of_size(
         mode: Mode,
         subject: &Subject,
         threads: usize,
-        units: u64,
-        seconds: f64,
+        size: (u64, f64),
     ) -> Option<Self> {
+        let (units, seconds) = size;
         let is_enough =
             units >= UNITS_PER_THREAD * threads as u64 && seconds >= SHORT_COUNT * threads as f64;
         let advice = match mode {
@@ -79,7 +80,10 @@ impl Warning {
         Some(Self::TooSmall { n: subject.n(), threads, advice })
     }
 
-    pub fn of_machine(machine: &MachineFacts, threads: usize) -> impl Iterator<Item = Self> {
+    pub fn of_machine(
+        machine: &MachineFacts,
+        threads: usize,
+    ) -> impl Iterator<Item = Self> + use<> {
         // In active mode these drivers call their ordinary policy `powersave`, and the preference decides.
         let (what, setting, savers) = match machine.frequency_driver.as_deref() {
             Some("intel_pstate" | "amd-pstate-epp" | "amd_pstate_epp") => {
@@ -89,21 +93,17 @@ impl Warning {
         };
         let (saver, cores) =
             (setting.clone().filter(|name| savers.contains(&&**name)), machine.usable_cores);
-        let warnings = [
+        chain!(
             (threads > cores).then_some(Self::TooManyThreads { threads, cores }),
             saver.map(|name| Self::PowerSaving { what, name }),
             machine.debug_build.then_some(Self::DebugBuild),
-        ];
-        warnings.into_iter().flatten()
+        )
     }
 
-    pub fn of_timings(
-        rows: &[Row],
-        foreign_load: Option<f64>,
-    ) -> impl Iterator<Item = Self> + use<> {
+    pub fn of_timings(rows: &[Row], other_load: Option<f64>) -> impl Iterator<Item = Self> + use<> {
         let spread = rows.iter().map(|row| row.spread).fold(0.0, f64::max);
-        let load = foreign_load.filter(|&share| share > MUCH_LOAD).map(Self::OtherLoad);
-        load.into_iter().chain((spread > WIDE_SPREAD).then_some(Self::WideSpread(spread)))
+        let load = other_load.filter(|&share| share > MUCH_LOAD).map(Self::OtherLoad);
+        chain!(load, (spread > WIDE_SPREAD).then_some(Self::WideSpread(spread)))
     }
 }
 
@@ -120,23 +120,20 @@ mod tests {
     #[test]
     fn too_small_a_count_gets_the_same_advice_on_any_machine() {
         let warning = |mode, method, threads, units| {
-            let warning = Warning::of_size(mode, &subject(17, method), threads, units, 3.0);
+            let warning = Warning::of_size(mode, &subject(17, method), threads, (units, 3.0));
             warning.map_or(String::new(), |it| it.to_string())
         };
         assert_eq!(warning(Mode::Sweep, Method::Backtrack, 2, 100), "");
         for threads in [128, 1024] {
-            assert_eq!(
-                warning(Mode::Sweep, Method::Backtrack, threads, 20_000),
-                format!(
-                    "n = 17 is too small to keep {threads} threads busy: use `queens bench --rate`"
-                )
+            let expected = format!(
+                "n = 17 is too small to keep {threads} threads busy: use `queens bench --rate`"
             );
+            assert_eq!(warning(Mode::Sweep, Method::Backtrack, threads, 20_000), expected);
         }
         assert!(warning(Mode::Sweep, Method::Checkerboard, 32, 161).contains("26 --units 1"));
-        assert_eq!(
-            [Mode::Rate, Mode::Units].map(|it| warning(it, Method::Backtrack, 999, 9)),
-            [""; 2]
-        );
+        for mode in [Mode::Rate, Mode::Units] {
+            assert_eq!(warning(mode, Method::Backtrack, 999, 9), "");
+        }
     }
 
     #[test]
@@ -160,11 +157,9 @@ mod tests {
         (report.machine.governor, report.machine.debug_build) = (Some("powersave".into()), true);
         let warnings = all(&report, 512, 0.5);
         let expected = ["the 256 cores", "powersave", "debug build", "load took 50%", "up to 20%"];
-        assert_eq!(warnings.len(), expected.len());
-        assert!(
-            warnings.iter().zip(expected).all(|(it, words)| it.contains(words)),
-            "{warnings:?}"
-        );
+        for (warning, words) in itertools::zip_eq(warnings, expected) {
+            assert!(warning.contains(words), "{warning}");
+        }
     }
 
     #[test]
@@ -176,7 +171,7 @@ mod tests {
                 ("system/cpu/cpu0/cpufreq/energy_performance_preference", preference),
             ];
             let tree = sys_tree(1, |_| Place::default(), &files);
-            let machine = MachineFacts::from_sysfs(&Sysfs::at(tree.path()), &[0]);
+            let machine = MachineFacts::from_sysfs(&Sysfs(tree.path().into()), &[0]);
             match Warning::of_machine(&machine, 1).next() {
                 Some(Warning::PowerSaving { name, .. }) => name,
                 _ => String::new(),

@@ -2,6 +2,8 @@
 
 use std::path::{Component, PathBuf};
 
+use itertools::Itertools;
+
 use crate::bench::measure::Report;
 use crate::terminal::printable;
 
@@ -23,13 +25,9 @@ pub fn of_machines(files: &[(String, Report)]) -> Vec<String> {
         printable(names.iter().flatten().find(|name| !name.trim().is_empty()).unwrap_or(file))
     };
     let names: Vec<String> = files.iter().map(own).collect();
-    let distinct = |(name, (file, _)): (&String, &(String, Report))| match names
-        .iter()
-        .filter(|&other| other == name)
-        .count()
-    {
-        2.. if name != file => format!("{name} ({file})"),
-        _ => name.clone(),
+    let counts = names.iter().counts();
+    let distinct = |(name, (file, _)): (&String, &(String, Report))| {
+        if counts[name] > 1 && name != file { format!("{name} ({file})") } else { name.clone() }
     };
     names.iter().zip(files).map(distinct).collect()
 }
@@ -40,7 +38,7 @@ pub fn model(cpu: &str) -> String {
         ["(R)", "(TM)", "(tm)"].iter().fold(cpu.to_owned(), |cpu, mark| cpu.replace(mark, " "));
     let is_filler = |word: &&str| {
         let word = word.to_lowercase();
-        ["processor", "cpu"].contains(&word.as_str())
+        ["processor", "cpu"].contains(&&*word)
             || word.ends_with("-core")
             || word.ends_with("-cores")
     };
@@ -75,15 +73,8 @@ mod tests {
             ("d", None, ryzen),
             ("e", None, None),
         ];
-        assert_eq!(
-            of_machines(&files.map(file)),
-            [
-                "rack 7",
-                "Intel Core i7-8700K",
-                "AMD Ryzen 9 7950X (c)",
-                "AMD Ryzen 9 7950X (d)",
-                "e"
-            ]
-        );
+        let expected =
+            "rack 7, Intel Core i7-8700K, AMD Ryzen 9 7950X (c), AMD Ryzen 9 7950X (d), e";
+        assert_eq!(of_machines(&files.map(file)).join(", "), expected);
     }
 }

@@ -21,13 +21,12 @@ impl Page {
                     let names = [name.as_str()].into_iter().chain(std::iter::repeat(""));
                     names.zip(wrapped(&printable(value), room))
                 });
-                facts(&lines.collect::<Vec<_>>())
+                facts(lines)
             }
             Block::Table(table) => table.to_text_within(WIDTH),
             Block::Sentences(sentences) => sentences
                 .iter()
-                .flat_map(|it| wrapped(&printable(it), WIDTH))
-                .map(|line| line + "\n")
+                .map(|it| wrapped(&printable(it), WIDTH).join("\n") + "\n")
                 .collect(),
             Block::Warnings(_) => String::new(),
         };

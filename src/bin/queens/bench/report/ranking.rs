@@ -1,8 +1,8 @@
 //! The page for a comparison: the ranking, and each machine beside the first.
 
-use std::collections::BTreeSet;
+use itertools::{Itertools, chain};
 
-use super::comparison::{Comparison, Entrant, Placing};
+use super::comparison::{Comparison, Entrant};
 use super::page::{Block, Page};
 use super::{summary, verdict};
 use crate::bench::measure::{Mode, Ratio};
@@ -31,11 +31,11 @@ fn ranking(comparison: &Comparison, with_letters: bool) -> Table {
         true => format!("{letter}: {name}"),
         false => name.clone(),
     };
-    let columns: [Column<Placing>; _] = [
-        ("machine", &|it| Some(name(it.entrant))),
-        ("score", &|it| Some(summary::score(it.best))),
-        ("threads", &|it| Some(it.threads.to_string())),
-        ("1 thread", &|it| it.one_thread.map(summary::score)),
+    let columns: [Column<&Entrant>; _] = [
+        ("machine", &|it| Some(name(it))),
+        ("score", &|it| Some(summary::score(it.best_score()))),
+        ("threads", &|it| Some(it.best_threads().to_string())),
+        ("1 thread", &|it| it.one_thread().map(summary::score)),
         ("efficiency", &|it| it.core_efficiency().map(summary::percent)),
         ("SMT", &|it| it.hyperthread_gain().map(|gain| format!("{:+.0}%", 100.0 * gain))),
     ];
@@ -44,14 +44,9 @@ fn ranking(comparison: &Comparison, with_letters: bool) -> Table {
 
 fn description(Entrant { letter, name, report, .. }: &Entrant) -> (String, String) {
     let machine = &report.machine;
-    let parts = [
-        Some(name.clone()),
-        machine.cpu.clone().filter(|_| report.label.is_some()),
-        Some(summary::cores(machine)),
-        Some(summary::runs_on(report)),
-        Some(summary::program(machine)),
-    ];
-    (letter.clone(), parts.into_iter().flatten().collect::<Vec<_>>().join("; "))
+    let cpu = machine.cpu.clone().filter(|_| report.label.is_some());
+    let others = [summary::cores(machine), summary::runs_on(report), summary::program(machine)];
+    (letter.clone(), chain!([name.clone()], cpu, others).join("; "))
 }
 
 /// One entrant beside the baseline, step by step.
@@ -66,11 +61,10 @@ fn steps(baseline: &Entrant, other: &Entrant) -> Table {
         };
         let both = baseline.times.get(step).zip(other.times.get(step));
         let ratio = both.map(|(base, own)| ratio_cells(Ratio::of(base, own))).unwrap_or_default();
-        [step.to_string()].into_iter().chain(pair.map(score)).chain(ratio).collect()
+        chain!([step.to_string()], pair.map(score), ratio).collect()
     };
-    let steps: BTreeSet<usize> =
-        pair.iter().flat_map(|entrant| entrant.times.keys().copied()).collect();
-    Table { header: header.map(String::from).into(), rows: steps.iter().map(row).collect() }
+    let steps = baseline.times.keys().merge(other.times.keys()).dedup();
+    Table { header: header.map(String::from).into(), rows: steps.map(row).collect() }
 }
 
 fn ratio_cells(ratio: Ratio) -> [String; 3] {

@@ -11,7 +11,7 @@ const BAR_WIDTH: usize = 20;
 impl From<&Report> for Page {
     fn from(report: &Report) -> Self {
         let machine = &report.machine;
-        let runs = report.results.iter().map(|row| row.times.len());
+        let runs = report.results.iter().map(|row| row.times.len()).min();
         let facts = [
             ("label", report.label.clone()),
             ("CPU", machine.cpu.clone()),
@@ -19,12 +19,7 @@ impl From<&Report> for Page {
             ("layout", layout(machine)),
             ("workload", Some(workload(report))),
             ("runs on", Some(runs_on(report))),
-            (
-                "runs",
-                runs.min()
-                    .filter(|_| report.mode != Mode::Stress)
-                    .map(|runs| format!("{runs} a step")),
-            ),
+            ("runs", runs.filter(|_| report.mode != Mode::Stress).map(|it| format!("{it} a step"))),
             ("program", Some(program(machine))),
             ("kernel", machine.kernel.clone()),
             ("date", report.date.clone()),
@@ -45,10 +40,8 @@ pub fn workload(report: &Report) -> String {
         Mode::Units => format!(", {} on each thread", human::plural(report.units.len(), "unit")),
         _ => String::new(),
     };
-    format!(
-        "n = {} by the {} method, version {}{each}",
-        report.n, report.method, report.workload_version
-    )
+    let Report { n, method, workload_version, .. } = report;
+    format!("n = {n} by the {method} method, version {workload_version}{each}")
 }
 
 pub fn runs_on(report: &Report) -> String {
@@ -72,20 +65,17 @@ fn layout(machine: &MachineFacts) -> Option<String> {
         (machine.numa_nodes, "NUMA node"),
         (machine.last_level_caches, "last-level cache"),
     ];
-    let known: Vec<_> =
-        parts.iter().filter_map(|&(count, noun)| Some(human::plural(count?, noun))).collect();
-    (!known.is_empty()).then(|| known.join(", "))
+    let known = parts.iter().filter_map(|&(count, noun)| Some(human::plural(count?, noun)));
+    known.reduce(|all, next| format!("{all}, {next}"))
 }
 
 pub fn cores(machine: &MachineFacts) -> String {
-    let affinity = machine
-        .affinity_cores
-        .filter(|&allowed| machine.logical_cores.is_some_and(|all| allowed < all));
-    let quota = Some(machine.usable_cores)
-        .filter(|&usable| machine.affinity_cores.is_none_or(|allowed| usable < allowed));
+    let &MachineFacts { physical_cores, logical_cores, affinity_cores, usable_cores, .. } = machine;
+    let affinity = affinity_cores.filter(|&it| logical_cores.is_some_and(|all| it < all));
+    let quota = Some(usable_cores).filter(|&it| affinity_cores.is_none_or(|allowed| it < allowed));
     let parts = [
-        machine.physical_cores.map(|count| format!("{count} physical")),
-        machine.logical_cores.map(|count| format!("{count} logical")),
+        physical_cores.map(|count| format!("{count} physical")),
+        logical_cores.map(|count| format!("{count} logical")),
         affinity.map(|count| format!("affinity limited to {count}")),
         quota.map(|count| format!("{count} usable")),
     ];
@@ -111,21 +101,16 @@ fn table(report: &Report) -> Table {
         Mode::PerCore => "CPU",
         Mode::Stress => "after",
     };
+    let step = |row: &Row| row.cpu.unwrap_or(row.threads);
+    let interval = |[low, high]: [f64; 2]| format!("{:.0}-{}", 100.0 * low, percent(high));
     let columns: [Column<Row>; _] = [
-        (first, &|row| {
-            Some(
-                row.elapsed.map_or_else(|| row.cpu.unwrap_or(row.threads).to_string(), human::time),
-            )
-        }),
+        (first, &|row| Some(row.elapsed.map_or(step(row).to_string(), human::time))),
         ("median", &|row| Some(human::time(row.median))),
         ("spread", &|row| (row.times.len() > 1).then(|| format!("±{:.1}%", 100.0 * row.spread))),
         ("score", &|row| Some(score(row.score))),
         ("speed-up", &|row| Some(format!("{:.2}", row.speedup?))),
         ("efficiency", &|row| row.efficiency.map(percent)),
-        ("interval", &|row| {
-            row.efficiency_interval
-                .map(|[low, high]| format!("{:.0}-{}", 100.0 * low, percent(high)))
-        }),
+        ("interval", &|row| row.efficiency_interval.map(interval)),
         ("busy", &|row| row.busy.map(percent)),
         ("slowdown", &|row| Some(format!("{:.2}", row.slowdown?))),
         ("", &|row| (!has_speedup).then(|| bar(row.score / best_score))),
@@ -150,9 +135,7 @@ mod tests {
     #[test]
     fn the_table_fits_eighty_columns_for_long_counts_on_many_threads() {
         let text = table(&sweep(&[(1, 6000.0), (256, 23.0), (4096, 20.0)])).to_text();
-        assert!(
-            text.contains("slowdown") && text.lines().all(|line| line.chars().count() <= 80),
-            "{text}"
-        );
+        assert!(text.contains("slowdown"), "{text}");
+        assert!(text.lines().all(|line| line.chars().count() <= 80), "{text}");
     }
 }

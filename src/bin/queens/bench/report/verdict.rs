@@ -1,7 +1,9 @@
 //! What a benchmark's figures come to, in words.
 
+use itertools::{Itertools, chain};
 use queens::Method;
 
+use super::summary::percent;
 use crate::bench::measure::{MachineFacts, Mode, PinOrder, Ratio, Report, Row, for_any_machine};
 use crate::terminal::human;
 
@@ -16,10 +18,8 @@ pub fn sentences(report: &Report) -> Vec<String> {
                 format!("There is no verdict from fewer than {} runs a step.", Ratio::FEWEST_RUNS);
             Vec::from_iter((report.results.len() > 1).then_some(why))
         }
-        Mode::Sweep | Mode::Rate => scaling(report).into_iter().chain(cause(report)).collect(),
-        Mode::Units => {
-            scaling(report).into_iter().chain(cause(report)).chain(fastest(report)).collect()
-        }
+        Mode::Sweep | Mode::Rate => chain!(scaling(report), cause(report)).collect(),
+        Mode::Units => chain!(scaling(report), cause(report), fastest(report)).collect(),
         Mode::PerCore => fast_and_slow_cores(&report.results).into_iter().collect(),
         Mode::Stress => throttling(&report.results).into_iter().collect(),
     }
@@ -35,33 +35,28 @@ fn cause(report: &Report) -> Option<String> {
     let (threads, busy, slowdown) = (row.threads, row.busy?, row.slowdown?);
     let MachineFacts { usable_cores, physical_cores, .. } = report.machine;
     let spread = if report.pin_order == Some(PinOrder::Spread) { "" } else { "--pin=spread, or " };
-    let idle = format!("the threads were only {:.0}% busy", 100.0 * busy);
-    let slow = format!("the same work took {slowdown:.2} times the CPU time");
-    let (figure, cause, advice) = match (1.0 / busy > slowdown, physical_cores) {
-        (true, _) if threads > usable_cores => (
-            idle,
-            "more threads than cores",
-            format!("at most {}", human::plural(usable_cores, "thread")),
-        ),
+    let threads_of = |cores| human::plural(cores, "thread");
+    let is_idle = 1.0 / busy > slowdown;
+    let (cause, advice) = match (is_idle, physical_cores) {
+        (true, _) if threads > usable_cores => {
+            ("more threads than cores", format!("at most {}", threads_of(usable_cores)))
+        }
         (true, _) if report.mode.is_on_each_thread() => {
-            (idle, "waiting for a core", "an idle machine".into())
+            ("waiting for a core", "an idle machine".into())
         }
-        (true, _) => {
-            (idle, "waiting for work or for a core", for_any_machine(&report.method).into())
+        (true, _) => ("waiting for work or for a core", for_any_machine(&report.method).into()),
+        (false, Some(cores)) if threads > cores => {
+            ("hyperthreads that share a core", format!("--pin with {}", threads_of(cores)))
         }
-        (false, Some(cores)) if threads > cores => (
-            slow,
-            "hyperthreads that share a core",
-            format!("--pin with {}", human::plural(cores, "thread")),
-        ),
-        (false, _) if report.method == Method::Checkerboard.name() => (
-            slow,
-            "the clock, the caches or memory",
-            format!("{spread}--method backtrack to see the clock alone"),
-        ),
-        (false, _) => {
-            (slow, "a lower clock or shared cores", format!("{spread}turbo switched off"))
+        (false, _) if report.method == Method::Checkerboard.name() => {
+            let advice = format!("{spread}--method backtrack to see the clock alone");
+            ("the clock, the caches or memory", advice)
         }
+        (false, _) => ("a lower clock or shared cores", format!("{spread}turbo switched off")),
+    };
+    let figure = match is_idle {
+        true => format!("the threads were only {} busy", percent(busy)),
+        false => format!("the same work took {slowdown:.2} times the CPU time"),
     };
     Some(format!("At {threads} threads the larger cause is {cause}: {figure}. Try {advice}."))
 }
@@ -72,46 +67,41 @@ fn scaling(report: &Report) -> Option<String> {
         let (threads, efficiency) = (last.threads, last.efficiency?);
         let verdict =
             if efficiency < GOOD_EFFICIENCY { "is unclear within the noise" } else { "holds" };
+        let share = percent(efficiency);
         return Some(format!(
-            "Scaling {verdict} up to {threads} threads, with an efficiency of {:.0}%.",
-            100.0 * efficiency
+            "Scaling {verdict} up to {threads} threads, with an efficiency of {share}."
         ));
     };
-    let MachineFacts { usable_cores, physical_cores, .. } = report.machine;
-    let why = match physical_cores {
-        _ if poor.threads > usable_cores => {
-            format!(", beyond the {}", human::plural(usable_cores, "usable core"))
-        }
-        Some(cores) if poor.threads > cores => {
-            format!(", beyond the {}", human::plural(cores, "physical core"))
-        }
-        _ => String::new(),
-    };
-    Some(format!(
-        "Scaling falls off at {} threads{why}: the efficiency there is {:.0}%.",
-        poor.threads,
-        100.0 * poor.efficiency?
-    ))
+    let (machine, threads, share) = (&report.machine, poor.threads, percent(poor.efficiency?));
+    let limits =
+        [(Some(machine.usable_cores), "usable core"), (machine.physical_cores, "physical core")];
+    let passed = limits
+        .iter()
+        .find_map(|&(cores, noun)| Some(human::plural(cores.filter(|&it| threads > it)?, noun)));
+    let why = passed.map_or(String::new(), |cores| format!(", beyond the {cores}"));
+    Some(format!("Scaling falls off at {threads} threads{why}: the efficiency there is {share}."))
 }
 
 fn fastest(report: &Report) -> Option<String> {
-    let best = report.results.iter().max_by(|a, b| a.score.total_cmp(&b.score))?;
-    let threads = human::plural(best.threads, "thread");
-    (report.results.len() > 1).then(|| {
-        format!("It counts fastest on {threads}: give `queens count` -t {}.", best.threads)
-    })
+    let (_, &Row { threads, .. }) = slowest_and_fastest(&report.results)?;
+    let on = human::plural(threads, "thread");
+    Some(format!("It counts fastest on {on}: give `queens count` -t {threads}."))
+}
+
+fn slowest_and_fastest(rows: &[Row]) -> Option<(&Row, &Row)> {
+    rows.iter()
+        .minmax_by(|a, b| a.score.total_cmp(&b.score))
+        .into_option()
+        .filter(|_| rows.len() > 1)
 }
 
 fn fast_and_slow_cores(rows: &[Row]) -> Option<String> {
-    let by_score = |a: &&Row, b: &&Row| a.score.total_cmp(&b.score);
-    let (fastest, slowest) =
-        (rows.iter().max_by(by_score)?, rows.iter().min_by(by_score).filter(|_| rows.len() > 1)?);
-    let ratio = Ratio::of(&slowest.times, &fastest.times);
+    let (slowest, fastest) = slowest_and_fastest(rows)?;
+    let (ratio, [fast, slow]) =
+        (Ratio::of(&slowest.times, &fastest.times), [fastest.cpu?, slowest.cpu?]);
     Some(format!(
-        "CPU {} is {:.2} times as fast as CPU {}, {}.",
-        fastest.cpu?,
+        "CPU {fast} is {:.2} times as fast as CPU {slow}, {}.",
         ratio.value,
-        slowest.cpu?,
         noise_verdict(ratio)
     ))
 }
@@ -129,11 +119,8 @@ fn throttling(rows: &[Row]) -> Option<String> {
     let times = |rows: &[Row]| rows.iter().flat_map(|row| row.times.clone()).collect::<Vec<_>>();
     let ratio = (rows.len() > 1)
         .then(|| Ratio::of(&times(&rows[..quarter]), &times(&rows[rows.len() - quarter..])))?;
-    Some(format!(
-        "The last quarter ran at {:.0}% of the first one's throughput, {}.",
-        100.0 * ratio.value,
-        noise_verdict(ratio)
-    ))
+    let (share, noise) = (percent(ratio.value), noise_verdict(ratio));
+    Some(format!("The last quarter ran at {share} of the first one's throughput, {noise}."))
 }
 
 #[cfg(test)]
@@ -168,11 +155,9 @@ mod tests {
             "At 256 threads the larger cause is hyperthreads that share a core: the same work took 1.56 times \
              the CPU time. Try --pin with 128 threads."
         );
+        let waiting = "waiting for work or for a core: the threads were only 55% busy. Try `queens bench --rate`";
         for (last, words) in [
-            (
-                (128, 2.0, 140.0),
-                "waiting for work or for a core: the threads were only 55% busy. Try `queens bench --rate`",
-            ),
+            ((128, 2.0, 140.0), waiting),
             ((128, 1.5, 180.0), "a lower clock"),
             ((512, 0.8, 200.0), "more threads than cores"),
         ] {

@@ -1,5 +1,7 @@
 //! A map as a heat map with a legend. All lengths are in pixels.
 
+use itertools::Itertools;
+
 use super::{Map, Shade, Shades};
 
 const LEFT: usize = 36;
@@ -58,20 +60,16 @@ fn number(x: usize, y: usize, line: usize) -> String {
 
 fn row_of(map: &Map, row: usize, side: usize, shades: Shades) -> String {
     let y = TOP + side * (row - map.rows.start);
-    let marked = |squares: &mut dyn Iterator<Item = (usize, usize)>| -> Vec<usize> {
-        squares.filter(|square| square.0 == row).map(|(_, column)| column).collect()
-    };
-    let (given, blocked) = (marked(&mut map.board.queens()), marked(&mut map.board.blocked()));
     let square = |(column, &count): (usize, &u128)| {
         let (x, shade) = (LEFT + side * column, shades.of(count));
         let fill = shade.as_ref().map_or(UNUSED.into(), hex);
         let mut svg = format!(
             r##"<rect x="{x}" y="{y}" width="{side}" height="{side}" fill="{fill}" stroke="#fff"><title>{row},{column}: {count}</title></rect>"##
         );
-        if given.contains(&column) {
+        if map.board.queens().contains(&(row, column)) {
             svg += &ring(x, y, side);
         }
-        if blocked.contains(&column) {
+        if map.board.blocked().contains(&(row, column)) {
             svg += &cross(x, y, side);
         }
         if let Some(Shade { is_dark, .. }) = shade.filter(|_| side == LABELLED) {
@@ -133,12 +131,8 @@ fn legend(map: &Map, Shades { least, most }: Shades, top: usize) -> String {
         (map.board.blocked().next().is_some(), cross, "blocked"),
     ];
     let key = |(x, (_, mark, name)): (usize, (bool, Mark, &str))| {
-        format!(
-            r#"{}<text x="{}" y="{}">{name}</text>"#,
-            mark(x, top + 38, PLAIN),
-            x + PLAIN + 6,
-            top + 50
-        )
+        let (mark, x, y) = (mark(x, top + 38, PLAIN), x + PLAIN + 6, top + 50);
+        format!(r#"{mark}<text x="{x}" y="{y}">{name}</text>"#)
     };
     let keys: String =
         (LEFT..).step_by(120).zip(keys.into_iter().filter(|key| key.0)).map(key).collect();

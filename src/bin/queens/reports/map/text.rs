@@ -1,5 +1,6 @@
 //! A map as a table, as JSON and as CSV.
 
+use itertools::Itertools;
 use serde_json::json;
 
 use super::{Map, Shade, Shades};
@@ -15,11 +16,7 @@ pub fn table(map: &Map, is_shaded: bool) -> String {
             Some(shade) => format!("{} {count:>widest$} \x1b[0m", escape(&shade)),
             None => format!(" {count:>widest$} "),
         };
-        counts.iter().zip(&widths).map(cell).collect::<Vec<_>>().join(if is_shaded {
-            ""
-        } else {
-            " "
-        }) + "\n"
+        counts.iter().zip(&widths).map(cell).join(if is_shaded { "" } else { " " }) + "\n"
     };
     map.counts.iter().map(line).collect()
 }

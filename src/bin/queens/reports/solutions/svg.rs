@@ -32,17 +32,13 @@ impl Sheet {
     fn marks(&self) -> String {
         let cross = |(row, column)| format!("M{column}.25 {row}.25l.5 .5m0 -.5l-.5 .5");
         let crosses: String = self.board.blocked().map(cross).collect();
-        let crosses = (!crosses.is_empty()).then(|| {
-            format!(
-                r##"<path class="blocked" d="{crosses}" stroke="#4a3b2e" stroke-width=".09"/>"##
-            )
-        });
-        let disc = |(row, column)| {
-            format!(
-                r##"<circle class="given" cx="{column}.5" cy="{row}.5" r=".48" fill="#e8604c"/>"##
-            )
+        let pen = r##"stroke="#4a3b2e" stroke-width=".09""##;
+        let path = (!crosses.is_empty())
+            .then(|| format!(r#"<path class="blocked" d="{crosses}" {pen}/>"#));
+        let disc = |(y, x)| {
+            format!(r##"<circle class="given" cx="{x}.5" cy="{y}.5" r=".48" fill="#e8604c"/>"##)
         };
-        crosses.into_iter().chain(self.board.queens().map(disc)).collect()
+        path.into_iter().chain(self.board.queens().map(disc)).collect()
     }
 
     fn opening(&self) -> String {
@@ -72,9 +68,8 @@ impl BoardWriter for Sheet {
         }
         let [x, y] = [index as usize % self.across, index as usize / self.across]
             .map(|at| at * (self.board.n() + 1) + 1);
-        out.extend(
-            format!("<g transform=\"translate({x} {y})\"><use xlink:href=\"#board\"/>").bytes(),
-        );
+        let start = format!("<g transform=\"translate({x} {y})\"><use xlink:href=\"#board\"/>");
+        out.extend(start.bytes());
         for (row, column) in solution.columns().enumerate() {
             out.extend(format!("<use xlink:href=\"#queen\" x=\"{column}\" y=\"{row}\"/>").bytes());
         }

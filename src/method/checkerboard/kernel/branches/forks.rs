@@ -116,9 +116,7 @@ impl<'a> Forks<'a> {
     /// Takes the row that the most tails have, again and again.
     fn find(&mut self) {
         let ColourLayout { geometry, splits } = self.layout;
-        while let Some(left) =
-            self.left.last().map(|left| &left.targets).filter(|left| !left.is_empty())
-        {
+        while let left @ [_, ..] = &self.left[self.all.len()].targets[..] {
             let has = |target: &Target, row| target.rows[splits.head_len()..].contains(&row);
             // A central row has the fewest safe squares, and so the shortest branches.
             let merit = |&row: &usize| {
@@ -141,20 +139,13 @@ impl<'a> Forks<'a> {
             self.find();
         }
         let beyond = Step::first_of_strip(self.left(0).limit);
-        let work = Work::new::<V>(
-            prices,
-            head.steps.partition_point(|&step| step < beyond),
-            head.free,
-            placements,
-        );
+        let steps = head.steps.partition_point(|&step| step < beyond);
+        let work = Work::new::<V>(prices, steps, head.free, placements);
         let mut saved = -work.sorting_steps();
         let mut best = (0, 0.0);
         for (forks, fork) in (1..).zip(&self.all) {
-            let branching = work.branching(
-                fork.kept as f32 / fork.sifted as f32,
-                fork.rows.len(),
-                fork.twigs.len(),
-            );
+            let share = fork.kept as f32 / fork.sifted as f32;
+            let branching = work.branching(share, fork.rows.len(), fork.twigs.len());
             saved += fork.twigs.len() as f32 * work.three_rows() - branching;
             if self.left(forks).targets.is_empty() {
                 saved += work.transposing_the_list();

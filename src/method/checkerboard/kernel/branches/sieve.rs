@@ -37,11 +37,8 @@ impl Part {
     #[inline(always)]
     fn cut(self, len: usize) -> std::ops::Range<usize> {
         // Nearly all lists are whole, and need no division.
-        if self.of == 1 {
-            0..len
-        } else {
-            len * self.number / self.of..len * (self.number + 1) / self.of
-        }
+        let end = |number| len * number / self.of;
+        if self.of == 1 { 0..len } else { end(self.number)..end(self.number + 1) }
     }
 }
 

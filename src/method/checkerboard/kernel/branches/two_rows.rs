@@ -64,11 +64,8 @@ impl RowSlots {
                 let open = V::u8s::splat(vectors, (is_open as u8).wrapping_neg());
                 let diagonals = row.diagonals[column];
                 for ply in 0..plies.count {
-                    store(
-                        plies.safe(ply, diagonals) & open,
-                        slots,
-                        Self::offset::<V>(0, ply) + column * V::BYTES,
-                    );
+                    let place = Self::offset::<V>(0, ply) + column * V::BYTES;
+                    store(plies.safe(ply, diagonals) & open, slots, place);
                 }
             }
         }

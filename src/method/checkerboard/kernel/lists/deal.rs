@@ -149,11 +149,8 @@ impl<V: Vectors> Dealt<V> {
     /// One lane's placements from the `first` on, as many as a vector holds.
     #[inline(always)]
     pub fn vector(&self, lane: usize, first: usize) -> V::u64s {
-        load(
-            self.vectors,
-            &self.words,
-            self.starts[0] as usize + lane * self.stride as usize + first,
-        )
+        let start = self.starts[0] as usize + lane * self.stride as usize;
+        load(self.vectors, &self.words, start + first)
     }
 
     #[cold]

@@ -29,9 +29,8 @@ pub fn grow_head<V: Vectors>(
 ) {
     let level = head.parents.len() - 1;
     vectorized!(vectors, {
-        dealt.open(
-            head.parents.iter().map(|&(_, parent)| lists.get(level, parent.into()).longest).sum(),
-        );
+        let longest = |&(_, parent): &(u8, u16)| lists.get(level, parent.into()).longest;
+        dealt.open(head.parents.iter().map(longest).sum());
         for &(column, parent) in &head.parents {
             if row.open >> column & 1 == 0 {
                 continue;

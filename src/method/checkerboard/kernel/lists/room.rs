@@ -56,17 +56,11 @@ impl Room {
 }
 
 /// Why a phase has ended early.
-#[derive(Debug)]
+#[derive(Debug, derive_more::From)]
 pub enum Stop {
     Halt(Halt),
     /// A buffer is full.
     Full,
-}
-
-impl From<Halt> for Stop {
-    fn from(halt: Halt) -> Self {
-        Self::Halt(halt)
-    }
 }
 
 /// Every `of`-th item of some sequence, from `number` on.

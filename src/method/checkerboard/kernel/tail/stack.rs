@@ -294,10 +294,8 @@ impl<V: Vectors> Left<V> {
                 }
                 floor += 1;
             }
-            let (sure, next) = (
-                self.above(floor, depth, block),
-                self.above(floor.saturating_sub(1), depth, block),
-            );
+            let sure = self.above(floor, depth, block);
+            let next = self.above(floor.saturating_sub(1), depth, block);
             let mut spare = V::REACH - piles(sure);
             for layer in 0..LAYERS {
                 let mut unserved = next[layer] & !sure[layer];

@@ -2,6 +2,7 @@
 
 mod twins;
 
+use itertools::{Itertools, iproduct};
 use proptest::prelude::*;
 
 use super::request::Requester;
@@ -62,8 +63,8 @@ impl Case {
                 lanes.iter().enumerate().map(|(lane, set)| u64::from(set.is_some()) << lane).sum();
             let sets: Vec<Set> = lanes.iter().map(|set| set.unwrap_or(0)).collect();
             let mut tables = Tables::new(vectors, entries.len());
-            let places = grown.iter().map(|_| tables.append(len));
-            let targets = Requester::default().requests::<V>(layout, seed_rows, &grown, places);
+            let places = grown.iter().map(|&rows| (rows, tables.append(len)));
+            let targets = Requester::default().requests::<V>(layout, seed_rows, places);
             let call = Call { layout, seed_rows, lanes: &sets, wanted, targets };
             kernel.tabulate(&call, &mut tables, &mut |_| Ok(())).unwrap();
             for (strip, entries) in entries.iter_mut().enumerate() {
@@ -88,24 +89,18 @@ impl Case {
             .map(|backend| with_vectors!(backend, vectors => self.run(vectors)));
         let entries = results.next().unwrap();
         assert!(results.all(|other| other == entries), "n = {}", self.n);
-        let mut spots: Vec<_> = (0..entries.len())
-            .flat_map(|strip| (0..self.lanes.len()).map(move |lane| (strip, lane)))
-            .collect();
-        spots
-            .retain(|&(strip, lane)| self.cell(strip, lane).is_some() || entries[strip][lane] != 0);
+        let is_used = |&(strip, lane): &(usize, usize)| {
+            self.lanes[lane].is_some() || entries[strip][lane] != 0
+        };
+        let mut spots =
+            iproduct!(0..entries.len(), 0..self.lanes.len()).filter(is_used).collect_vec();
         let largest = spots.iter().copied().max_by_key(|&(strip, lane)| entries[strip][lane]);
         rng.shuffle(&mut spots);
         spots.truncate(if self.n <= 22 { 40 } else { 2 });
         for (strip, lane) in spots.into_iter().chain(largest) {
-            let exact = self
-                .cell(strip, lane)
-                .map_or(0, |cell| reference::placements(size(self.n), cell, self.colour));
-            assert_eq!(
-                u64::from(entries[strip][lane]),
-                exact.min(SATURATED.into()),
-                "n = {}, lane {lane}",
-                self.n
-            );
+            let placements = |cell| reference::placements(size(self.n), cell, self.colour);
+            let exact = self.cell(strip, lane).map_or(0, placements).min(SATURATED.into());
+            assert_eq!(u64::from(entries[strip][lane]), exact, "n = {}, lane {lane}", self.n);
         }
     }
 
@@ -145,21 +140,9 @@ impl Case {
                 (0..2).map(|_| (set(evens, queens), odd)).collect()
             }
         };
-        Self {
-            n,
-            colour,
-            route,
-            rows,
-            lanes: filled
-                .iter()
-                .chain([&true])
-                .take(64)
-                .map(|filled| filled.then(|| set(evens, queens)))
-                .collect(),
-            odd_columns,
-            is_cramped,
-            always_branches: rng.bool(),
-        }
+        let lanes = filled.iter().chain([&true]).take(64).map(|it| it.then(|| set(evens, queens)));
+        let (lanes, always_branches) = (lanes.collect(), rng.bool());
+        Self { n, colour, route, rows, lanes, odd_columns, is_cramped, always_branches }
     }
 }
 

@@ -1,6 +1,7 @@
 //! Each vector phase against its plain twin, on every instruction set, so that a failure names the phase.
 
 use fearless_simd::SimdBase;
+use itertools::{Itertools, iproduct};
 
 use crate::method::checkerboard::cells::cell::{Colour, Set, Squares, subsets};
 use crate::method::checkerboard::cells::frame::Frame;
@@ -35,7 +36,7 @@ fn cases() -> impl Iterator<Item = Case> {
     shapes.into_iter().take(if is_emulated() { 3 } else { 6 }).map(|(n, queens, blocked)| {
         let (mut rng, frame) = (fastrand::Rng::with_seed(n as u64), Frame::new(size(n)));
         let mut squares = Squares::from(size(n));
-        for (row, column) in (0..n * n).map(|at| (at / n, at % n)) {
+        for (row, column) in iproduct!(0..n, 0..n) {
             squares.open[row] &= !(u32::from(rng.u32(..100) < blocked) << column);
         }
         let evens: Vec<Set> = subsets(n.div_ceil(2), queens).collect();
@@ -63,9 +64,8 @@ struct Rig<'a, V: Vectors> {
 impl<'a, V: Vectors> Rig<'a, V> {
     fn new(vectors: V, case: &'a Case) -> Self {
         let layout = ColourLayout { geometry: &case.geometry, splits: &case.splits };
-        let table = std::iter::once(0..case.column_sets.len());
-        let targets =
-            Requester::default().requests::<V>(layout, case.seed_rows, &[case.grown_rows], table);
+        let table = (case.grown_rows, 0..case.column_sets.len());
+        let targets = Requester::default().requests::<V>(layout, case.seed_rows, [table]);
         let (seed_rows, wanted) = (case.seed_rows, u64::MAX >> (64 - V::BYTES));
         let call = Call { layout, seed_rows, lanes: &case.lanes, wanted, targets };
         let (mut kernel, rows) = (Kernel::new(vectors, roomy::<V>()), &call.targets[0].rows);
@@ -98,12 +98,8 @@ impl<'a, V: Vectors> Rig<'a, V> {
     fn for_each_head(&mut self, mut check: impl FnMut(&mut Self, &Head, Vec<Vec<u64>>)) {
         let head_len = self.case.splits.head_len();
         for head in &self.case.splits.levels[head_len] {
-            if head_len > 0 {
-                self.kernel.grow_last(
-                    self.call.layout,
-                    head,
-                    self.call.targets[0].rows[head_len - 1],
-                );
+            if let Some(&row) = self.call.targets[0].rows[..head_len].last() {
+                self.kernel.grow_last(self.call.layout, head, row);
             }
             let columns = head.parents.iter().map(|&(column, _)| 1 << column).sum();
             let list = |lists: &plain::Lists| sorted(lists.get(&columns).map_or(&[], |list| list));
@@ -132,35 +128,29 @@ fn each_lane<V: Vectors>(Lanes { words, starts, ends }: &Lanes) -> Vec<Vec<u64>>
 }
 
 fn sorted(placements: &[u64]) -> Vec<u64> {
-    let mut sorted = placements.to_vec();
-    sorted.sort_unstable();
-    sorted
+    placements.iter().copied().sorted_unstable().collect()
 }
 
+/// Evaluates a test for the rig of each case, on each instruction set.
 macro_rules! on_every_rig {
-    ($test:ident) => {
-        for case in cases() {
-            for backend in Backend::available() {
-                with_vectors!(backend, vectors => $test(Rig::new(vectors, &case)));
-            }
+    ($rig:pat => $test:expr) => {
+        for (case, backend) in iproduct!(&cases().collect_vec(), Backend::available().collect_vec()) {
+            with_vectors!(backend, vectors => {
+                let $rig = Rig::new(vectors, case);
+                $test;
+            });
         }
     };
 }
 
 #[test]
 fn phase_seed() {
-    fn test<V: Vectors>(Rig { kernel, seeds, .. }: Rig<V>) {
-        assert_eq!(kernel.seeds, seeds);
-    }
-    on_every_rig!(test);
+    on_every_rig!(rig => assert_eq!(rig.kernel.seeds, rig.seeds));
 }
 
 #[test]
 fn phase_grow_and_deal() {
-    fn test<V: Vectors>(mut rig: Rig<V>) {
-        rig.for_each_head(|rig, _, lanes| assert_eq!(rig.dealt(), lanes));
-    }
-    on_every_rig!(test);
+    on_every_rig!(mut rig => rig.for_each_head(|rig, _, lanes| assert_eq!(rig.dealt(), lanes)));
 }
 
 #[test]
@@ -183,65 +173,42 @@ fn phase_store_a_list() {
             assert_eq!(Some(list.longest), lanes.iter().map(Vec::len).max());
         });
     }
-    on_every_rig!(test);
+    on_every_rig!(rig => test(rig));
 }
 
-#[test]
-fn phase_prune() {
-    fn prune<V: Vectors>(mut rig: Rig<V>) -> usize {
-        let (rows, mut dropped) = (rig.tail_rows(), 0);
-        let pruner = Pruner::new(
-            &rig.case.geometry,
-            rig.call.targets.iter().map(|it| it.rows_after(rig.case.splits.head_len())),
-        );
-        rig.for_each_head(|rig, head, mut lanes| {
-            dropped += rig.kernel.dealt.placements();
-            pruner.prune(rig.kernel.vectors, &mut rig.kernel.dealt, head.free);
-            dropped -= rig.kernel.dealt.placements();
-            for list in &mut lanes {
-                list.retain(|&taken| plain::is_alive(taken, head.free, &rows));
-            }
-            assert_eq!(rig.dealt(), lanes);
-        });
-        dropped
-    }
-    for backend in Backend::available() {
-        let dropped = |case| with_vectors!(backend, vectors => prune(Rig::new(vectors, &case)));
-        assert!(cases().map(dropped).sum::<usize>() > 0);
-    }
+/// Checks that pruning keeps just what any of some targets can complete, and returns how many placements it drops.
+/// They are the rig's own, or `others` that differ from it in their last row only.
+fn check_prune<V: Vectors>(mut rig: Rig<V>, others: bool) -> usize {
+    let (case, head_len, mut dropped) = (rig.case, rig.case.splits.head_len(), 0);
+    let target @ Target { rows, .. } = &rig.call.targets[0];
+    let other_rows = (0..case.geometry.grown_rows()).filter(|row| !rows.contains(row)).take(2);
+    let other =
+        |last| Target { rows: [&rows[..rows.len() - 1], &[last]].concat(), ..target.clone() };
+    let users = if others { other_rows.map(other).collect() } else { vec![target.clone()] };
+    let pruner = Pruner::new(&case.geometry, users.iter().map(|it| it.rows_after(head_len)));
+    rig.for_each_head(|rig, head, mut lanes| {
+        dropped += rig.kernel.dealt.placements();
+        pruner.prune(rig.kernel.vectors, &mut rig.kernel.dealt, head.free);
+        dropped -= rig.kernel.dealt.placements();
+        let completes = |taken, user: &Target| {
+            let rows = user.rows[head_len..].iter().map(|&row| case.geometry.grown_squares(row));
+            plain::is_alive(taken, head.free, &rows.collect_vec())
+        };
+        for list in &mut lanes {
+            list.retain(|&taken| users.iter().any(|user| completes(taken, user)));
+        }
+        assert_eq!(rig.dealt(), lanes);
+    });
+    dropped
 }
 
 #[test]
 fn phase_prune_keeps_what_any_target_can_complete() {
-    fn prune<V: Vectors>(mut rig: Rig<V>) -> usize {
-        let (case, head_len, mut dropped) = (rig.case, rig.case.splits.head_len(), 0);
-        let target @ Target { rows, .. } = &rig.call.targets[0];
-        // These differ in their last row only.
-        let other_rows = (0..case.geometry.grown_rows()).filter(|row| !rows.contains(row)).take(2);
-        let users: Vec<Target> = other_rows
-            .map(|last| rows.iter().rev().skip(1).rev().copied().chain([last]).collect())
-            .map(|rows| Target { rows, ..target.clone() })
-            .collect();
-        let pruner = Pruner::new(&case.geometry, users.iter().map(|it| it.rows_after(head_len)));
-        rig.for_each_head(|rig, head, mut lanes| {
-            pruner.prune(rig.kernel.vectors, &mut rig.kernel.dealt, head.free);
-            let completes = |taken, user: &Target| {
-                let rows =
-                    user.rows[head_len..].iter().map(|&row| case.geometry.grown_squares(row));
-                plain::is_alive(taken, head.free, &rows.collect::<Vec<_>>())
-            };
-            for list in &mut lanes {
-                dropped += list
-                    .extract_if(.., |&mut taken| !users.iter().any(|user| completes(taken, user)))
-                    .count();
-            }
-            assert_eq!(rig.dealt(), lanes);
-        });
-        dropped
-    }
-    for backend in Backend::available() {
-        let dropped = |case| with_vectors!(backend, vectors => prune(Rig::new(vectors, &case)));
-        assert!(cases().skip(1).map(dropped).sum::<usize>() > 0);
+    for (backend, others) in iproduct!(Backend::available(), [false, true]) {
+        let dropped =
+            |case| with_vectors!(backend, vectors => check_prune(Rig::new(vectors, &case), others));
+        // The first case has no tail, and so no last row to change.
+        assert!(cases().skip(others.into()).map(dropped).sum::<usize>() > 0);
     }
 }
 
@@ -257,14 +224,11 @@ fn read_back<V: Vectors>(kernel: &mut Kernel<V>) -> Vec<Vec<u64>> {
             let tier = &pass.0[usize::from(place / V::COUNTED_BITS >= pass.0[0].depth)];
             for (lane, found) in lanes.iter_mut().enumerate() {
                 let seats = tier.seats.iter().map(|seats| usize::from(seats[lane]));
-                let seats = seats
-                    .filter(|&seat| seat < V::REACH)
-                    .map(|seat| lane / V::REACH * V::REACH + seat);
+                let block = lane / V::REACH * V::REACH;
+                let seats = seats.filter(|&seat| seat < V::REACH).map(|seat| block + seat);
                 for byte in if tier.is_own { vec![lane] } else { seats.collect() } {
-                    let bit = |at: usize| {
-                        u64::from(slabs[place / SLAB_BITS][at][byte] >> (place % SLAB_BITS) & 1)
-                            << at
-                    };
+                    let (slab, shift) = (&slabs[place / SLAB_BITS], place % SLAB_BITS);
+                    let bit = |at: usize| u64::from(slab[at][byte] >> shift & 1) << at;
                     found.push((0..u64::BITS as usize).map(bit).sum());
                 }
             }
@@ -288,7 +252,7 @@ fn phase_stack_and_transpose() {
         });
         assert!(compared > 0);
     }
-    on_every_rig!(test);
+    on_every_rig!(rig => test(rig));
 }
 
 /// Checks the table that the kernel makes of the lists against the plain tail on the same.
@@ -304,36 +268,24 @@ fn check_tail<V: Vectors>(rig: &mut Rig<V>, copies: usize) -> u16 {
         lanes.iter().enumerate().for_each(|(lane, list)| dealt.extend(lane, list.iter().copied()));
         dealt.close();
         let (Call { layout, targets, .. }, tick) = (&rig.call, &mut |_| Ok(()));
-        rig.kernel
-            .count_tails(
-                *layout,
-                head,
-                None,
-                &mut Forks::new(*layout, targets),
-                &mut tables,
-                &mut Pulse::new(tick),
-            )
-            .unwrap();
+        let (forks, pulse) = (&mut Forks::new(*layout, targets), &mut Pulse::new(tick));
+        rig.kernel.count_tails(*layout, head, None, forks, &mut tables, pulse).unwrap();
         let columns = head.parents.iter().map(|&(column, _)| 1 << column).sum();
         for (list, table) in lanes.iter().zip(&mut expected) {
             list.iter().for_each(|&taken| plain::tail(taken, columns, &rows, table));
         }
     });
-    let entries = (0..V::BYTES).flat_map(|lane| (0..sets.len()).map(move |strip| (strip, lane)));
     let check = |(strip, lane): (usize, usize)| {
         let exact = expected[lane].get(&sets[strip]).copied().unwrap_or(0);
         assert_eq!(u64::from(tables.get(strip, lane)), exact.min(tables::SATURATED.into()));
         tables.get(strip, lane)
     };
-    entries.map(check).max().unwrap()
+    iproduct!(0..sets.len(), 0..V::BYTES).map(check).max().unwrap()
 }
 
 #[test]
 fn phase_tail() {
-    fn test<V: Vectors>(mut rig: Rig<V>) {
-        check_tail(&mut rig, 1);
-    }
-    on_every_rig!(test);
+    on_every_rig!(mut rig => check_tail(&mut rig, 1));
 }
 
 #[test]
@@ -362,17 +314,16 @@ fn phase_sift() {
         });
         assert!(compared > 0);
     }
-    on_every_rig!(test);
+    on_every_rig!(rig => test(rig));
 }
 
 #[test]
 fn phase_branches() {
-    fn test<V: Vectors>(mut rig: Rig<V>) {
+    on_every_rig!(mut rig => {
         rig.kernel.prices = Prices::FORCING;
         check_tail(&mut rig, 1);
         assert_eq!(rig.kernel.branches.is_some(), rig.tail_rows().len() == 3);
-    }
-    on_every_rig!(test);
+    });
 }
 
 #[test]
@@ -395,9 +346,7 @@ fn phase_tail_on_a_lane_whose_counts_outgrow_a_byte() {
         rig.kernel.prices = Prices::FORCING;
         check_tail(&mut rig, 33_000)
     }
-    for (backend, branches) in
-        Backend::available().flat_map(|backend| [(backend, false), (backend, true)])
-    {
+    for (backend, branches) in iproduct!(Backend::available(), [false, true]) {
         let largest =
             with_vectors!(backend, vectors => largest(Rig::new(vectors, &case), branches));
         assert!(largest >= 4 * 3000, "{largest}");
@@ -419,16 +368,12 @@ fn phase_multiply() {
             }
             tables
         });
-        let factors = tables.each_ref().map(|tables| Factor {
-            tables,
-            table: all.clone(),
-            strip_of: &strip_of,
-        });
-        let products = multiply(vectors, &factors, all.clone());
+        let factor = |tables| Factor { tables, table: all.clone(), strip_of: &strip_of };
+        let products = multiply(vectors, &tables.each_ref().map(factor), all.clone());
         for lane in 0..V::BYTES {
-            let [dark, light] = tables
-                .each_ref()
-                .map(|tables| all.clone().map(|strip| tables.get(strip, lane)).collect::<Vec<_>>());
+            let entries =
+                |tables: &Tables<V>| all.clone().map(|it| tables.get(it, lane)).collect_vec();
+            let [dark, light] = tables.each_ref().map(entries);
             assert_eq!(products.sums[lane], plain::multiply(&dark, &light));
         }
         assert_eq!(products.largest, tables::SATURATED);

@@ -5,81 +5,52 @@ mod legend;
 mod plot;
 mod sheet;
 
-use crate::bench::measure::{Mode, Report, Row};
 use anyhow::Result;
+use itertools::{Itertools, chain};
 
-use super::comparison::{Comparison, Entrant, Placing};
+use super::comparison::{Comparison, Entrant};
 use super::{names, summary};
+use crate::bench::measure::{Mode, Report, Row};
 use crate::terminal::human;
 use bars::Chart;
-use plot::{Axis, Panel, Point, Series};
+use plot::{Axis, Panel, Point, Quantity, extent};
 use sheet::{COLOURS, PALE, Sheet};
 
 const PANEL_HEIGHT: u32 = 376;
 
 pub fn report(report: &Report, title: Option<&str>) -> Result<String> {
     let rows = || report.results.iter();
-    let [threads, speedups] = Axis::of_sweep(rows().map(|row| row.threads).max().unwrap_or(1));
     let physical_cores = report.machine.physical_cores.filter(|_| report.mode.has_steps());
-    let series = |point: &dyn Fn(&Row) -> Option<Point>| {
-        vec![Series { name: None, points: rows().filter_map(point).collect() }]
+    let panel = |x, y, ideal, point: &dyn Fn(&Row) -> Option<Point>| {
+        let series = vec![rows().filter_map(point).collect()];
+        Panel { ideal, physical_cores, ..Panel::new(x, y, series) }
     };
-    let scores = |x: Axis, place: &dyn Fn(&Row) -> Option<f64>| {
-        let series = series(&|row| {
-            Some(score_point(
-                place(row)?,
-                report.mode.copies(row.threads) * report.work,
-                &row.times,
-                row.score,
-            ))
-        });
-        vec![Panel { x, y: score_axis(x, report.mode), series, ideal: None, physical_cores }]
+    let scores = |x: Axis, place: fn(&Row) -> Option<f64>| {
+        vec![panel(x, score_axis(x, report.mode), None, &|row| {
+            let work = report.mode.copies(row.threads) * report.work;
+            Some(score_point(place(row)?, work, &row.times, row.score))
+        })]
     };
+    let x = Axis::of_sweep(rows().map(|row| row.threads).max().unwrap_or(1));
     let panels = match report.mode {
-        Mode::PerCore => scores(Axis::Cpu, &|row| Some(row.cpu? as f64)),
-        Mode::Stress => scores(Axis::Seconds, &|row| row.elapsed),
-        _ if rows().all(|row| row.speedup.is_none()) => {
-            scores(threads, &|row| Some(row.threads as f64))
-        }
-        _ => {
-            let speedup = series(&|row| {
+        Mode::PerCore => scores(Axis::linear(Quantity::Cpu), |row| Some(row.cpu? as f64)),
+        Mode::Stress => scores(Axis::linear(Quantity::Seconds), |row| row.elapsed),
+        _ if rows().all(|row| row.speedup.is_none()) => scores(x, |row| Some(row.threads as f64)),
+        _ => vec![
+            panel(x, Axis { shows: Quantity::Speedup, ..x }, Some(|threads| threads), &|row| {
                 Some(Point { x: row.threads as f64, y: row.speedup?, bar: row.speedup_interval })
-            });
-            let efficiency = series(&|row| {
-                Some(Point {
-                    x: row.threads as f64,
-                    y: row.efficiency?,
-                    bar: row.efficiency_interval,
-                })
-            });
-            vec![
-                Panel {
-                    x: threads,
-                    y: speedups,
-                    series: speedup,
-                    ideal: Some(|threads| threads),
-                    physical_cores,
-                },
-                Panel {
-                    x: threads,
-                    y: Axis::Efficiency,
-                    series: efficiency,
-                    ideal: Some(|_| 1.0),
-                    physical_cores,
-                },
-            ]
-        }
+            }),
+            panel(x, Axis::linear(Quantity::Efficiency), Some(|_| 1.0), &|it| {
+                Some(Point { x: it.threads as f64, y: it.efficiency?, bar: it.efficiency_interval })
+            }),
+        ],
     };
-    let names = [report.label.clone(), report.machine.cpu.as_deref().map(names::model)];
-    let names: Vec<String> = names.into_iter().flatten().collect();
-    let own_title = if names.is_empty() { "queens bench".into() } else { names.join(": ") };
+    let names = chain!(report.label.clone(), report.machine.cpu.as_deref().map(names::model));
+    let own_title = names.reduce(|label, cpu| format!("{label}: {cpu}"));
     let sheet = Sheet {
-        title: title.map_or(own_title, Into::into),
+        title: title.or(own_title.as_deref()).unwrap_or("queens bench").into(),
         subtitle: format!("{}, {}", summary::workload(report), summary::runs_on(report)),
-        notes: summary::caveats(report)
-            .iter()
-            .map(|warning| format!("Warning: {warning}."))
-            .collect(),
+        notes: summary::caveats(report).iter().map(|it| format!("Warning: {it}.")).collect(),
     };
     sheet.draw(PANEL_HEIGHT, |area| {
         let areas = area.split_evenly((1, panels.len()));
@@ -91,39 +62,30 @@ pub fn report(report: &Report, title: Option<&str>) -> Result<String> {
 pub fn comparison(comparison: &Comparison, title: Option<&str>) -> Result<String> {
     let ranking = comparison.ranking();
     let colours = COLOURS.into_iter().chain(std::iter::repeat(PALE));
-    let machines: Vec<_> = ranking.iter().map(|it| it.entrant.name.as_str()).zip(colours).collect();
-    let top = ranking.first().map_or(1.0, |placing| placing.best);
-    let best_step = |it: &Placing| {
-        Some((
-            it.best,
-            format!("{} on {}", in_unit_of(top, it.best), human::plural(it.threads, "thread")),
-        ))
+    let machines = ranking.iter().map(|it| it.name.as_str()).zip(colours).collect_vec();
+    let top = ranking[0].best_score();
+    let best_step = |it: &&Entrant| {
+        let (score, threads) = (it.best_score(), human::plural(it.best_threads(), "thread"));
+        Some((score, format!("{} on {threads}", in_unit_of(top, score))))
     };
-    let one_thread = |it: &Placing| it.one_thread.map(|score| (score, in_unit_of(top, score)));
+    let one_thread = |it: &&Entrant| it.one_thread().map(|score| (score, in_unit_of(top, score)));
     let mut charts = vec![
         Chart { title: "Best step", bars: ranking.iter().map(best_step).collect() },
         Chart { title: "One thread", bars: ranking.iter().map(one_thread).collect() },
     ];
-    if ranking.iter().all(|placing| placing.threads == 1) {
+    if ranking.iter().all(|entrant| entrant.best_threads() == 1) {
         charts.remove(0);
     }
     charts.retain(|chart| chart.bars.iter().any(Option::is_some));
 
-    let best = &ranking[..ranking.len().min(COLOURS.len())];
-    let dropped = (best.len() < ranking.len()).then(|| {
-        format!(
-            "The curves are those of the best {} of the {} machines.",
-            best.len(),
-            ranking.len()
-        )
-    });
+    let (shown, all) = (ranking.len().min(COLOURS.len()), ranking.len());
+    let dropped = format!("The curves are those of the best {shown} of the {all} machines.");
     let sheet = Sheet {
         title: title.unwrap_or("N-Queens benchmark").into(),
         subtitle: comparison.workload(),
-        notes: dropped.into_iter().chain(comparison.caveats()).collect(),
+        notes: chain!((shown < all).then_some(dropped), comparison.caveats()).collect(),
     };
-    let bars_height = bars::height(ranking.len());
-    let panels = steps(best, comparison.mode());
+    let (bars_height, panels) = (bars::height(all), steps(&ranking[..shown], comparison.mode()));
     sheet.draw(bars_height + PANEL_HEIGHT * panels.len() as u32, |area| {
         let (above, below) = area.split_vertically(bars_height);
         bars::draw(&above, &machines, score_name(comparison.mode()), &charts)?;
@@ -146,55 +108,37 @@ fn score_name(mode: Mode) -> &'static str {
 
 /// With both axes logarithmic, linear scaling is a straight line.
 fn score_axis(x: Axis, mode: Mode) -> Axis {
-    Axis::Score { logarithmic: x.is_logarithmic(), of: score_name(mode) }
+    Axis { shows: Quantity::Score(score_name(mode)), ..x }
 }
 
-/// A machine's point for one step, from its threads or its CPU, and its times.
-type PointOfStep<'a> = &'a dyn Fn(&Placing, usize, &[f64]) -> Option<Point>;
-
 /// The scores of all steps, and their efficiency where that is known.
-fn steps(placings: &[Placing], mode: Mode) -> Vec<Panel> {
-    let series = |point: PointOfStep| -> Vec<Series> {
-        let of = |placing: &Placing| {
-            let Entrant { name, times, .. } = placing.entrant;
-            let points = times.iter().filter_map(|(&step, times)| point(placing, step, times));
-            Series { name: Some(name.clone()), points: points.collect() }
+fn steps(entrants: &[&Entrant], mode: Mode) -> Vec<Panel> {
+    let series = |point: fn(&Entrant, usize, &[f64]) -> Option<Point>| {
+        let of = |it: &&Entrant| {
+            it.times.iter().filter_map(|(&step, times)| point(it, step, times)).collect_vec()
         };
-        placings.iter().map(of).collect()
+        entrants.iter().map(of).collect_vec()
     };
-    let scores = series(&|Placing { entrant, .. }, step, times| {
-        Some(score_point(step as f64, entrant.report.work, times, entrant.score(times)))
+    let scores = series(|it, step, times| {
+        Some(score_point(step as f64, it.report.work, times, it.score(times)))
     });
-    let efficiencies = series(&|placing, threads, times| {
-        let x = threads as f64;
-        Some(Point { x, y: placing.entrant.score(times) / placing.one_thread? / x, bar: None })
+    let efficiencies = series(|it, threads, times| {
+        Some(Point { x: threads as f64, y: it.efficiency(it.score(times), threads)?, bar: None })
     });
-    let steps = placings.iter().flat_map(|placing| placing.entrant.times.keys().copied());
-    let x =
-        if mode == Mode::PerCore { Axis::Cpu } else { Axis::of_sweep(steps.max().unwrap_or(1))[0] };
-    let mut panels = vec![Panel {
-        x,
-        y: score_axis(x, mode),
-        series: scores,
-        ideal: None,
-        physical_cores: None,
-    }];
-    if mode.has_steps() && efficiencies.iter().any(|series| series.points.len() > 1) {
-        // The legend above the scores serves both.
-        let series =
-            efficiencies.into_iter().map(|series| Series { name: None, ..series }).collect();
-        panels.push(Panel { x, y: Axis::Efficiency, series, ideal: None, physical_cores: None });
+    let last = entrants.iter().flat_map(|it| it.times.keys()).max().map_or(1, |&step| step);
+    let x = if mode == Mode::PerCore { Axis::linear(Quantity::Cpu) } else { Axis::of_sweep(last) };
+    // The legend above the scores serves both.
+    let names = entrants.iter().map(|entrant| entrant.name.clone()).collect();
+    let mut panels = vec![Panel { names, ..Panel::new(x, score_axis(x, mode), scores) }];
+    if mode.has_steps() && efficiencies.iter().any(|series| series.len() > 1) {
+        panels.push(Panel::new(x, Axis::linear(Quantity::Efficiency), efficiencies));
     }
     panels
 }
 
 /// A score, with a bar from the slowest run to the fastest.
 fn score_point(x: f64, work: f64, times: &[f64], score: f64) -> Point {
-    let bar = times
-        .iter()
-        .map(|time| work / time)
-        .fold([score, score], |[low, high], run| [low.min(run), high.max(run)]);
-    Point { x, y: score, bar: Some(bar) }
+    Point { x, y: score, bar: Some(extent(times.iter().map(|time| work / time).chain([score]))) }
 }
 
 #[cfg(test)]
@@ -208,12 +152,8 @@ mod tests {
         (large.label, large.machine.cpu) = (Some("rack 7".into()), Some("Big <chip>".into()));
         large.warnings.push("other load".into());
         let svg = report(&large, None).unwrap();
-        for part in [
-            "\n64\n",
-            "end of the 128 physical cores",
-            "rack 7: Big &lt;chip&gt;",
-            "Warning: other load.",
-        ] {
+        let (cores, title) = ("end of the 128 physical cores", "rack 7: Big &lt;chip&gt;");
+        for part in ["\n64\n", cores, title, "Warning: other load."] {
             assert!(svg.contains(part), "{part}");
         }
         let small = report(&sweep(&[(1, 8.0), (8, 1.0)]), None).unwrap();
@@ -231,15 +171,8 @@ mod tests {
             machine("server", &[(1, 4.0), (128, 0.04), (256, 0.05)]),
         ];
         let svg = comparison(&Comparison::new(machines), None).unwrap();
-        for part in [
-            "Best step",
-            "2.50 G/s on 128 threads",
-            "0.250 G/s on 8 threads",
-            "0.0500 G/s",
-            "efficiency",
-            "\n50.0 M\n",
-            "\n2.00 G\n",
-        ] {
+        let bars = ["Best step", "2.50 G/s on 128 threads", "0.250 G/s on 8 threads", "0.0500 G/s"];
+        for part in chain!(bars, ["efficiency", "\n50.0 M\n", "\n2.00 G\n"]) {
             assert!(svg.contains(part), "{part}");
         }
         assert_eq!(svg.matches("it was warm").count(), 1);

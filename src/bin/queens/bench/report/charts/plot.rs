@@ -1,6 +1,7 @@
 //! Drawing line charts with error bars.
 
 use anyhow::Result;
+use itertools::{Itertools, chain, iproduct};
 use plotters::coord::ranged1d::{DefaultFormatting, KeyPointHint};
 use plotters::coord::types::RangedCoordf64;
 use plotters::prelude::*;
@@ -18,16 +19,19 @@ const Y_LABEL_WIDTH: i32 = 72;
 pub struct Panel {
     pub x: Axis,
     pub y: Axis,
-    pub series: Vec<Series>,
+    pub series: Vec<Vec<Point>>,
+    /// Those of the series, for the legend.
+    pub names: Vec<String>,
     /// What a perfect machine would show.
     pub ideal: Option<fn(f64) -> f64>,
     /// Where to mark the end of the physical cores, if the threads go beyond.
     pub physical_cores: Option<usize>,
 }
 
-pub struct Series {
-    pub name: Option<String>,
-    pub points: Vec<Point>,
+impl Panel {
+    pub fn new(x: Axis, y: Axis, series: Vec<Vec<Point>>) -> Self {
+        Self { x, y, series, names: Vec::new(), ideal: None, physical_cores: None }
+    }
 }
 
 pub struct Point {
@@ -36,54 +40,45 @@ pub struct Point {
     pub bar: Option<[f64; 2]>,
 }
 
-/// What an axis shows.
 #[derive(Clone, Copy)]
-pub enum Axis {
-    Threads { logarithmic: bool },
+pub struct Axis {
+    pub shows: Quantity,
+    pub is_logarithmic: bool,
+}
+
+/// It prints as the title of its axis.
+#[derive(Clone, Copy, derive_more::Display)]
+#[display(rename_all = "lowercase")]
+pub enum Quantity {
+    Threads,
+    #[display("CPU")]
     Cpu,
     Seconds,
-    Speedup { logarithmic: bool },
+    #[display("speed-up")]
+    Speedup,
     Efficiency,
-    Score { logarithmic: bool, of: &'static str },
+    Score(&'static str),
 }
 
 impl Axis {
-    /// The axes for the threads and the speed-up of a sweep.
-    pub fn of_sweep(most_threads: usize) -> [Self; 2] {
-        let logarithmic = most_threads >= MANY_THREADS;
-        [Self::Threads { logarithmic }, Self::Speedup { logarithmic }]
+    pub fn linear(shows: Quantity) -> Self {
+        Self { shows, is_logarithmic: false }
     }
 
-    fn title(self) -> &'static str {
-        match self {
-            Self::Threads { .. } => "threads",
-            Self::Cpu => "CPU",
-            Self::Seconds => "seconds",
-            Self::Speedup { .. } => "speed-up",
-            Self::Efficiency => "efficiency",
-            Self::Score { of, .. } => of,
-        }
-    }
-
-    pub fn is_logarithmic(self) -> bool {
-        matches!(
-            self,
-            Self::Threads { logarithmic: true }
-                | Self::Speedup { logarithmic: true }
-                | Self::Score { logarithmic: true, .. }
-        )
+    pub fn of_sweep(most_threads: usize) -> Self {
+        Self { shows: Quantity::Threads, is_logarithmic: most_threads >= MANY_THREADS }
     }
 
     fn position(self, value: f64) -> f64 {
-        if self.is_logarithmic() { value.log2() } else { value }
+        if self.is_logarithmic { value.log2() } else { value }
     }
 
     fn label(self, position: f64) -> String {
-        match self {
-            Self::Score { logarithmic: true, .. } => human::scaled(position.exp2()),
-            _ if self.is_logarithmic() => position.exp2().to_string(),
-            Self::Efficiency => format!("{:.0}%", 100.0 * position),
-            Self::Score { .. } if position > 0.0 => human::scaled(position),
+        match (self.shows, self.is_logarithmic) {
+            (Quantity::Score(_), true) => human::scaled(position.exp2()),
+            (_, true) => position.exp2().to_string(),
+            (Quantity::Efficiency, _) => format!("{:.0}%", 100.0 * position),
+            (Quantity::Score(_), _) if position > 0.0 => human::scaled(position),
             _ => format!("{}", position as f32),
         }
     }
@@ -91,46 +86,43 @@ impl Axis {
     /// A scale that holds the values, with a margin.
     fn scale(self, values: impl Iterator<Item = f64>) -> Scale {
         let positions = values.map(|value| self.position(value));
-        let always_shown = match self {
-            Self::Threads { logarithmic: false } => (1.0, 2.0),
-            Self::Score { logarithmic: true, .. } => (f64::MAX, f64::MIN),
-            _ => (0.0, 1.0),
+        let always_shown = match (self.shows, self.is_logarithmic) {
+            (Quantity::Threads, false) => [1.0, 2.0],
+            (Quantity::Score(_), true) => return Scale::of_powers(extent(positions)),
+            _ => [0.0, 1.0],
         };
-        let (low, high) =
-            positions.fold(always_shown, |(low, high), at| (low.min(at), high.max(at)));
-        if let Self::Score { logarithmic: true, .. } = self {
-            // Its ticks are at 1, 2 and 5 times a power of ten.
-            let powers = (low.exp2().log10().floor() as i32..=high.exp2().log10() as i32 + 1)
-                .map(|power| 10f64.powi(power));
-            let multiples: &[f64] = if high - low > 12.0 { &[1.0] } else { &[1.0, 2.0, 5.0] };
-            let range = low - 0.7..high + 0.7;
-            let ticks = powers
-                .flat_map(|power| multiples.iter().map(move |multiple| (multiple * power).log2()));
-            return Scale {
-                ticks: ticks.filter(|tick| range.contains(tick)).collect(),
-                linear: range.into(),
-            };
-        }
+        let [low, high] = extent(positions.chain(always_shown));
         let margin = 0.05 * (high - low);
-        let whole_ticks = self.is_logarithmic() || matches!(self, Self::Cpu | Self::Threads { .. });
-        let linear =
-            RangedCoordf64::from(if whole_ticks { low - margin } else { 0.0 }..high + margin);
-        let (first, last) = (linear.range().start.ceil() as i64, linear.range().end as i64);
-        let ticks = match whole_ticks {
-            true => (first..=last)
-                .step_by((last - first) as usize / 12 + 1)
-                .map(|tick| tick as f64)
-                .collect(),
-            false => linear.key_points(8),
-        };
-        Scale { linear, ticks }
+        if !self.is_logarithmic && !matches!(self.shows, Quantity::Cpu | Quantity::Threads) {
+            let linear = RangedCoordf64::from(0.0..high + margin);
+            return Scale { ticks: linear.key_points(8), linear };
+        }
+        let (first, last) = ((low - margin).ceil() as i64, (high + margin) as i64);
+        let ticks = (first..=last).step_by((last - first) as usize / 12 + 1).map(|it| it as f64);
+        Scale { linear: (low - margin..high + margin).into(), ticks: ticks.collect() }
     }
+}
+
+/// The least and the greatest of some values.
+pub fn extent(values: impl Iterator<Item = f64>) -> [f64; 2] {
+    values.fold([f64::MAX, f64::MIN], |[low, high], value| [low.min(value), high.max(value)])
 }
 
 /// A linear scale with ticks of our choice.
 struct Scale {
     linear: RangedCoordf64,
     ticks: Vec<f64>,
+}
+
+impl Scale {
+    /// For binary logarithms, with ticks at 1, 2 and 5 times a power of ten.
+    fn of_powers([low, high]: [f64; 2]) -> Self {
+        let powers = low.exp2().log10().floor() as i32..=high.exp2().log10() as i32 + 1;
+        let multiples: &[f64] = if high - low > 12.0 { &[1.0] } else { &[1.0, 2.0, 5.0] };
+        let ticks = iproduct!(powers, multiples).map(|(power, it)| (it * 10f64.powi(power)).log2());
+        let range = low - 0.7..high + 0.7;
+        Self { ticks: ticks.filter(|tick| range.contains(tick)).collect(), linear: range.into() }
+    }
 }
 
 impl Ranged for Scale {
@@ -150,27 +142,21 @@ impl Ranged for Scale {
     }
 }
 
-pub fn draw(area: &Area, &Panel { x, y, ref series, ideal, physical_cores }: &Panel) -> Result<()> {
-    let points = || series.iter().flat_map(|series| &series.points);
-    let ideal_line: Vec<(f64, f64)> =
-        points().filter_map(|point| Some((point.x, ideal?(point.x)))).collect();
-    let heights = points()
-        .flat_map(|point| point.bar.unwrap_or([point.y; 2]))
-        .chain(ideal_line.iter().map(|point| point.1));
+pub fn draw(area: &Area, panel: &Panel) -> Result<()> {
+    let &Panel { x, y, ref series, ref names, ideal, physical_cores } = panel;
+    let points = || series.iter().flatten();
+    let ideal_line = points().filter_map(|point| Some((point.x, ideal?(point.x)))).collect_vec();
+    let heights = points().flat_map(|point| point.bar.unwrap_or([point.y; 2]));
+    let heights = heights.chain(ideal_line.iter().map(|point| point.1));
     let is_passed = |&cores: &usize| cores > 0 && points().any(|point| point.x > cores as f64);
     let (physical_cores, cores_style) =
         (physical_cores.filter(is_passed), COLOURS[1].stroke_width(1));
-    let named = series
-        .iter()
-        .zip(COLOURS)
-        .filter_map(|(series, colour)| Some((series.name.clone()?, colour.stroke_width(3))));
+    let named = names.iter().cloned().zip(COLOURS.map(|colour| colour.stroke_width(3)));
     let cores_end =
         |cores| (format!("end of the {}", human::plural(cores, "physical core")), cores_style);
-    let entries: Vec<_> = named
-        .chain(ideal.map(|_| ("ideal".into(), GREY.into())))
-        .chain(physical_cores.map(cores_end))
-        .collect();
-    let area = legend::draw(area, MARGIN + Y_LABEL_WIDTH, &entries)?;
+    let ideal = ideal.map(|_| ("ideal".into(), GREY.into()));
+    let entries = chain!(named, ideal, physical_cores.map(cores_end));
+    let area = legend::draw(area, MARGIN + Y_LABEL_WIDTH, &entries.collect_vec())?;
     let mut chart = ChartBuilder::on(&area)
         .margin(MARGIN)
         .x_label_area_size(44)
@@ -181,8 +167,8 @@ pub fn draw(area: &Area, &Panel { x, y, ref series, ideal, physical_cores }: &Pa
         .bold_line_style(GRID)
         .axis_style(GREY)
         .label_style(font(15, INK))
-        .x_desc(x.title())
-        .y_desc(y.title())
+        .x_desc(x.shows.to_string())
+        .y_desc(y.shows.to_string())
         .x_label_formatter(&|&at| x.label(at))
         .y_label_formatter(&|&at| y.label(at))
         .draw()?;
@@ -195,7 +181,7 @@ pub fn draw(area: &Area, &Panel { x, y, ref series, ideal, physical_cores }: &Pa
     }
     let line = ideal_line.iter().map(|&(across, up)| place(across, up));
     chart.draw_series(DashedLineSeries::new(line, 6, 5, GREY.into()))?;
-    for (Series { points, .. }, colour) in series.iter().zip(COLOURS) {
+    for (points, colour) in series.iter().zip(COLOURS) {
         let line = points.iter().map(|point| place(point.x, point.y));
         chart.draw_series(LineSeries::new(line, colour.filled().stroke_width(2)).point_size(3))?;
         chart.draw_series(points.iter().filter_map(|point| {
