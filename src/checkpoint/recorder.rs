@@ -1,7 +1,6 @@
 //! Who runs units for the record, and how. It resumes a `folder.rs`, verifies one, or prints for a `remote` one.
 
-use super::format::Header;
-use super::format::Origin;
+use super::format::{Header, Origin};
 use super::store::OnUnsaved;
 use super::warning::Warn;
 use crate::method::job::Job;

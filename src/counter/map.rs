@@ -104,11 +104,6 @@ impl Counter<'_> {
 
 /// Some rows of a board that has `n`.
 fn on_board(rows: &impl RangeBounds<usize>, n: usize) -> Result<Range<usize>, Error> {
-    let start = match rows.start_bound() {
-        Bound::Included(&first) => first,
-        Bound::Excluded(before) => before.saturating_add(1),
-        Bound::Unbounded => 0,
-    };
     let last = match rows.end_bound() {
         Bound::Included(&last) => Some(last),
         Bound::Excluded(end) => end.checked_sub(1),
@@ -118,7 +113,7 @@ fn on_board(rows: &impl RangeBounds<usize>, n: usize) -> Result<Range<usize>, Er
         Some(row) if row >= n => {
             Err(Error::Unsupported(format!("row {row} is off the board: it has {n} rows, from 0")))
         }
-        Some(last) if start <= last => Ok(start..last + 1),
-        _ => Ok(0..0),
+        Some(last) => Ok((0..=last).find(|row| rows.contains(row)).map_or(0..0, |it| it..last + 1)),
+        None => Ok(0..0),
     }
 }

@@ -44,10 +44,8 @@ impl Squares {
     /// Every square's count, from those of the distinct ones.
     pub fn spread(&self, distinct: &[u128]) -> Vec<Vec<u128>> {
         let count = |square| distinct[self.distinct.partition_point(|&other| other < square)];
-        self.stand_ins
-            .iter()
-            .map(|row| row.iter().map(|it| it.map_or(0, count)).collect())
-            .collect()
+        let of_row = |row: &Vec<Option<_>>| row.iter().map(|it| it.map_or(0, count)).collect();
+        self.stand_ins.iter().map(of_row).collect()
     }
 }
 

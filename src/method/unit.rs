@@ -97,13 +97,6 @@ pub enum Route {
     Flipped,
 }
 
-#[cfg(feature = "checkpoint")]
-impl Route {
-    pub(crate) fn other(self) -> Self {
-        if self == Self::Direct { Self::Flipped } else { Self::Direct }
-    }
-}
-
 /// A run of like units.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Stratum {

@@ -7,7 +7,7 @@
 use std::task::Poll;
 
 use crate::board::{Board, Solution};
-use crate::method::sparse::{Node, Rules, Walk};
+use crate::method::sparse::{Node, Walk};
 use crate::simd::Backend;
 
 /// The nodes of the scout's first try. Each further one gets an eighth more.
@@ -26,20 +26,20 @@ impl Board {
     /// # Ok::<(), queens::Error>(())
     /// ```
     pub fn any_solution(&self) -> Option<Solution> {
-        let (rules, root) = (Rules::new(self.n()), Node::new(&self.open_squares()));
-        let [mut scout, mut steady] = [(); 2].map(|()| Walk::new(&rules, &root, Backend::best()));
+        let root = Node::new(&self.open_squares());
+        let [mut scout, mut steady] = [(); 2].map(|()| Walk::new(self.n(), &root, Backend::best()));
         let (mut rng, mut limit) = (fastrand::Rng::with_seed(0), FIRST_LIMIT);
-        let (found, walk) = loop {
+        loop {
             scout.restart(&root);
-            if let Poll::Ready(found) = scout.step_at_random(&rules, &mut { limit }, &mut rng) {
-                break (found, scout);
-            }
-            if let Poll::Ready(found) = steady.step(&rules, &mut limit.saturating_mul(STEADY_SHARE))
+            if let Poll::Ready(found) = scout.step(&mut { limit }, |it| it.next_at_random(&mut rng))
             {
-                break (found, steady);
+                return found.then(|| scout.solution());
+            }
+            let mut patience = limit.saturating_mul(STEADY_SHARE);
+            if let Poll::Ready(found) = steady.step(&mut patience, Iterator::next) {
+                return found.then(|| steady.solution());
             }
             limit = limit.saturating_add(limit / 8);
-        };
-        found.then(|| Solution::from_search(self.n(), walk.queens))
+        }
     }
 }

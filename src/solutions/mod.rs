@@ -3,22 +3,25 @@
 mod any;
 mod by_masks;
 mod by_rows;
-mod on_board;
 
 use std::iter::FusedIterator;
 use std::task::Poll;
 
 use crate::Error;
 use crate::board::{Board, Size, Solution};
+use crate::method::sparse::{Node, Walk};
+use crate::simd::Backend;
 use by_masks::ByMasks;
 use by_rows::ByRows;
-use on_board::OnBoard;
 
 /// The next solution, the end of the search, or a pause.
 type Advance = Poll<Option<Solution>>;
 
 /// How many squares a search tries between two pauses: under a millisecond's worth.
 const PATIENCE: u32 = 50_000;
+
+/// The same for the nodes of a board with given queens or blocked squares.
+const NODES_PER_PAUSE: u32 = 5_000;
 
 /// Every solution of one size, in lexicographic order of the columns. See
 /// [`solutions`](crate::solutions()), or [`Board::solutions`] for those of a board.
@@ -30,7 +33,8 @@ pub struct Solutions(Search);
 enum Search {
     Masks(Box<ByMasks>),
     Rows(ByRows),
-    Board(Box<OnBoard>),
+    /// The sparse method's search, and the nodes that it has left until its next pause.
+    Board(Box<Walk>, u32),
 }
 
 impl Solutions {
@@ -54,7 +58,11 @@ impl Solutions {
         match &mut self.0 {
             Search::Masks(search) => search.step(),
             Search::Rows(search) => search.step(),
-            Search::Board(search) => search.step(),
+            Search::Board(walk, patience) => {
+                let step = walk.step(patience, Iterator::next);
+                *patience = if step.is_pending() { NODES_PER_PAUSE } else { *patience };
+                step.map(|found| found.then(|| walk.solution()))
+            }
         }
     }
 }
@@ -62,7 +70,8 @@ impl Solutions {
 impl Board {
     /// Its solutions, found one at a time. Their order is fixed, but not lexicographic.
     pub fn solutions(&self) -> Solutions {
-        Solutions(Search::Board(Box::new(OnBoard::new(self))))
+        let walk = Walk::new(self.n(), &Node::new(&self.open_squares()), Backend::best());
+        Solutions(Search::Board(Box::new(walk), NODES_PER_PAUSE))
     }
 }
 

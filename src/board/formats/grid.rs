@@ -134,9 +134,8 @@ pub fn expect_no_empty_cell(layout: &Layout, has_bars: bool) -> Result<(), Board
     let shape = |row: &Line| -> String {
         let gap = |at: usize| if at > 0 || n < 4 { row.tokens[at].gap } else { "" };
         let blanks = |at| gap(at).replace(|c: char| !c.is_whitespace(), "");
-        (0..row.tokens.len())
-            .map(|at| blanks(at) + &row.tokens[at].text.replace(|_| true, "."))
-            .collect()
+        let dots = |at: usize| row.tokens[at].text.replace(|_| true, ".");
+        (0..row.tokens.len()).map(|at| blanks(at) + &dots(at)).collect()
     };
     let has_empty_cell = |row: &&Line| {
         let edges = [row.tokens.first().map_or("", |first| first.gap), row.end];
@@ -149,12 +148,8 @@ pub fn expect_no_empty_cell(layout: &Layout, has_bars: bool) -> Result<(), Board
     let is_empty_row =
         |line: &&Line| n <= 2 && line.end.len() > 1 || line.end.matches('\t').count() >= n;
     let empty_row = blanks.filter(|_| !marks_open).find(is_empty_row);
-    let error = BoardError::new("a cell is empty: write . for an open square");
-    rows.iter()
-        .copied()
-        .find(has_empty_cell)
-        .or(empty_row)
-        .map_or(Ok(()), |it| Err(error.at(it.number)))
+    let Some(line) = rows.iter().copied().find(has_empty_cell).or(empty_row) else { return Ok(()) };
+    Err(BoardError::new("a cell is empty: write . for an open square").at(line.number))
 }
 
 /// The side of the square that some numbered lines make.

@@ -9,8 +9,7 @@ use std::time::{Duration, Instant};
 
 use super::messages::{self, ALIVE, DONE, LATER, OPEN, START};
 use crate::checkpoint::error::CheckpointError;
-use crate::checkpoint::format::Origin;
-use crate::checkpoint::format::{Header, RecordFormat};
+use crate::checkpoint::format::{Header, Origin, RecordFormat};
 use crate::checkpoint::ledger::Ledger;
 use crate::checkpoint::recorder::Recorder;
 use crate::checkpoint::store::{LineReader, Listing, Outlet, RecordFile, check_header};

@@ -4,8 +4,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
-use crate::checkpoint::format::Origin;
-use crate::checkpoint::format::{HEADER_EVERY, Header};
+use crate::checkpoint::format::{HEADER_EVERY, Header, Origin};
 use crate::checkpoint::ledger::distinct::Distinct;
 use crate::checkpoint::store::Entry;
 use crate::method::job::Job;

@@ -52,10 +52,12 @@ impl Recorder<'_> {
                 let mut run = folder.start(header, &backlog)?;
                 let note = |done: Finished| _ = computed.insert(done.unit, done.route);
                 folder.share(&mut run, backlog, is_trusted, note)?;
-                let again =
-                    |unit| computed.get(&unit).filter(|_| !is_trusted(&folder.ledger, unit));
-                let standing =
-                    |it| again(it).map_or(Standing::Unwanted, |it| Standing::Open(it.other()));
+                let standing = |unit| match computed.get(&unit) {
+                    Some(_) if is_trusted(&folder.ledger, unit) => Standing::Unwanted,
+                    Some(Route::Direct) => Standing::Open(Route::Flipped),
+                    Some(Route::Flipped) => Standing::Open(Route::Direct),
+                    None => Standing::Unwanted,
+                };
                 let disputed = Backlog::new(job, Order::usual(job), standing);
                 if !disputed.is_empty() {
                     folder.share(&mut run, disputed, is_trusted, |_| {})?;

@@ -4,14 +4,13 @@ use super::cells::cell::Colour;
 use super::cells::class::Class;
 use super::cells::frame::Frame;
 use super::cost::Features;
-use super::kernel::phases::{Example, Measure, phases};
+use super::kernel::phases::{Measure, phases};
 use super::kernel::request::ColourLayout;
 use super::kernel::shapes::geometry::Geometry;
 use super::plan::Checkerboard;
 use super::tiles::prepared::Prepared;
 use crate::board::Size;
-use crate::method::unit::Plan;
-use crate::method::unit::Route;
+use crate::method::unit::{Plan, Route};
 use crate::simd::{Backend, with_vectors};
 
 /// Hands `measure` each phase, on typical data from the costliest class of n = 24. Every
@@ -21,14 +20,10 @@ pub fn for_each_phase(backend: Backend, measure: Measure) {
     let class = Class::all(size).nth(1).expect("n = 24 has seven classes");
     let (frame, prepared) = (Frame::new(size), Prepared::new(&class));
     let geometry = Geometry::new(&class.squares, Colour::Dark, Route::Direct);
-    let example = Example {
-        layout: ColourLayout { geometry: &geometry, splits: &prepared.dark.splits },
-        seed_rows: class.columns.even[330],
-        grown_rows: frame.place(class.rows.odd[800]),
-        lanes: &class.columns.even[256..],
-        strip_of: &prepared.dark.strip_of,
-    };
-    with_vectors!(backend, vectors => phases(vectors, &example, measure));
+    let layout = ColourLayout { geometry: &geometry, splits: &prepared.dark.splits };
+    let rows = [class.columns.even[330], frame.place(class.rows.odd[800])];
+    let (lanes, strip_of) = (&class.columns.even[256..], &prepared.dark.strip_of);
+    with_vectors!(backend, vectors => phases(vectors, layout, rows, lanes, strip_of, measure));
 }
 
 /// Times `samples` slices of units, spread evenly over the expected cost. Returns each one's features

@@ -6,6 +6,6 @@ mod node;
 mod plan;
 mod walk;
 
-pub use node::{Node, Rules};
+pub use node::Node;
 pub use plan::Sparse;
 pub use walk::Walk;

@@ -136,7 +136,7 @@ impl Plan for Sparse {
     }
 
     fn worker(&self, backend: Backend, _: u64) -> Box<dyn Worker + '_> {
-        let walk = Walk::new(&self.tree.rules, &self.tree.root, backend);
+        let walk = Walk::new(self.tree.rules.n(), &self.tree.root, backend);
         Box::new(Searcher { plan: self, walk })
     }
 
@@ -166,7 +166,7 @@ impl Searcher<'_> {
     /// Adds the solutions among the next `nodes`, and tells whether the walk has ended.
     fn count(&mut self, mut nodes: u32, solutions: &mut u128) -> bool {
         loop {
-            match self.walk.step(&self.plan.tree.rules, &mut nodes) {
+            match self.walk.step(&mut nodes, Iterator::next) {
                 Poll::Ready(true) => *solutions += 1,
                 ended => return ended.is_ready(),
             }

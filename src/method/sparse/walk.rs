@@ -3,11 +3,12 @@
 use std::task::Poll;
 
 use super::node::{Branch, Node, Outcome, Rules};
-use crate::board::MAX_BOARD_N;
+use crate::board::{MAX_BOARD_N, Solution};
 use crate::simd::{Backend, Vectors, vectorized, with_vectors};
 
 #[derive(Clone, Debug)]
 pub struct Walk {
+    rules: Rules,
     backend: Backend,
     /// One for each open branch, and then the one at work.
     nodes: Vec<Node>,
@@ -15,13 +16,13 @@ pub struct Walk {
     branches: Vec<(Branch, usize)>,
     is_at_start: bool,
     /// Each row's column in the last solution, for the rows that were open at the start.
-    pub queens: [u8; MAX_BOARD_N],
+    queens: [u8; MAX_BOARD_N],
 }
 
 impl Walk {
-    pub fn new(rules: &Rules, start: &Node, backend: Backend) -> Self {
-        let nodes = vec![*start; rules.n() + 1];
-        Self { backend, nodes, branches: Vec::new(), is_at_start: true, queens: [0; _] }
+    pub fn new(n: usize, start: &Node, backend: Backend) -> Self {
+        let (rules, nodes) = (Rules::new(n), vec![*start; n + 1]);
+        Self { rules, backend, nodes, branches: Vec::new(), is_at_start: true, queens: [0; _] }
     }
 
     pub fn restart(&mut self, start: &Node) {
@@ -30,27 +31,24 @@ impl Walk {
     }
 
     /// Goes on to the next solution and tells whether there is one, or pauses when `patience` is used
-    /// up. Each node takes one of that.
-    pub fn step(&mut self, rules: &Rules, patience: &mut u32) -> Poll<bool> {
-        with_vectors!(self.backend, vectors => vectorized!(vectors, self.advance(vectors, rules, patience, Branch::next)))
+    /// up. Each node takes one of that. `next` takes a square from a branch.
+    pub fn step(
+        &mut self,
+        patience: &mut u32,
+        next: impl FnMut(&mut Branch) -> Option<(usize, usize)>,
+    ) -> Poll<bool> {
+        with_vectors!(self.backend, vectors => vectorized!(vectors, self.advance(vectors, patience, next)))
     }
 
-    /// Like [`Self::step`], but tries the squares of each branch in a random order.
-    pub fn step_at_random(
-        &mut self,
-        rules: &Rules,
-        patience: &mut u32,
-        rng: &mut fastrand::Rng,
-    ) -> Poll<bool> {
-        let next = |branch: &mut Branch| branch.next_at_random(rng);
-        with_vectors!(self.backend, vectors => vectorized!(vectors, self.advance(vectors, rules, patience, next)))
+    /// The solution that it has just found, if it started from the root.
+    pub fn solution(&self) -> Solution {
+        Solution::from_search(self.rules.n(), self.queens)
     }
 
     #[inline(always)]
     fn advance<V: Vectors>(
         &mut self,
         vectors: V,
-        rules: &Rules,
         patience: &mut u32,
         mut next: impl FnMut(&mut Branch) -> Option<(usize, usize)>,
     ) -> Poll<bool> {
@@ -64,13 +62,13 @@ impl Walk {
                 let [parent, child, ..] = &mut self.nodes[depth - 1..] else {
                     unreachable!("each branch fills a row")
                 };
-                rules.place(vectors, parent, (row, column), child);
+                self.rules.place(vectors, parent, (row, column), child);
                 self.queens[row] = column as u8;
             } else if !std::mem::take(&mut self.is_at_start) {
                 return Poll::Ready(false);
             }
             *patience -= 1;
-            match rules.settle(vectors, &mut self.nodes[depth], &mut self.queens) {
+            match self.rules.settle(vectors, &mut self.nodes[depth], &mut self.queens) {
                 Outcome::Dead => {}
                 Outcome::Solved => return Poll::Ready(true),
                 Outcome::Branch(branch) => self.branches.push((branch, branch.left())),

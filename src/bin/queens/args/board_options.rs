@@ -42,28 +42,19 @@ pub struct BoardOptions {
 }
 
 /// What a command is to work on.
-pub enum Puzzle {
-    Plain(usize),
-    Board(Board),
+pub struct Puzzle {
+    pub n: usize,
+    /// Without one, the board is empty.
+    pub board: Option<Board>,
 }
 
 impl Puzzle {
-    pub fn board(&self) -> Option<&Board> {
-        if let Self::Board(board) = self { Some(board) } else { None }
-    }
-
-    pub fn n(&self) -> usize {
-        match self {
-            &Self::Plain(n) => n,
-            Self::Board(board) => board.n(),
-        }
+    pub fn plain(n: usize) -> Self {
+        Self { n, board: None }
     }
 
     pub fn counter<'a>(&self) -> Counter<'a> {
-        match self {
-            &Self::Plain(n) => Counter::new(n),
-            Self::Board(board) => Counter::for_board(board),
-        }
+        self.board.as_ref().map_or(Counter::new(self.n), Counter::for_board)
     }
 }
 
@@ -78,7 +69,7 @@ impl BoardOptions {
             Some(Sizes::Range(_)) if self.are_given() => {
                 Err(usage("given queens and blocked squares take one N, not a range"))
             }
-            Some(Sizes::Range(range)) => Ok(range.clone().map(Puzzle::Plain).collect()),
+            Some(Sizes::Range(range)) => Ok(range.clone().map(Puzzle::plain).collect()),
             Some(&Sizes::One(n)) => Ok(vec![self.puzzle(Some(n), console)?]),
             None => Ok(vec![self.puzzle(None, console)?]),
         }
@@ -86,8 +77,8 @@ impl BoardOptions {
 
     pub fn puzzle(&self, n: Option<usize>, console: Console) -> Result<Puzzle> {
         match n.filter(|_| !self.are_given()) {
-            None => self.board(n, console).map(Puzzle::Board),
-            Some(n) if n <= MAX_N => Ok(Puzzle::Plain(n)),
+            None => self.board(n, console).map(|it| Puzzle { n: it.n(), board: Some(it) }),
+            Some(n) if n <= MAX_N => Ok(Puzzle::plain(n)),
             Some(n) => Err(usage(format!(
                 "n = {n} is too large: {}. For one solution, run `queens solve {n} --any`",
                 values::allowed_sizes()
@@ -130,7 +121,7 @@ impl BoardOptions {
             !path.is_file()
                 || ["-", "/dev/stdin", "/dev/fd", "/proc"].iter().any(|it| path.starts_with(it))
         };
-        let Some(board) = puzzle.board().filter(|_| self.board.iter().any(is_gone)) else {
+        let Some(board) = puzzle.board.as_ref().filter(|_| self.board.iter().any(is_gone)) else {
             return shell::how_to_resume();
         };
         let (mut given, mut words) = (shell::own_words(), Vec::new());

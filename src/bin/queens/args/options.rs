@@ -118,8 +118,9 @@ pub struct LongRunOptions {
 impl LongRunOptions {
     /// Starts to watch the signals and the time.
     pub fn stopper(&self) -> Result<Stopper> {
-        let stopper = Stopper::within(self.time_limit)?;
-        Ok(Stopper { requires_progress: self.require_progress, ..stopper })
+        let mut stopper = Stopper::within(self.time_limit)?;
+        stopper.requires_progress = self.require_progress;
+        Ok(stopper)
     }
 
     /// The shards that were asked for, if any. Unless it `shares` a folder with them, this warns if other

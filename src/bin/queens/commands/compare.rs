@@ -48,10 +48,8 @@ impl Args {
         }
         for (path, report) in self.files.iter().zip(&reports) {
             if let Some(differences) = differences(&reports[0], report) {
-                let ([first, path], advice) = (
-                    [&self.files[0], path].map(|it| it.display()),
-                    for_any_machine(&reports[0].method),
-                );
+                let [first, path] = [&self.files[0], path].map(|it| it.display());
+                let advice = for_any_machine(&reports[0].method);
                 return Err(usage(format!(
                     "{first} and {path} measure different workloads: {differences}. Run the same on each, such as {advice}"
                 )));

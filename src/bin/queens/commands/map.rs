@@ -79,7 +79,7 @@ impl Args {
             }
             output.finish(text.as_bytes())?;
             // Its rows add up to the board's count, which has been compared with a published one.
-            Ok(puzzle.board().is_none() && counter.subject()?.published_solutions().is_some())
+            Ok(puzzle.board.is_none() && counter.subject()?.published_solutions().is_some())
         });
         keeper.conclude(written.as_ref().copied());
         written.map(drop).map_err(|error| match self.checkpoint.is_some() || keeper.has_saved() {
@@ -91,12 +91,12 @@ impl Args {
     /// That of its folder in the state folder, if it may have one.
     fn folder_name(&self, puzzle: &Puzzle) -> Option<String> {
         let words = [
-            Some(format!("map-{}", puzzle.n())),
+            Some(format!("map-{}", puzzle.n)),
             self.row.map(|row| format!("row-{row}")),
             self.how.method.0.map(|method| method.to_string()),
         ];
         let may_keep = self.checkpoint.is_none() && !self.no_checkpoint;
-        may_keep.then(|| keeping::name_of(words.into_iter().flatten(), puzzle.board()))
+        may_keep.then(|| keeping::name_of(words.into_iter().flatten(), puzzle.board.as_ref()))
     }
 
     fn map(&self, counter: Counter, is_long: IsLong, console: Console) -> Result<Map, Error> {
@@ -104,12 +104,8 @@ impl Args {
         let on_start = |start: &Start| {
             if !is_long.is_some_and(|is_long| is_long(start)) {
                 warn_if_memory_is_short(start, console);
-                _ = display.set(ProgressDisplay::new(
-                    console,
-                    "map".into(),
-                    start.done_before,
-                    None,
-                ));
+                let new = || ProgressDisplay::new(console, "map".into(), start.done_before, None);
+                display.get_or_init(new);
             }
         };
         let show = |now: Progress| display.get().into_iter().for_each(|it| it.update(now.fraction));

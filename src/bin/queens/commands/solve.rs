@@ -97,7 +97,7 @@ impl Args {
         let output = self.board.output(self.output.as_deref())?;
         let format = self.format(&output);
         let (mut solutions, expected) = self.solutions(&puzzle, format)?;
-        let n = puzzle.n();
+        let n = puzzle.n;
         if format == Format::Svg && self.limit.is_none() && expected > MAX_SVG_BOARDS {
             let why = format!("n = {n} has over {MAX_SVG_BOARDS} boards, too many for one sheet");
             return Err(usage(why + ": add --limit K"));
@@ -107,17 +107,14 @@ impl Args {
             true => Stopper::install()?,
             false => signals::exit_at_once().map(|()| Stopper::default())?,
         };
-        let board = puzzle.board().cloned().map_or(Board::new(n), Ok)?;
+        let board = puzzle.board.clone().map_or(Board::new(n), Ok)?;
         let listing = Listing { board, expected, output, console };
         let written = self.write(listing, || solutions.search_briefly(), &stopper.cancel);
         let written = written.map_err(|error| stopper.explain(error, "No file was written."))?;
         if written == 0 && self.limit != Some(0) {
-            console.note(match puzzle {
-                Puzzle::Plain(_) => format!(
-                    "There is no solution: any {n} queens on a {n} by {n} board attack each other."
-                ),
-                Puzzle::Board(_) => NO_SOLUTION.into(),
-            });
+            let why = format!("any {n} queens on a {n} by {n} board attack each other");
+            let for_plain = format!("There is no solution: {why}.");
+            console.note(if puzzle.board.is_some() { NO_SOLUTION } else { &for_plain });
         }
         console.detail(format_args!("Wrote {}.", human::plural(written, "solution")));
         Ok(())
@@ -147,21 +144,21 @@ impl Args {
 
     /// The search, and how many solutions will be written.
     fn solutions(&self, puzzle: &Puzzle, format: Format) -> Result<(Solutions, u64)> {
-        let limit = self.limit.unwrap_or(u64::MAX);
-        match (puzzle, self.method) {
-            (Puzzle::Board(_), _) if self.unique => Err(usage("--unique needs an empty board")),
-            (Puzzle::Board(_), Search::Rows) => {
+        let (n, limit) = (puzzle.n, self.limit.unwrap_or(u64::MAX));
+        match (&puzzle.board, self.method) {
+            (Some(_), _) if self.unique => Err(usage("--unique needs an empty board")),
+            (Some(_), Search::Rows) => {
                 Err(usage("the rows method does not take given queens or blocked squares"))
             }
-            (Puzzle::Board(board), Search::Backtrack) => {
+            (Some(board), Search::Backtrack) => {
                 // Nobody has published how many there are, and a sheet must know before it starts.
                 let most = self.limit.unwrap_or(MAX_SVG_BOARDS + 1);
                 let found = || (0..most).zip(board.solutions()).count() as u64;
                 Ok((board.solutions(), if format == Format::Svg { found() } else { limit }))
             }
-            (&Puzzle::Plain(n), search) => {
+            (None, search) => {
                 // The empty board has one solution and one family, as n = 1 has.
-                let it = Puzzle::Plain(n.max(1)).counter().subject()?;
+                let it = queens::Counter::new(n.max(1)).subject()?;
                 let all =
                     if self.unique { it.published_unique() } else { it.published_solutions() };
                 let solutions = match search {

@@ -15,7 +15,7 @@ use crate::background::spawn;
 #[derive(Default)]
 pub struct Stopper {
     pub cancel: CancelToken,
-    pub signal: Arc<OnceLock<Signal>>,
+    signal: Arc<OnceLock<Signal>>,
     /// Whether it is a failure to run out of time before any unit is finished.
     pub requires_progress: bool,
     pub has_progress: Cell<bool>,

@@ -103,10 +103,8 @@ impl Verdict<'_> {
                 format!("The count is incomplete: it lacks {units}, so there is no total to check.")
             }
             Err(Error::Checkpoint(Disputed(units))) => {
-                format!(
-                    "There is no total to check: {} disputed.",
-                    human::plural(units.len(), "unit")
-                )
+                let units = human::plural(units.len(), "unit");
+                format!("There is no total to check: {units} disputed.")
             }
             _ => return None,
         })

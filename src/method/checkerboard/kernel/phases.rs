@@ -11,20 +11,17 @@ use crate::method::checkerboard::cells::cell::Set;
 /// Takes a phase's name, and a function that runs the phase once.
 pub type Measure<'a> = &'a mut dyn FnMut(&str, &mut dyn FnMut());
 
-/// One table to fill.
-pub struct Example<'a> {
-    pub layout: ColourLayout<'a>,
-    pub seed_rows: Set,
-    pub grown_rows: Set,
-    pub lanes: &'a [Set],
-    /// The table's strip for each choice of odd columns.
-    pub strip_of: &'a [u16],
-}
-
-/// Hands `measure` each phase, on a head from the middle of the example's.
-pub fn phases<V: Vectors>(vectors: V, example: &Example, measure: Measure) {
+/// Hands `measure` each phase, on a head from the middle of one table's. `strip_of` has its strip for each
+/// choice of odd columns.
+pub fn phases<V: Vectors>(
+    vectors: V,
+    layout: ColourLayout,
+    [seed_rows, grown_rows]: [Set; 2],
+    lanes: &[Set],
+    strip_of: &[u16],
+    measure: Measure,
+) {
     const FITS: &str = "the example is small, and never cancelled";
-    let &Example { layout, seed_rows, grown_rows, lanes, strip_of } = example;
     let mut tables = Tables::new(vectors, strip_of.len());
     let table = tables.append(strip_of.len());
     let targets =

@@ -10,13 +10,11 @@ use itertools::{Itertools, chain, iproduct};
 use super::Checkerboard;
 use super::cells::bound::{HalfMoments, Slack};
 use super::cells::cell::{Cell, Colour, Lines, Set, reversed, subsets};
-use super::cells::class::{Choices, Index, census};
-use super::cells::class::{Class, SCALE};
+use super::cells::class::{Choices, Class, Index, SCALE, census};
 use super::cells::frame::OddChoice;
 use super::cells::layout::{Band, Block};
 use super::cells::reference;
-use super::kernel::lists::room::MOST_PER_PREFIX;
-use super::kernel::lists::room::Room;
+use super::kernel::lists::room::{MOST_PER_PREFIX, Room};
 use super::plan::UnitCounter;
 use super::tiles::budget::Budget;
 use super::tiles::prepared::{Prepared, TableShape};
@@ -257,7 +255,7 @@ fn branches_change_no_value_by_either_route_or_on_a_board() {
     fn check<V: Vectors>(vectors: V, plan: &Checkerboard) {
         let [mut usual, mut forced] =
             [(); 2].map(|()| UnitCounter::new(vectors, plan, plan.needs().budget::<V>(0)));
-        forced.tiles.kernel.prices = super::kernel::branches::prices::Prices::FORCING;
+        forced.tiles.kernel.prices = super::kernel::branches::prices::Prices::forcing();
         usual.tiles.kernel.prices.shortest_list = usize::MAX;
         let mut sum = 0;
         for unit in (0..plan.units()).step_by(plan.units().div_ceil(8) as usize) {

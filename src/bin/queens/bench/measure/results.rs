@@ -14,9 +14,7 @@ use crate::process::input::file_within;
 const MAX_BYTES: u64 = 16 << 20;
 
 /// What kind of benchmark ran.
-#[derive(
-    Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, derive_more::Display,
-)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, derive_more::Display)]
 #[serde(rename_all = "kebab-case")]
 #[display(rename_all = "kebab-case")]
 pub enum Mode {

@@ -72,12 +72,10 @@ fn scaling(report: &Report) -> Option<String> {
             "Scaling {verdict} up to {threads} threads, with an efficiency of {share}."
         ));
     };
-    let (machine, threads, share) = (&report.machine, poor.threads, percent(poor.efficiency?));
-    let limits =
-        [(Some(machine.usable_cores), "usable core"), (machine.physical_cores, "physical core")];
-    let passed = limits
-        .iter()
-        .find_map(|&(cores, noun)| Some(human::plural(cores.filter(|&it| threads > it)?, noun)));
+    let (threads, share) = (poor.threads, percent(poor.efficiency?));
+    let beyond = |cores, noun| (threads > cores).then(|| human::plural(cores, noun));
+    let physical = report.machine.physical_cores.and_then(|cores| beyond(cores, "physical core"));
+    let passed = beyond(report.machine.usable_cores, "usable core").or(physical);
     let why = passed.map_or(String::new(), |cores| format!(", beyond the {cores}"));
     Some(format!("Scaling falls off at {threads} threads{why}: the efficiency there is {share}."))
 }
@@ -89,21 +87,15 @@ fn fastest(report: &Report) -> Option<String> {
 }
 
 fn slowest_and_fastest(rows: &[Row]) -> Option<(&Row, &Row)> {
-    rows.iter()
-        .minmax_by(|a, b| a.score.total_cmp(&b.score))
-        .into_option()
-        .filter(|_| rows.len() > 1)
+    let extremes = rows.iter().minmax_by(|a, b| a.score.total_cmp(&b.score));
+    extremes.into_option().filter(|_| rows.len() > 1)
 }
 
 fn fast_and_slow_cores(rows: &[Row]) -> Option<String> {
     let (slowest, fastest) = slowest_and_fastest(rows)?;
-    let (ratio, [fast, slow]) =
-        (Ratio::of(&slowest.times, &fastest.times), [fastest.cpu?, slowest.cpu?]);
-    Some(format!(
-        "CPU {fast} is {:.2} times as fast as CPU {slow}, {}.",
-        ratio.value,
-        noise_verdict(ratio)
-    ))
+    let ratio = Ratio::of(&slowest.times, &fastest.times);
+    let (fast, slow, noise) = (fastest.cpu?, slowest.cpu?, noise_verdict(ratio));
+    Some(format!("CPU {fast} is {:.2} times as fast as CPU {slow}, {noise}.", ratio.value))
 }
 
 pub fn noise_verdict(ratio: Ratio) -> &'static str {

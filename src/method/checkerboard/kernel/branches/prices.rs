@@ -6,7 +6,7 @@ use crate::method::checkerboard::kernel::tail::stack::max_plies;
 use crate::simd::Vectors;
 
 /// The cycles for each piece of work, on one instruction set.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Prices {
     /// A list with fewer placements than this never pays, and is not even priced.
     pub shortest_list: usize,
@@ -26,15 +26,9 @@ pub struct Prices {
 impl Prices {
     /// Every fork branches.
     #[cfg(test)]
-    pub const FORCING: Self = Self {
-        shortest_list: 0,
-        sifting: 0.0,
-        pass: 0.0,
-        ply: 0.0,
-        three_rows: 1e9,
-        two_rows: 0.0,
-        adding: 0.0,
-    };
+    pub fn forcing() -> Self {
+        Self { three_rows: 1e9, ..Self::default() }
+    }
 
     /// Those for 32 bytes are tuned on a Zen 3, and those for 64 on a Zen 5. The speed hardly changes with any of them. The others
     /// come from counting instructions, with half as much again for the branches, so that only clear cases branch.

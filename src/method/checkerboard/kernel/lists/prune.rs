@@ -10,7 +10,7 @@ use super::deal::Dealt;
 use crate::bits::ones;
 use crate::method::checkerboard::cells::cell::Set;
 use crate::method::checkerboard::cells::frame::MAX_WIDTH;
-use crate::method::checkerboard::kernel::shapes::geometry::{Geometry, RowShifts};
+use crate::method::checkerboard::kernel::shapes::geometry::{Geometry, RowSquares};
 use crate::simd::{Vectors, vectorized};
 
 /// Pruning pays where it drops at least so many placements in 100.
@@ -23,9 +23,9 @@ const TRIAL_PERIOD: usize = 32;
 const FADING: usize = 4;
 
 /// For the lists of one level.
-pub struct Pruner {
+pub struct Pruner<'a> {
     /// Each row that any target has yet to fill, and what it weighs when it is full.
-    rows: Vec<(RowShifts, u32)>,
+    rows: Vec<(&'a RowSquares, u32)>,
     /// How many of those rows each target does without. A placement with more full rows than that
     /// has one in every target, and is dead. A row that all targets need weighs `spare + 1`, so that it
     /// is enough by itself, and every other weighs 1.
@@ -36,16 +36,16 @@ pub struct Pruner {
     dead: usize,
 }
 
-impl Pruner {
+impl<'a> Pruner<'a> {
     /// For the lists that some targets share, from the rows that each has yet to fill.
-    pub fn new(geometry: &Geometry, rows_left: impl Iterator<Item = Set>) -> Self {
+    pub fn new(geometry: &'a Geometry, rows_left: impl Iterator<Item = Set>) -> Self {
         let (mut any, mut every, mut needed) = (0, Set::MAX, 0);
         for rows in rows_left {
             (any, every, needed) = (any | rows, every & rows, rows.count_ones());
         }
         let spare = any.count_ones() - needed;
         let weight = |row: usize| if every >> row & 1 == 1 { spare + 1 } else { 1 };
-        let rows = ones(any).map(|row| (geometry.grown_shifts(row), weight(row))).collect();
+        let rows = ones(any).map(|row| (geometry.grown_squares(row), weight(row))).collect();
         Self { rows, spare, lists_seen: 0, tested: 0, dead: 0 }
     }
 
@@ -73,8 +73,8 @@ impl Pruner {
             let splat = |value: u32| V::u64s::splat(vectors, value.into());
             let mut tests = [[splat(0); 4]; MAX_WIDTH];
             for (test, &(row, weight)) in tests.iter_mut().zip(&self.rows) {
-                *test =
-                    [splat(row.rising), splat(row.falling), splat(free & row.open), splat(weight)];
+                let [rising, falling] = [row.first[0] as u32, row.first[1] as u32];
+                *test = [splat(rising), splat(falling), splat(free & row.open), splat(weight)];
             }
             let (tests, spare) = (&tests[..self.rows.len()], splat(self.spare));
             dealt.retain(

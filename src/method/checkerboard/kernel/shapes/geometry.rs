@@ -31,24 +31,15 @@ pub struct RowSquares {
     pub diagonals: [u64; MAX_WIDTH],
     /// Those that are not blocked.
     pub open: Set,
-    /// The bit numbers of the first square's rising and falling diagonals, even for a corner.
-    first: [usize; 2],
+    /// The bit numbers of the first square's rising and falling diagonals, even for a corner. Shift a placement
+    /// right by each of these, and OR the two: the low bits are then the row's taken squares, in order.
+    pub first: [usize; 2],
     /// Its distance from the frame's first row, or on the flipped route from the last.
     height: usize,
 }
 
 /// For each square of a row, the bit numbers of its two diagonals. A corner has its one bit twice.
 pub type RowDiagonals = [[u8; 2]; MAX_WIDTH];
-
-/// How to read one grown row's taken squares off a placement: shift it right by each of these, and OR
-/// the two. The low bits are then the odd columns, in order.
-#[derive(Clone, Copy)]
-pub struct RowShifts {
-    pub rising: u32,
-    pub falling: u32,
-    /// The columns that are not blocked.
-    pub open: Set,
-}
 
 #[derive(Clone)]
 pub struct Geometry {
@@ -126,10 +117,5 @@ impl Geometry {
         self.grown[row].diagonals.map(|square| {
             [square.trailing_zeros() as u8, square.checked_ilog2().unwrap_or(0) as u8]
         })
-    }
-
-    pub fn grown_shifts(&self, row: usize) -> RowShifts {
-        let RowSquares { first: [rising, falling], open, .. } = self.grown[row];
-        RowShifts { rising: rising as u32, falling: falling as u32, open }
     }
 }

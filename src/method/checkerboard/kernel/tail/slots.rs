@@ -12,8 +12,7 @@ use super::stack::{MAX_PLIES, max_plies};
 use crate::bits::ones;
 use crate::method::checkerboard::cells::cell::Set;
 use crate::method::checkerboard::cells::frame::MAX_WIDTH;
-use crate::method::checkerboard::kernel::shapes::geometry::MAX_LANES;
-use crate::method::checkerboard::kernel::shapes::geometry::RowDiagonals;
+use crate::method::checkerboard::kernel::shapes::geometry::{MAX_LANES, RowDiagonals};
 use crate::simd::{Vectors, load, store};
 
 /// The most bytes in a slot: five plies of the widest vector.

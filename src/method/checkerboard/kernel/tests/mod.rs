@@ -56,7 +56,7 @@ impl Case {
             Room { lane: 4 * lists::room::MOST_PER_PREFIX, lists: 400_000, batch: 200_000 };
         let mut kernel = Kernel::new(vectors, if self.is_cramped { cramped } else { roomy });
         if self.always_branches {
-            kernel.prices = Prices::FORCING;
+            kernel.prices = Prices::forcing();
         }
         for lanes in self.lanes.chunks(V::BYTES) {
             let wanted =

@@ -8,8 +8,7 @@ use crate::method::checkerboard::cells::frame::Frame;
 use crate::method::checkerboard::kernel::branches::sieve::{Part, SWEEP, Sieve};
 use crate::method::checkerboard::kernel::lists::deal::Lanes;
 use crate::method::checkerboard::kernel::request::Requester;
-use crate::method::checkerboard::kernel::shapes::geometry::Geometry;
-use crate::method::checkerboard::kernel::shapes::geometry::VACANT;
+use crate::method::checkerboard::kernel::shapes::geometry::{Geometry, VACANT};
 use crate::method::checkerboard::kernel::shapes::splits::Splits;
 use crate::method::checkerboard::kernel::tables::multiply::{Factor, multiply};
 use crate::method::checkerboard::kernel::tail::planes::SLAB_BITS;
@@ -320,7 +319,7 @@ fn phase_sift() {
 #[test]
 fn phase_branches() {
     on_every_rig!(mut rig => {
-        rig.kernel.prices = Prices::FORCING;
+        rig.kernel.prices = Prices::forcing();
         check_tail(&mut rig, 1);
         assert_eq!(rig.kernel.branches.is_some(), rig.tail_rows().len() == 3);
     });
@@ -343,7 +342,7 @@ fn phase_tail_on_a_lane_whose_counts_outgrow_a_byte() {
             return check_tail(&mut rig, 3000);
         }
         // That many are sifted in parts, and make long passes.
-        rig.kernel.prices = Prices::FORCING;
+        rig.kernel.prices = Prices::forcing();
         check_tail(&mut rig, 33_000)
     }
     for (backend, branches) in iproduct!(Backend::available(), [false, true]) {
