@@ -38,13 +38,15 @@ pub struct Count {
 
 /// How a result compares with the published count.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, derive_more::Display)]
-#[display(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Check {
     /// They are equal.
+    #[display("{}", "matches")]
     Matches,
     /// They differ. Such a count comes only inside [`Error::Mismatch`](crate::Error::Mismatch).
+    #[display("{}", "differs")]
     Differs,
     /// Nobody has published this count.
+    #[display("{}", "unpublished")]
     Unpublished,
 }

@@ -271,3 +271,9 @@ fn every_error_of_the_crate_turns_into_the_one() {
     let errors = calls.map(|call| call().unwrap_err());
     assert!(matches!(errors, [Error::Board(_), Error::Solution(_), Error::Name(_)]), "{errors:?}");
 }
+
+#[test]
+fn names_line_up_in_a_table() {
+    let row = format!("{:>12} {:7} {:9}|", Method::Backtrack, Simd::Scalar, Check::Matches);
+    assert_eq!(row, "   backtrack scalar  matches  |");
+}

@@ -40,6 +40,10 @@ pub struct Args {
     #[command(flatten)]
     memory: MemoryOption,
 
+    /// A name for this machine in the exports
+    #[arg(long, value_name = "TEXT", value_parser = values::one_line, allow_hyphen_values = true, help_heading = EXPORTS)]
+    label: Option<String>,
+
     /// Write all results as JSON, which queens compare reads
     #[arg(long, value_name = "FILE", help_heading = EXPORTS)]
     export_json: Option<PathBuf>,
@@ -61,7 +65,8 @@ impl Args {
         let counter = self.memory.apply(self.simd.apply(Counter::new(self.n)));
         let counter = self.method.0.into_iter().fold(counter, Counter::method);
         let counter = counter.cancel_token(stopper.cancel.clone());
-        let plan = BenchPlan::new(counter, self.options.clone()).map_err(no_run)?;
+        let mut plan = BenchPlan::new(counter, self.options.clone()).map_err(no_run)?;
+        plan.report.label.clone_from(&self.label);
         plan.too_long().into_iter().for_each(|warning| console.warn(warning));
         plan.report.warnings.iter().for_each(|warning| console.warn(warning));
 

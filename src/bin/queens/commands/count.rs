@@ -48,13 +48,13 @@ pub struct Args {
     #[arg(long, value_enum, default_value = "text", ignore_case = true)]
     format: Format,
 
+    /// Record each finished unit of work in this folder, and share the work with all other runs on it
+    #[arg(long, value_name = "DIR", group = "records", help_heading = "Long runs")]
+    checkpoint: Option<PathBuf>,
+
+    // The options after these come under their heading too.
     #[command(flatten)]
     long_run: LongRunOptions,
-
-    // These follow, and so come under its heading.
-    /// Record each finished unit of work in this folder, and share the work with all other runs on it
-    #[arg(long, value_name = "DIR", group = "records")]
-    checkpoint: Option<PathBuf>,
 
     /// Keep no work in the state folder, as a count of over five minutes otherwise does
     #[arg(long, conflicts_with = "checkpoint")]

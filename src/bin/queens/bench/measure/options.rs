@@ -17,8 +17,8 @@ pub struct BenchOptions {
     pub threads: Option<ThreadSteps>,
 
     /// The timed runs of each step [default: as many as fit in half a minute, from 3 to 30]
-    #[arg(long, value_name = "R", value_parser = clap::builder::RangedU64ValueParser::<usize>::new().range(1..=1000), allow_negative_numbers = true)]
-    pub runs: Option<usize>,
+    #[arg(long, value_name = "R", value_parser = clap::value_parser!(u16).range(1..=1000), allow_negative_numbers = true)]
+    pub runs: Option<u16>,
 
     /// Give every thread the same K units of the count, which shows how a large N scales
     #[arg(long, value_name = "K", value_parser = clap::value_parser!(u64).range(1..=10_000), allow_negative_numbers = true, conflicts_with_all = ["rate", "per_core", "stress"])]
@@ -39,10 +39,6 @@ pub struct BenchOptions {
     /// Keep all CPUs busy for this long, as in 10m, and check every result
     #[arg(long, value_name = "TIME", value_parser = values::duration, conflicts_with = "runs", allow_hyphen_values = true)]
     pub stress: Option<Duration>,
-
-    /// A name for this machine in the exports
-    #[arg(long, value_name = "TEXT", value_parser = values::one_line, allow_hyphen_values = true, help_heading = crate::bench::report::EXPORTS)]
-    pub label: Option<String>,
 }
 
 impl BenchOptions {

@@ -58,7 +58,6 @@ impl BenchPlan {
         let report = Report {
             format_version: Report::FORMAT_VERSION,
             mode,
-            label: options.label.clone(),
             date: Some(humantime::format_rfc3339_seconds(SystemTime::now()).to_string()),
             n: subject.n(),
             method: subject.method().to_string(),
@@ -84,7 +83,7 @@ impl BenchPlan {
         let round = self.round_seconds();
         match self.options.stress {
             Some(duration) => round.max(duration.as_secs_f64()),
-            None => round * (1 + self.options.runs.unwrap_or_else(|| default_runs(round))) as f64,
+            None => round * (1 + self.options.runs.map_or(default_runs(round), Into::into)) as f64,
         }
     }
 
@@ -110,7 +109,7 @@ impl BenchPlan {
                 on_window(&row);
                 report.results.push(row);
             }),
-            None => bench.sweep(&mut self.steps, self.options.runs, show),
+            None => bench.sweep(&mut self.steps, self.options.runs.map(Into::into), show),
         };
         report.results.extend(rows(&self.steps, report.mode));
         let mut report =

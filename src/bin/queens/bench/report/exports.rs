@@ -47,13 +47,8 @@ pub struct Exports {
 }
 
 impl ExportOptions {
-    /// None of them may overwrite another, or one of the `inputs`.
-    pub fn open(
-        &self,
-        json: Option<&Path>,
-        inputs: &[Handle],
-        console: Console,
-    ) -> Result<Exports> {
+    /// None of them may overwrite another, or a file that was `read`.
+    pub fn open(&self, json: Option<&Path>, read: &[Handle], console: Console) -> Result<Exports> {
         let paths =
             [&self.export_csv, &self.export_markdown, &self.export_svg].map(Option::as_deref);
         let formats = [Format::Csv, Format::Markdown, Format::Svg, Format::Json];
@@ -61,7 +56,7 @@ impl ExportOptions {
         for (path, format) in paths.into_iter().chain([json]).zip(formats) {
             let Some(path) = path else { continue };
             let content = if format == Format::Json { Content::Benchmark } else { Content::Other };
-            let output = Output::create(path, inputs, content)?;
+            let output = Output::create(path, read, content)?;
             if outputs.iter().any(|(other, _)| other.collides_with(&output)) {
                 return Err(usage(format!("two exports cannot both go to {}", path.display())));
             }
