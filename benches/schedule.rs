@@ -45,7 +45,7 @@ fn shared() -> Result<()> {
 
 /// The seconds in a record of each unit. Its fields are the unit, the route, the value, the census and those.
 fn recorded_seconds(folder: &str) -> Result<HashMap<u64, f64>> {
-    let record = |line: &str| {
+    let record = |line: &str| -> Option<(u64, f64)> {
         let mut fields = line.split(' ');
         Some((fields.next()?.parse().ok()?, fields.nth(3)?.parse().ok()?))
     };

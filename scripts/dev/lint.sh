@@ -6,6 +6,8 @@ cd "$(dirname "$0")/../.."
 
 cargo fmt --check
 cargo clippy --locked --all-targets -- -D warnings
+# That leaves out the benchmarks that run only by name.
+cargo clippy --locked --bench '*' -- -D warnings
 cargo clippy --locked --all-targets --no-default-features -- -D warnings
 cargo clippy --locked --all-targets --no-default-features --features checkpoint -- -D warnings
 RUSTDOCFLAGS="-D warnings" cargo doc --locked --no-deps --document-private-items

@@ -89,7 +89,7 @@ impl Job {
         self.strata.iter().map(|stratum| stratum.cost_each * chosen(stratum) as f64).sum()
     }
 
-    /// See [`Plan::group_of`]. Only the method's units have neighbours.
+    /// See `Plan::group_of`. Only the method's units have neighbours.
     pub fn group_of(&self, unit: u64) -> Vec<u64> {
         if self.locate(unit).0 == 0 { self.parts[0].plan.group_of(unit) } else { vec![unit] }
     }
