@@ -14,9 +14,9 @@ const PER_ENTRY: f64 = 0.8e-9;
 pub const FEATURES: usize = 7;
 
 /// The weight of each feature in the logarithm of a cell's seconds. `cargo bench --bench cost` fits
-/// them to timings, and prints this array. These are from a Zen 3 with AVX2. The first is lowered by
-/// ln 2, to the scale of the other methods' models, which are for a Zen 4 with AVX-512.
-const WEIGHTS: [f64; FEATURES] = [-18.25, 0.39, -0.49, 0.46, 0.32, 0.33, 0.29];
+/// them to timings, and prints this array. These are from a Zen 5 with AVX-512. The first is raised by
+/// ln 2, to the scale of the other methods' models.
+const WEIGHTS: [f64; FEATURES] = [-18.25, 0.44, -0.25, 0.38, 0.47, 0.35, 0.41];
 
 /// What the cost of the cells in one run of even rows depends on.
 #[derive(Clone, Copy, Debug)]
