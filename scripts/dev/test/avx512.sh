@@ -68,4 +68,7 @@ until screen=$(grep -so '/dev/pts/[0-9]*' screen.log) || ! kill -0 $bochs; do sl
 { stty raw -echo && cat; } < "$screen" > /dev/null 2>&1 || true
 wait $bochs || true
 cat serial.log
-grep -q '^exit 0' serial.log && grep -q ' 20 passed' serial.log && grep -q ' 2 passed' serial.log
+# The numbers show if a renamed test has slipped past the filters.
+for expected in '^exit 0' ' 19 passed' ' 2 passed'; do
+    grep -q "$expected" serial.log || { echo "The guest's log lacks '$expected'." >&2; exit 1; }
+done

@@ -36,8 +36,8 @@ impl Part {
 
     #[inline(always)]
     fn cut(self, len: usize) -> std::ops::Range<usize> {
-        // Nearly all lists are whole, and need no division.
         let end = |number| len * number / self.of;
+        // Nearly all lists are whole, and need no division.
         if self.of == 1 { 0..len } else { end(self.number)..end(self.number + 1) }
     }
 }
