@@ -84,7 +84,7 @@ impl Requester {
                 splits.tails.iter().map(|&columns| pattern.orders::<V>(columns)).collect()
             }));
             let (bulk, pair_key) = (lengths.of(all_but_last(head)), all_but_last(tail));
-            let tail = tail.iter().map(|&row| geometry.grown_diagonals(row)).collect();
+            let tail = tail.iter().map(|&row| geometry.grown_squares(row).bit_numbers).collect();
             Target { rows, tail, pair_key, gap, orders, table, bulk }
         };
         let sequences = cover::sequences(&lengths, &row_sets, splits.tail_len);

@@ -51,7 +51,7 @@ impl Fork {
         let pair = |target: &Target| target.rows_after(splits.head_len()) ^ 1 << row;
         let all = targets.iter().fold(0, |all, target| all | pair(target));
         let other_row = |other: usize| OtherRow {
-            diagonals: geometry.grown_diagonals(other),
+            diagonals: geometry.grown_squares(other).bit_numbers,
             open: geometry.grown_squares(other).open,
             distance: other.abs_diff(row),
         };

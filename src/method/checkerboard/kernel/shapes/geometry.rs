@@ -29,6 +29,8 @@ const _: () = assert!(2 * MAX_WIDTH - 2 <= FALLING);
 pub struct RowSquares {
     /// The diagonals through each.
     pub diagonals: [u64; MAX_WIDTH],
+    /// The same, as the tail needs them.
+    pub bit_numbers: RowDiagonals,
     /// Those that are not blocked.
     pub open: Set,
     /// The bit numbers of the first square's rising and falling diagonals, even for a corner. Shift a placement
@@ -68,13 +70,15 @@ impl Geometry {
                 let height = if route == Route::Flipped { last - row } else { row };
                 let left = frame.positions(column_parity).next().unwrap_or(0);
                 let first = [(height + left) / 2, FALLING + (left + last - height) / 2];
-                let mut squares = RowSquares { diagonals: [0; MAX_WIDTH], open: 0, first, height };
+                let (mut diagonals, mut open) = ([0; MAX_WIDTH], 0);
                 for (at, column) in frame.positions(column_parity).enumerate() {
-                    squares.diagonals[at] =
-                        bit(height + column, 0) | bit(column + last - height, FALLING);
-                    squares.open |= Set::from(is_open(column)) << at;
+                    diagonals[at] = bit(height + column, 0) | bit(column + last - height, FALLING);
+                    open |= Set::from(is_open(column)) << at;
                 }
-                squares
+                let bit_numbers = diagonals.map(|square| {
+                    [square.trailing_zeros() as u8, square.checked_ilog2().unwrap_or(0) as u8]
+                });
+                RowSquares { diagonals, bit_numbers, open, first, height }
             };
             frame.positions(row_parity).map(row_squares).collect()
         };
@@ -110,12 +114,5 @@ impl Geometry {
     #[inline(always)]
     pub fn grown_squares(&self, row: usize) -> &RowSquares {
         &self.grown[row]
-    }
-
-    /// The bits of the rising and the falling diagonal through each square of one grown row.
-    pub fn grown_diagonals(&self, row: usize) -> RowDiagonals {
-        self.grown[row].diagonals.map(|square| {
-            [square.trailing_zeros() as u8, square.checked_ilog2().unwrap_or(0) as u8]
-        })
     }
 }
