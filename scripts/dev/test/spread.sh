@@ -38,11 +38,12 @@ start_machine() {
         "UserKnownHostsFile /dev/null" "StrictHostKeyChecking no" "LogLevel INFO" \
         "RequestTTY force" "RemoteCommand sleep 600" "ExitOnForwardFailure yes" "LocalForward 2201 127.0.0.1:1" >> "$work/config"
     # All processes of a PID namespace die with its first, as those of a lost machine do.
+    # HOME is set before the login shell starts, or that would run root's real .bashrc, and could be killed in it.
     # shellcheck disable=SC2016 # The inner shell expands these.
     unshare --pid --fork --kill-child --mount-proc sh -c 'mount -t tmpfs none "$0" && exec "$@"' "$PWD" \
         /usr/sbin/sshd -D -e -f /dev/null -h "$work/host" -o "ListenAddress=127.0.0.1:220$1" \
         -o "AuthorizedKeysFile=$work/key.pub" -o StrictModes=no -o PidFile=none -o UsePAM=no -o LogLevel=ERROR -o "Banner=$work/banner" \
-        -o "ForceCommand=printf Welcome; cd $home && HOME=$home TMPDIR=$home PATH=$home/bin:\$PATH exec /bin/sh -c \"\$SSH_ORIGINAL_COMMAND\"" \
+        -o "SetEnv=HOME=$home" -o "ForceCommand=printf Welcome; cd $home && TMPDIR=$home PATH=$home/bin:\$PATH exec /bin/sh -c \"\$SSH_ORIGINAL_COMMAND\"" \
         &> "$work/$name.log" &
     machines[$1]=$!
     disown
