@@ -40,6 +40,7 @@ pub struct Count {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, derive_more::Display)]
 #[non_exhaustive]
 pub enum Check {
+    // Each name is an argument, because a bare literal would ignore a width such as `{:9}`.
     /// They are equal.
     #[display("{}", "matches")]
     Matches,

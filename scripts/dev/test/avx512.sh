@@ -3,6 +3,8 @@
 # --always. qemu cannot emulate AVX-512. Needs Debian or Ubuntu, and scripts/dev/install-tools.sh.
 set -euo pipefail
 cd "$(dirname "$0")/../../.."
+# shellcheck source=scripts/dev/lib.sh
+source scripts/dev/lib.sh
 
 if [[ ${1-} != --always ]] && grep -q avx512_bitalg /proc/cpuinfo; then
     echo "This CPU has AVX-512, so cargo test has covered it."
@@ -67,8 +69,5 @@ bochs=$!
 until screen=$(grep -so '/dev/pts/[0-9]*' screen.log) || ! kill -0 $bochs; do sleep 1; done
 { stty raw -echo && cat; } < "$screen" > /dev/null 2>&1 || true
 wait $bochs || true
-cat serial.log
 # The numbers show if a renamed test has slipped past the filters.
-for expected in '^exit 0' ' 19 passed' ' 2 passed'; do
-    grep -q "$expected" serial.log || { echo "The guest's log lacks '$expected'." >&2; exit 1; }
-done
+expect $'\nexit 0' < serial.log | expect ' 19 passed' | expect ' 2 passed'
